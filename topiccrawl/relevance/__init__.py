@@ -1,0 +1,1 @@
+"""The topic, the page scorers and the ranking of links."""

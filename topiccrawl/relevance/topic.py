@@ -1,0 +1,52 @@
+"""What a crawl is looking for."""
+
+import json
+from collections import Counter
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Self
+
+from topiccrawl.text.matching import Matcher
+from topiccrawl.text.normalize import normalize
+
+
+@dataclass(frozen=True)
+class Topic:
+    """Weighted keywords, and weighted terms that count against a page, both as they were typed."""
+
+    keywords: dict[str, float]
+    exclude: dict[str, float]
+    inferred: bool = False
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, stored: str) -> Self:
+        return cls(**json.loads(stored))
+
+    def weigh(self, text: str) -> float:
+        """The summed weight of the different keywords in a sentence."""
+        found = {number for number, _ in self.matcher.find(normalize(text))}
+        return sum((self.weights[number] for number in found if number < len(self.keywords)), 0.0)
+
+    def count(self, text: str) -> Counter[str]:
+        """How often each term occurs in the text. An excluded term starts with "-"."""
+        return Counter(self.names[number] for number, _ in self.matcher.find(normalize(text)))
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        """Numbers the terms as `names` and `weights` do: the keywords, then the excluded terms."""
+        return Matcher([*self.keywords, *self.exclude])
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [*self.keywords, *(f"-{term}" for term in self.exclude)]
+
+    @cached_property
+    def weights(self) -> list[float]:
+        """Negative for the excluded terms."""
+        return [*self.keywords.values(), *(-weight for weight in self.exclude.values())]
+
+    def __reduce__(self) -> tuple[type[Self], tuple[dict[str, float], dict[str, float], bool]]:
+        return type(self), (self.keywords, self.exclude, self.inferred)  # a matcher cannot be pickled

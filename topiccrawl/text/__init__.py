@@ -1,0 +1,1 @@
+"""Normalising, segmenting and matching text, in Chinese and English alike."""

@@ -1,0 +1,32 @@
+"""One spelling for text that differs only in width, case or Chinese script."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Any
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # the inside of a character class
+
+_HAS_HAN = re.compile(f"[{HAN}]")
+# Soft hyphens and zero-width marks split words unseen; OpenCC takes neither NUL nor a lone surrogate.
+_UNSEEN = re.compile("[\x00\xad\u200b-\u200d\u2060\ufeff\ud800-\udfff]")
+
+
+def normalize(text: str) -> str:
+    """The text in compatibility form (NFKC), lower case and simplified script. Line breaks stay as they are."""
+    if text.isascii():
+        return text.lower().replace("\x00", "")
+    text = unicodedata.normalize("NFKC", _UNSEEN.sub("", text)).casefold()
+    return str(_simplifier().convert(text)) if has_han(text) else text
+
+
+def has_han(text: str) -> bool:
+    """Whether the text holds a Chinese character."""
+    return _HAS_HAN.search(text) is not None
+
+
+@cache
+def _simplifier() -> Any:
+    from opencc import OpenCC  # type: ignore[import-untyped,unused-ignore]
+
+    return OpenCC("t2s")
