@@ -164,3 +164,18 @@ class Outcome:
     on_topic: bool = False
     fetched_at: str | None = None  # None if it was never requested
     document: Document | None = None
+
+
+class Entry(NamedTuple):
+    """A URL as the frontier holds it. It waits, unless it has a reason to be skipped."""
+
+    url: str
+    reason: Reason | None = None
+    role: Role = Role.LINK
+    depth: int = 0
+    tunnel: int = 0  # off-topic pages in a row on the best path to it
+    redirects: int = 0  # redirects in a row that led to it
+    parent_url: str | None = None
+    anchor: str = ""
+    evidence: bytes = b""  # what the ranker knows about it
+    priority: float = 0.0

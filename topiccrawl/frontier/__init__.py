@@ -1,0 +1,1 @@
+"""Which URL is fetched next, and the record of all that were met."""

@@ -1,0 +1,111 @@
+"""What a frontier back end does. It stores and orders; the rules are its caller's."""
+
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from topiccrawl.records import Entry, Outcome, Reason
+
+# Added to the priority of a URL that has its place in the budget already, such as a retry.
+CHARGED_FIRST = 1e8
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lease:
+    """One URL, handed to one worker until that worker finishes it or gives it back."""
+
+    entry: Entry
+    host: str
+    attempts: int  # failed tries in this run
+    host_failures: int  # the host's failures in a row
+    repeat: bool  # it may have been requested before, so it stays in the budget whatever happens now
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    """When and how widely a host may be asked again."""
+
+    rest: float = 0.0  # seconds from now
+    limit: int = 1  # requests at once
+    failures: int = 0
+    set_aside: bool = False  # for the rest of the run
+
+
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    """How much work is left."""
+
+    waiting: int
+    leased: int
+    spent: int
+    answered: bool  # whether any page has been fetched and read, in any run
+    ready_in: float | None  # seconds until it is worth asking for a lease again; None if time alone brings none
+
+    @property
+    def over(self) -> bool:
+        """Nothing is leased, and nothing can be."""
+        return not self.leased and self.ready_in is None
+
+
+class Frontier(Protocol):
+    """The URLs of one crawl, the state of their hosts, and what has been learned, all as plain data."""
+
+    async def get(self, name: str) -> str | None:
+        """One of the job's values."""
+
+    async def put(self, name: str, value: str) -> None:
+        """Sets one of the job's values."""
+
+    async def setdefault(self, name: str, value: str) -> str:
+        """Sets a value unless it is set, and returns the one that holds: the first writer wins."""
+
+    async def begin_run(self, retry: Collection[Reason], seeds: Sequence[str]) -> None:
+        """Takes back the leases of a dead run. URLs that ended for these reasons wait again, as do unread seeds."""
+
+    async def lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
+        """Those of the URLs that are known: the entry if it waits or is skipped, otherwise None."""
+
+    async def add(self, entries: Sequence[Entry]) -> None:
+        """Inserts or replaces entries, but for URLs that are leased, done or failed."""
+
+    def unfetched(self) -> AsyncIterator[list[Entry]]:
+        """All that waits or is skipped, in batches. `add` may be called between them."""
+
+    async def lease(self, count: int, budget: int) -> list[Lease]:
+        """Up to `count` of the best URLs of ready hosts, keeping the URLs ever leased within `budget` (0: any).
+
+        A host has one lease out until `release` says otherwise.
+        """
+
+    async def release(self, lease: Lease, pace: Pace | None) -> None:
+        """Frees the lease's place at its host, once. With no pace, the host was not contacted."""
+
+    async def give_back(self, lease: Lease, *, attempted: bool, delay: float = 0.0) -> None:
+        """Lets a URL wait again, after `delay` seconds. One that was never requested returns to the budget."""
+
+    async def finish(self, lease: Lease, outcome: Outcome) -> Outcome:
+        """Ends a lease together with its document, and returns the outcome as stored."""
+
+    async def sample(self, head: int, others: int) -> list[Entry]:
+        """The best waiting entries, and some others in rotation."""
+
+    async def rerank(self, priorities: Mapping[str, float], bonuses: Mapping[str, float]) -> None:
+        """Sets the priorities of waiting URLs, and the bonuses that hosts add to all of theirs."""
+
+    async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
+        """Adds to the learner's counters, and returns what others have added that this caller has not seen."""
+
+    async def witness(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
+        """Records a page's text, and returns its pattern's run of pages with under `least_new` new fingerprints."""
+
+    async def staleness(self, patterns: Collection[str]) -> dict[str, int]:
+        """The runs that `witness` has counted, where they are not 0."""
+
+    async def backlog(self, budget: int) -> Backlog:
+        """How much work is left within the budget."""
+
+    async def commit(self) -> None:
+        """Makes all that came before survive a kill."""
+
+    async def close(self) -> None:
+        """Lets go of the storage, without a commit."""

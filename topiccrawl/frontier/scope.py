@@ -1,0 +1,54 @@
+"""Which URLs a crawl may follow: its scope, its filters, its depth and its tunnel."""
+
+import re
+from collections.abc import Iterable
+
+from topiccrawl.options import NAMED_SCOPES, Options
+from topiccrawl.records import Entry, Reason, Role
+from topiccrawl.urls import host_of, site_of
+
+MAX_REDIRECTS = 10
+GIVEN = frozenset({Role.SEED, Role.EXAMPLE})
+# A URL skipped for one of these is judged again when a better path to it appears, or the limits change.
+LIMITS = frozenset({Reason.OUT_OF_SCOPE, Reason.DENIED, Reason.TOO_DEEP, Reason.TUNNEL, Reason.TOO_MANY_REDIRECTS})
+
+
+class Scope:
+    """The limits of one crawl."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._allow = re.compile(options.allow) if options.allow else None
+        self._deny = re.compile(options.deny) if options.deny else None
+        self._domains = () if options.scope in NAMED_SCOPES else tuple(f".{d}" for d in options.scope.split(","))
+        self._homes: set[str] = set()
+        self.widen(map(host_of, options.seed or options.examples))
+
+    def widen(self, hosts: Iterable[str]) -> None:
+        """Takes in the hosts of seeds, or of their redirects' targets."""
+        if self._options.scope != "web":
+            self._homes.update(map(self._home_of, hosts))
+
+    def covers(self, url: str) -> bool:
+        """Whether the URL's host is in scope."""
+        if self._options.scope == "web":
+            return True
+        host = host_of(url)
+        return self._home_of(host) in self._homes or f".{host}".endswith(self._domains)
+
+    def refusal(self, entry: Entry) -> Reason | None:
+        """Why the entry may not be fetched, if it may not."""
+        if entry.redirects > MAX_REDIRECTS:
+            return Reason.TOO_MANY_REDIRECTS
+        if entry.role in GIVEN:
+            return None
+        if not self.covers(entry.url):
+            return Reason.OUT_OF_SCOPE
+        if (self._allow and not self._allow.search(entry.url)) or (self._deny and self._deny.search(entry.url)):
+            return Reason.DENIED
+        if self._options.max_depth is not None and entry.depth > self._options.max_depth:
+            return Reason.TOO_DEEP
+        return Reason.TUNNEL if entry.tunnel > self._options.tunnel else None
+
+    def _home_of(self, host: str) -> str:
+        return site_of(host) if self._options.scope == "site" else host

@@ -1,0 +1,221 @@
+"""The frontier of a crawl in one process, in the same file and transaction as its documents."""
+
+import heapq
+import json
+import math
+import time
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from topiccrawl.frontier.protocol import CHARGED_FIRST, Backlog, Lease, Pace
+from topiccrawl.frontier.rota import Rota
+from topiccrawl.records import Entry, Outcome, Reason, Role
+from topiccrawl.store.database import open_for_writing, read_value, write_value
+from topiccrawl.store.writer import ENTRY_COLUMNS, Writer
+from topiccrawl.urls import host_of
+
+BATCH = 5000
+HEAD_HOSTS = 16  # the head of the queue is taken from this many hosts
+
+_REASONS: dict[str | None, Reason | None] = {None: None, **{reason.value: reason for reason in Reason}}
+_ROLES = {role.value: role for role in Role}
+_QUEUE = "FROM frontier WHERE state = 'waiting' AND host = ? ORDER BY charged DESC, priority DESC, id LIMIT ?"
+_EACH = "(SELECT value FROM json_each(?))"
+_READ = "state = 'done' AND reason != 'redirect'"
+
+
+def _entry(row: Sequence[Any]) -> Entry:
+    return Entry(row[0], _REASONS[row[1]], _ROLES[row[2]], *row[3:10])
+
+
+class SqliteFrontier:
+    """See `Frontier`. Its errors are sqlite3's; `store.database.storage_errors` explains them."""
+
+    def __init__(self, path: Path, clock: Callable[[], float] = time.monotonic) -> None:
+        self._closing = ExitStack()
+        self._db = self._closing.enter_context(open_for_writing(path))
+        self._writer = Writer(self._db)
+        self._clock = clock
+        self._rota = Rota()
+        self._retries: list[tuple[float, str]] = []  # their rows stay active until they are due
+        self._waiting = self._leased = self._spent = self._sampled_to = 0
+        self._answered = self._knowledge_read = False
+
+    async def get(self, name: str) -> str | None:
+        return read_value(self._db, name)
+
+    async def put(self, name: str, value: str) -> None:
+        write_value(self._db, name, value)
+
+    async def setdefault(self, name: str, value: str) -> str:
+        self._db.execute("INSERT OR IGNORE INTO job VALUES (?, ?)", (name, value))
+        return read_value(self._db, name) or ""
+
+    async def begin_run(self, retry: Collection[Reason], seeds: Sequence[str]) -> None:
+        again = "UPDATE frontier SET state = 'waiting', reason = NULL, attempts = 0 WHERE"
+        self._db.execute(f"{again} state = 'active'")
+        self._db.execute(f"{again} id IN (SELECT url_id FROM outcomes) AND reason IN {_EACH}", (json.dumps([*retry]),))
+        self._db.execute(f"{again} url IN {_EACH} AND state = 'failed'", (json.dumps(seeds),))
+        self._db.execute("DELETE FROM outcomes WHERE (SELECT state FROM frontier WHERE id = url_id) = 'waiting'")
+        self._waiting = 0
+        for host, count, rank in self._db.execute(
+            "SELECT host, count(*), max(priority + charged * ?) FROM frontier WHERE state = 'waiting' GROUP BY host",
+            (CHARGED_FIRST,),
+        ):
+            self._waiting += count
+            self._rota.offer(host, rank)
+        self._spent, self._answered = self._db.execute(
+            f"SELECT count(*), count(*) FILTER (WHERE {_READ}) > 0 FROM frontier WHERE charged"
+        ).fetchone()
+
+    async def lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
+        rows = self._db.execute(
+            f"SELECT {ENTRY_COLUMNS}, state IN ('waiting', 'skipped') FROM frontier WHERE url IN {_EACH}",
+            (json.dumps(urls),),
+        )
+        return {row[0]: _entry(row) if row[-1] else None for row in rows}
+
+    async def add(self, entries: Sequence[Entry]) -> None:
+        rows = self._db.execute(
+            f"SELECT url, state, charged FROM frontier WHERE url IN {_EACH}", (json.dumps([e.url for e in entries]),)
+        )
+        before = {url: (state, charged) for url, state, charged in rows}
+        self._writer.add(entries)
+        for entry in entries:
+            state, charged = before.get(entry.url, ("skipped", 0))
+            if state in ("waiting", "skipped"):
+                self._waiting += (entry.reason is None) - (state == "waiting")
+                if entry.reason is None:
+                    self._rota.offer(host_of(entry.url), entry.priority + charged * CHARGED_FIRST)
+
+    async def unfetched(self) -> AsyncIterator[list[Entry]]:
+        last = 0
+        while rows := self._rows_after(last, "'waiting', 'skipped'", BATCH):
+            last = rows[-1][-1]
+            yield [_entry(row) for row in rows]
+
+    async def lease(self, count: int, budget: int) -> list[Lease]:
+        now = self._clock()
+        while self._retries and self._retries[0][0] <= now:
+            self._wait_again(heapq.heappop(self._retries)[1])
+        leases: list[Lease] = []
+        while len(leases) < count and (name := self._rota.first(now)) is not None:
+            host = self._rota.hosts[name]
+            if host.best <= self._least_rank(budget):
+                break
+            rows = self._db.execute(f"SELECT {ENTRY_COLUMNS}, attempts, charged, id {_QUEUE}", (name, 2)).fetchall()
+            best, second = [*(row[9] + row[11] * CHARGED_FIRST for row in rows), -math.inf, -math.inf][:2]
+            if best < host.best:
+                self._rota.set_best(name, best)
+                continue
+            attempts, charged, row_id = rows[0][10:]
+            self._db.execute("UPDATE frontier SET state = 'active', charged = 1 WHERE id = ?", (row_id,))
+            leases.append(Lease(_entry(rows[0]), name, attempts, host.failures, repeat=bool(charged)))
+            host.out += 1
+            self._rota.set_best(name, second)
+            self._spent += not charged
+        self._waiting -= len(leases)
+        self._leased += len(leases)
+        if leases and budget:
+            # A request must not leave before its place in the budget would survive a kill.
+            self._db.commit()
+        return leases
+
+    async def release(self, lease: Lease, pace: Pace | None) -> None:
+        self._rota.release(lease.host, pace, self._clock())
+
+    async def give_back(self, lease: Lease, *, attempted: bool, delay: float = 0.0) -> None:
+        charged = attempted or lease.repeat
+        self._db.execute(
+            "UPDATE frontier SET charged = ?, attempts = attempts + ? WHERE url = ?",
+            (charged, attempted, lease.entry.url),
+        )
+        self._spent -= not charged
+        self._leased -= 1
+        self._waiting += 1
+        if delay:
+            heapq.heappush(self._retries, (self._clock() + delay, lease.entry.url))
+        else:
+            self._wait_again(lease.entry.url)
+
+    async def finish(self, lease: Lease, outcome: Outcome) -> Outcome:
+        charged = lease.repeat or outcome.fetched_at is not None
+        self._leased -= 1
+        self._spent -= not charged
+        self._answered |= outcome.state == "done" and outcome.reason != Reason.REDIRECT
+        return self._writer.finish(outcome, charged=charged)
+
+    async def sample(self, head: int, others: int) -> list[Entry]:
+        hosts = self._rota.leaders(HEAD_HOSTS)
+        # The leader, which the next leases come from, gives half of the head.
+        shares = [head] if len(hosts) == 1 else [head // 2, *[head // 2 // (len(hosts) - 1) + 1 for _ in hosts[1:]]]
+        rows = self._rows_after(self._sampled_to, "'waiting'", others)
+        self._sampled_to = rows[-1][-1] if rows and len(rows) == others else 0
+        for host, share in zip(hosts, shares, strict=False):
+            rows += self._db.execute(f"SELECT {ENTRY_COLUMNS} {_QUEUE}", (host, share))
+        return list({row[0]: _entry(row) for row in rows}.values())
+
+    async def rerank(self, priorities: Mapping[str, float], bonuses: Mapping[str, float]) -> None:
+        self._db.executemany("UPDATE frontier SET priority = ?2 WHERE url = ?1", priorities.items())
+        for url, priority in priorities.items():
+            self._rota.offer(host_of(url), priority)
+        for host, bonus in bonuses.items():
+            self._rota.set_bonus(host, bonus)
+
+    async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
+        unseen = {} if self._knowledge_read else dict(self._db.execute("SELECT name, value FROM knowledge"))
+        self._knowledge_read = True
+        self._db.executemany(
+            "INSERT INTO knowledge VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET value = value + ?2",
+            increments.items(),
+        )
+        return unseen
+
+    async def witness(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
+        new = self._db.executemany("INSERT OR IGNORE INTO seen_text VALUES (?)", zip(fingerprints)).rowcount
+        if new >= least_new:
+            self._db.execute("DELETE FROM patterns WHERE pattern = ?", (pattern,))
+            return 0
+        (run,) = self._db.execute(
+            "INSERT INTO patterns VALUES (?, 1) ON CONFLICT (pattern) DO UPDATE SET stale = stale + 1 RETURNING stale",
+            (pattern,),
+        ).fetchone()
+        return int(run)
+
+    async def staleness(self, patterns: Collection[str]) -> dict[str, int]:
+        return dict(self._db.execute(f"SELECT * FROM patterns WHERE pattern IN {_EACH}", (json.dumps([*patterns]),)))
+
+    async def backlog(self, budget: int) -> Backlog:
+        now, least_rank = self._clock(), self._least_rank(budget)
+        name = self._rota.first(now)
+        if name is not None and self._rota.hosts[name].best > least_rank:
+            ready_at: float | None = now
+        else:
+            ready_at = min([*self._rota.wake_times(least_rank), *(due for due, _ in self._retries[:1])], default=None)
+        ready_in = None if ready_at is None else max(ready_at - now, 0.0)
+        return Backlog(self._waiting, self._leased, self._spent, bool(self._answered), ready_in)
+
+    async def commit(self) -> None:
+        self._db.commit()
+
+    async def close(self) -> None:
+        self._closing.close()
+
+    def _least_rank(self, budget: int) -> float:
+        """On a spent budget, only URLs that have their place in it can be leased."""
+        return CHARGED_FIRST / 2 if 0 < budget <= self._spent else -math.inf
+
+    def _wait_again(self, url: str) -> None:
+        host, rank = self._db.execute(
+            "UPDATE frontier SET state = 'waiting' WHERE url = ? RETURNING host, priority + charged * ?",
+            (url, CHARGED_FIRST),
+        ).fetchone()
+        self._rota.offer(host, rank)
+
+    def _rows_after(self, row_id: int, states: str, count: int) -> list[Any]:
+        return self._db.execute(
+            f"SELECT {ENTRY_COLUMNS}, id FROM frontier WHERE id > ? AND +state IN ({states}) ORDER BY id LIMIT ?",
+            (row_id, count),
+        ).fetchall()

@@ -1,0 +1,52 @@
+"""Tells when a URL pattern has stopped yielding unseen text: calendars, endless paths and facets."""
+
+import re
+import zlib
+
+from topiccrawl.records import Kind, Page
+
+# After this many stale pages in a row, a stale page's links are not followed.
+STALE_RUN = 5
+# After this many, the pattern's waiting URLs are skipped too, but for one in PROBE_EVERY, which can end the run.
+DEAD_RUN = 15
+PROBE_EVERY = 16
+FINGERPRINTS = 16
+PATH_SEGMENTS = 4  # deeper paths share one pattern, so that an endless path has an end
+READ_CHARACTERS = 20_000
+
+_CLAUSE = re.compile(r"[^\n。！？；，.!?;,]{4,}")
+_NUMBER = re.compile(r"\d+")
+_CALENDAR_WORD = re.compile(
+    r"\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?"
+    r"|(?:nov|dec)(?:ember)?|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b|(?:星期|周)[一二三四五六日天]|[一二三四五六七八九十]{1,2}月"
+)
+
+
+def pattern_of(url: str) -> str:
+    """The family of a URL: its folders with numbers masked, and for a query the script but not the values."""
+    address, _, query = url.partition("?")
+    _, _, host, *segments = address.split("/")
+    if len(segments) > PATH_SEGMENTS + 1:
+        segments[2:] = ["**"]
+    elif not query and not _NUMBER.search(segments[-1]):
+        # Named pages are told apart: that five of them are alike says nothing about the sixth.
+        return address
+    path = "/".join("#" if _NUMBER.search(segment) and len(segment) > 16 else segment for segment in segments)
+    return f"{host}/{_NUMBER.sub('#', path)}{'?' if query else ''}"
+
+
+def fingerprints_of(page: Page | None) -> list[int]:
+    """A sample of the page's clauses, apart from their numbers and dates. An error page has none."""
+    if page is None or page.kind not in (Kind.DOCUMENT, Kind.LIST):
+        return []
+    text = page.text if page.kind is Kind.DOCUMENT else "\n".join([page.text, *(link.anchor for link in page.links)])
+    clauses = set(_CLAUSE.findall(_NUMBER.sub("", text[:READ_CHARACTERS])))
+    # The longest clauses are the page's own: menus and labels are short.
+    sample = sorted(clauses, key=lambda clause: (-len(clause), clause))[:FINGERPRINTS]
+    encoded = (_CALENDAR_WORD.sub("", clause.lower()).encode(errors="replace") for clause in sample)
+    return [zlib.crc32(clause) << 31 ^ zlib.crc32(clause[::-1]) for clause in encoded]
+
+
+def is_cut_off(url: str, stale_run: int) -> bool:
+    """Whether a waiting URL is skipped, given its pattern's run of stale pages."""
+    return stale_run >= DEAD_RUN and zlib.crc32(url.encode()) % PROBE_EVERY != 0

@@ -1,0 +1,233 @@
+"""A crawl's arguments: one typed model for `-a`, the command line and topic files."""
+
+import difflib
+import hashlib
+import json
+import re
+import tomllib
+from collections.abc import Mapping
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from topiccrawl.errors import ArgumentError
+from topiccrawl.text.keywords import parse_keywords
+from topiccrawl.text.normalize import normalize
+from topiccrawl.urls import host_of, resolve
+
+JOB_NAME = re.compile(r"[\w-][\w.-]{0,99}")
+NAMED_SCOPES = ("site", "host", "web")
+TOPIC_ARGUMENTS = ("keywords", "exclude", "examples", "scorer")
+# These say where the arguments and the crawl are, so they are not stored with it.
+LOCATIONS = {"seed_file", "topic_file", "job", "db"}
+MAX_FILE_BYTES = 20_000_000
+MAX_COUNT = 1_000_000_000
+
+_BETWEEN_URLS = re.compile(r"\s+|[,，;；、](?=\s|$|[a-z]{2,10}://)", re.IGNORECASE)
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_DOMAIN = re.compile(r"[a-z0-9_.:-]+")
+_MISTAKEN_NAMES = {"topic": "keywords", "url": "seed", "start_url": "seed", "start_urls": "seed", "depth": "max_depth"}
+
+
+class Strategy(StrEnum):
+    """The order in which links are followed."""
+
+    BEST = "best"
+    BFS = "bfs"
+    DFS = "dfs"
+
+
+def typed_url(typed: str) -> str:
+    """A URL as a person types it, in the form that the crawl knows it by."""
+    url = resolve(typed if _SCHEME.match(typed) else f"https://{typed.removeprefix('//')}")
+    if url is None or not _DOMAIN.fullmatch(host_of(url)):
+        raise ValueError(f"{typed[:200]!r} is not an http or https URL")
+    return url
+
+
+def _joined(value: object) -> str:
+    return "\n".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+
+
+def _urls(value: object) -> tuple[str, ...]:
+    words = (word.strip("\"'") for word in _BETWEEN_URLS.split(_joined(value)))
+    return tuple(dict.fromkeys(typed_url(word) for word in words if word))
+
+
+def _terms(value: object) -> str:
+    typed = _joined(value).strip()
+    if typed:
+        parse_keywords(typed)
+    return typed
+
+
+def _scope(value: object) -> str:
+    words = re.findall(r"[^\s,，、;；]+", _joined(value).lower())
+    if len(words) == 1 and words[0] in NAMED_SCOPES:
+        return words[0]
+    if not words or not all("." in word or word == "localhost" for word in words):
+        raise ValueError(f"{value!r} is not site, host, web or a list of domains")
+    return ",".join(host_of(typed_url(word.lstrip("*."))) for word in words)
+
+
+def _pattern(value: str) -> str:
+    try:
+        re.compile(value)
+    except re.error as error:
+        raise ValueError(f"{value!r} is not a regular expression: {error}") from None
+    return value
+
+
+def _job(value: str | None) -> str | None:
+    if value is not None and not JOB_NAME.fullmatch(value):
+        raise ValueError("use up to 100 letters, digits, '_', '-' and '.', and do not start with '.'")
+    return value
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _none_if_blank(value: object) -> object:
+    return None if _lower(value) in ("", "none") else value
+
+
+Urls = Annotated[tuple[str, ...], BeforeValidator(_urls)]
+Terms = Annotated[str, BeforeValidator(_terms)]
+Pattern = Annotated[str, AfterValidator(_pattern)]
+Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
+File = Annotated[Annotated[Path, AfterValidator(Path.expanduser)] | None, BeforeValidator(_none_if_blank)]
+
+
+class Options(BaseModel):
+    """The arguments of a crawl. `model_fields_set` tells which of them were given."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    seed: Urls = Field((), description="start URLs, separated by white space")
+    seed_file: File = Field(None, description="a UTF-8 file with one start URL a line")
+    keywords: Terms = Field("", description="the topic, such as 'battery^2, electric car'; inferred if left out")
+    exclude: Terms = Field("", description="terms that count against a page")
+    examples: Urls = Field((), description="URLs of pages like those wanted")
+    topic_file: File = Field(None, description="a TOML file with any of these arguments")
+    threshold: float = Field(0.5, ge=0, le=1, description="the least score, from 0 to 1, of a kept page")
+    scorer: str = Field("default", description="default, classic, or the dotted path of your own")
+    strategy: Annotated[Strategy, BeforeValidator(_lower)] = Field(Strategy.BEST, description="best, bfs or dfs")
+    scope: Annotated[str, BeforeValidator(_scope)] = Field("site", description="site, host, web, or a list of domains")
+    allow: Pattern = Field("", description="follow only URLs in which this regular expression is found")
+    deny: Pattern = Field("", description="follow no URL in which this regular expression is found")
+    max_pages: Count = Field(1000, description="distinct URLs to request, over all runs; 0 is no limit")
+    max_depth: Annotated[Count | None, BeforeValidator(_none_if_blank)] = Field(
+        None, description="links to follow from a seed; 0 is the seeds alone"
+    )
+    tunnel: Count = Field(3, description="off-topic pages in a row whose links are still followed")
+    job: Annotated[str | None, AfterValidator(_job)] = Field(None, description="the crawl's name")
+    db: File = Field(None, description="the crawl's SQLite file; by default crawls/JOB.db")
+
+    @classmethod
+    def parse(cls, given: Mapping[str, object]) -> Self:
+        """Checks arguments as typed, and reads the files that they name."""
+        options = cls._checked({name: value for name, value in given.items() if not name.startswith("_")})
+        if options.topic_file:
+            options = cls._checked(_read_topic_file(options.topic_file) | options.model_dump(exclude_unset=True))
+        if options.seed_file:
+            seeds = dict.fromkeys((*options.seed, *_read_seed_file(options.seed_file)))
+            options = options.model_copy(update={"seed": tuple(seeds)})
+        if not (options.seed or options.examples or options.job or options.db):
+            raise ArgumentError({"seed": "give a start URL, such as seed=https://example.org/"})
+        return options
+
+    @classmethod
+    def _checked(cls, given: Mapping[str, object]) -> Self:
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise ArgumentError({str(entry["loc"][0]): _problem(entry) for entry in error.errors()}) from None
+
+    @property
+    def name(self) -> str:
+        """The job's name: as given, or made from the seeds and the topic so that the same command resumes."""
+        if self.job:
+            return self.job
+        if self.db:
+            return self.db.stem
+        identity = json.dumps([sorted(self.seed), *map(self._meaning, TOPIC_ARGUMENTS)])
+        host = re.sub(r"[^\w.-]", "_", host_of((self.seed or self.examples)[0])).lstrip(".")[:80]
+        return f"{host}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
+
+    def to_json(self) -> str:
+        """What is stored with the crawl."""
+        return self.model_dump_json(exclude=LOCATIONS)
+
+    def resuming(self, stored: str) -> Self:
+        """These arguments over a crawl's stored ones: seeds add up, and the topic must be the same."""
+        before = self.model_validate_json(stored)
+        given = {name: getattr(self, name) for name in self.model_fields_set}
+        for name in TOPIC_ARGUMENTS:
+            if given.pop(name, None) and self._meaning(name) != before._meaning(name):
+                was = _joined(getattr(before, name)).replace("\n", ", ") or "(none)"
+                advice = "Leave it out to resume, or give another job or db to start a new crawl"
+                raise ArgumentError({name: f"this crawl has another topic, with {name}={was}. {advice}"})
+        return before.model_copy(update=given | {"seed": tuple(dict.fromkeys(before.seed + self.seed))})
+
+    def _meaning(self, name: str) -> object:
+        """A topic argument, apart from its order and spelling."""
+        value = getattr(self, name)
+        if name in ("keywords", "exclude") and value:
+            return sorted((normalize(term), weight) for term, weight in parse_keywords(value).items())
+        return sorted(value) if name == "examples" else value
+
+
+def _problem(entry: Mapping[str, Any]) -> str:
+    if entry["type"] == "value_error":
+        return str(entry["ctx"]["error"])
+    if entry["type"] != "extra_forbidden":
+        return f"{entry['msg'].removeprefix('Input ')}, not {entry['input']!r:.200}"
+    name = str(entry["loc"][0]).lower()
+    close = difflib.get_close_matches(_MISTAKEN_NAMES.get(name, name), Options.model_fields, n=1)
+    advice = f"did you mean {close[0]}?" if close else f"choose from {', '.join(Options.model_fields)}"
+    return f"no such argument; {advice}"
+
+
+def _read(argument: str, path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise ArgumentError({argument: f"{path} is larger than {MAX_FILE_BYTES // 1_000_000} MB"})
+        return path.read_text("utf-8-sig")
+    except OSError as error:
+        raise ArgumentError({argument: f"cannot read {path}: {error.strerror}"}) from None
+    except UnicodeDecodeError:
+        raise ArgumentError({argument: f"{path} is not UTF-8 text; save it as UTF-8"}) from None
+
+
+def _read_seed_file(path: Path) -> list[str]:
+    seeds: list[str] = []
+    for number, line in enumerate(_read("seed_file", path).splitlines(), 1):
+        try:
+            urls = _urls(re.split(r"(?:^|\s)#", line, maxsplit=1)[0])
+        except ValueError as error:
+            raise ArgumentError({"seed_file": f"{path}, line {number}: {error}"}) from None
+        # A heading or a note would otherwise pass for a host's name.
+        if "://" not in line and any("." not in host_of(url) and host_of(url) != "localhost" for url in urls):
+            advice = "start a comment with #"
+            raise ArgumentError({"seed_file": f"{path}, line {number}: {line[:200]!r} is not a URL; {advice}"})
+        seeds += urls
+    if not seeds:
+        raise ArgumentError({"seed_file": f"{path} holds no URL"})
+    return seeds
+
+
+def _read_topic_file(path: Path) -> dict[str, object]:
+    try:
+        table = tomllib.loads(_read("topic_file", path))
+    except tomllib.TOMLDecodeError as error:
+        raise ArgumentError({"topic_file": f"{path} is not valid TOML: {error}"}) from None
+    given = {name.lower().replace("-", "_"): value for name, value in table.items()}
+    for name, value in given.items():
+        if isinstance(value, dict):
+            raise ArgumentError({"topic_file": f"{path}: {name} is a table; write each argument as name = value"})
+        if name in ("seed_file", "db"):
+            given[name] = path.parent / Path(str(value)).expanduser()
+    return given

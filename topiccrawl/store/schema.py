@@ -1,0 +1,81 @@
+"""The format of a crawl's file, as numbered migrations."""
+
+import sqlite3
+from collections.abc import Sequence
+
+APPLICATION_ID = 0x5443524C  # "TCRL"
+
+_FIRST_FORMAT = """
+CREATE TABLE job (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+-- Every URL met, also out of scope, so that a wider scope can revive it.
+CREATE TABLE frontier (
+    id INTEGER PRIMARY KEY,
+    url TEXT NOT NULL UNIQUE,
+    host TEXT NOT NULL,
+    state TEXT NOT NULL,
+    reason TEXT,
+    role TEXT NOT NULL,
+    depth INTEGER NOT NULL,
+    tunnel INTEGER NOT NULL,
+    redirects INTEGER NOT NULL,
+    parent_url TEXT,
+    anchor TEXT NOT NULL,
+    evidence BLOB NOT NULL,
+    priority REAL NOT NULL,
+    charged INTEGER NOT NULL DEFAULT 0,  -- it has taken its place in the budget
+    attempts INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX frontier_queue ON frontier (host, charged DESC, priority DESC) WHERE state = 'waiting';
+CREATE INDEX frontier_active ON frontier (state) WHERE state = 'active';
+
+-- One row for each URL whose lease has ended, in the order in which they ended.
+CREATE TABLE outcomes (
+    id INTEGER PRIMARY KEY,
+    url_id INTEGER NOT NULL UNIQUE REFERENCES frontier,
+    detail TEXT NOT NULL,
+    status INTEGER,
+    score REAL,
+    terms TEXT,
+    on_topic INTEGER NOT NULL,
+    fetched_at TEXT
+);
+
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY,
+    url TEXT NOT NULL UNIQUE,
+    site TEXT NOT NULL,
+    title TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    score REAL NOT NULL,
+    published TEXT,
+    fetched_at TEXT NOT NULL,
+    language TEXT,
+    author TEXT,
+    source TEXT,
+    text TEXT NOT NULL
+);
+
+CREATE TABLE knowledge (name TEXT PRIMARY KEY, value REAL NOT NULL) WITHOUT ROWID;
+CREATE TABLE seen_text (fingerprint INTEGER PRIMARY KEY);
+CREATE TABLE patterns (pattern TEXT PRIMARY KEY, stale INTEGER NOT NULL) WITHOUT ROWID;
+
+CREATE VIEW pages AS
+SELECT url, title, summary, text, score, published, fetched_at, language, author, source, site FROM documents;
+
+CREATE VIEW urls AS
+SELECT url, state, reason, depth, parent_url, host, anchor, detail, status, score, terms, on_topic, fetched_at
+FROM frontier LEFT JOIN outcomes ON url_id = frontier.id WHERE reason IS NOT 'out-of-scope';
+"""
+
+# Format N is what the first N scripts make. A released script never changes: add one.
+MIGRATIONS = (_FIRST_FORMAT,)
+
+
+def migrate(connection: sqlite3.Connection, migrations: Sequence[str] = MIGRATIONS) -> None:
+    """Brings a new or older file up to date, each step whole or not at all."""
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    for number, script in enumerate(migrations[version:], version + 1):
+        marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number};"
+        with connection:
+            connection.executescript(f"BEGIN IMMEDIATE; {script}; {marks}")
