@@ -1,0 +1,192 @@
+"""A scriptable site on a loopback address, which logs what it is asked for."""
+
+import contextlib
+import datetime
+import html
+import ipaddress
+import random
+import socketserver
+import ssl
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+# Sample pages draw their sentences from these words, so that no two are near-copies.
+SUBJECTS = {
+    "volcano": "lava crater magma ash vent basalt summit plume tremor caldera pumice slope fissure sulphur",
+    "bakery": "flour yeast oven crust dough loaf butter sugar pastry rye starter crumb glaze almond",
+    "chess": "bishop knight gambit pawn castle opening clock board tournament rook endgame queen draw rating",
+}
+VERBS = "follows changes covers reveals joins outlasts precedes hides shapes meets replaces surrounds"
+ADJECTIVES = "early narrow heavy quiet northern pale sudden ancient broad second distant warm uneven familiar"
+
+
+@dataclass
+class Reply:
+    body: str | bytes = ""
+    status: int = 200
+    headers: dict[str, str] = field(default_factory=dict)
+    delay: float = 0
+
+
+@dataclass
+class Visit:
+    path: str
+    headers: dict[str, str]
+    arrived: float
+
+
+def prose(subject, name, sentences=9):
+    """Paragraphs about `subject` that are the same for one `name`, and unlike those of any other."""
+    pick = random.Random(f"{subject} {name}").choice
+    nouns, verbs, adjectives = SUBJECTS[subject].split(), VERBS.split(), ADJECTIVES.split()
+    lines = [
+        f"The {pick(adjectives)} {pick(nouns)} of the {subject if number % 2 == 0 else pick(nouns)} {pick(verbs)} "
+        f"a {pick(adjectives)} {pick(nouns)}, and {pick(nouns)} {pick(verbs)} {pick(nouns)} in the end."
+        for number in range(sentences)
+    ]
+    return [" ".join(lines[start : start + 3]) for start in range(0, sentences, 3)]
+
+
+def anchors(links):
+    """List items for `links`: addresses, or a mapping from addresses to their anchors."""
+    named = links if isinstance(links, dict) else dict.fromkeys(links, "More")
+    return "".join(f'<li><a href="{html.escape(url)}">{html.escape(text)}</a></li>' for url, text in named.items())
+
+
+def page(title, paragraphs=(), links=(), head="", navigation=()):
+    body = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in paragraphs)
+    return (
+        f'<!doctype html><html><head><meta charset="utf-8"><title>{html.escape(title)}</title>{head}</head><body>'
+        f"<nav><ul>{anchors(navigation)}</ul></nav><article><h1>{html.escape(title)}</h1>{body}</article>"
+        f"<div><ul>{anchors(links)}</ul></div></body></html>"
+    )
+
+
+def article(subject, name, links=(), **parts):
+    return page(f"Notes on the {subject}, number {name.strip('/')}", prose(subject, name), links, **parts)
+
+
+def redirect(target, status=302):
+    return Reply(status=status, headers={"Location": target})
+
+
+def self_signed_certificate(folder, host):
+    """Writes a key and a certificate that nobody trusts into one file, and returns its path."""
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, host)])
+    now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(days=1)
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address(host))]), critical=False)
+        .sign(key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    path = folder / "certificate.pem"
+    path.write_bytes(
+        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+        + certificate.public_bytes(pem)
+    )
+    return path
+
+
+class Site(socketserver.ThreadingTCPServer):
+    """`site[path]` is HTML, a Reply, a function that returns one, or a list of them whose last one repeats.
+
+    A reply of None hangs up without an answer, and so does every path while `down` is set.
+    """
+
+    daemon_threads = True
+    request_queue_size = 128
+
+    def __init__(self, host, certificate=None):
+        super().__init__((host, 0), Handler)
+        self.host, self.port = self.server_address
+        self.scheme = "https" if certificate else "http"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            self.socket = context.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
+        self.routes = {}
+        self.visits = []
+        self.down = False
+        self.open_requests = self.most_open_requests = 0
+        self.changed = threading.Condition()
+        self.closing = threading.Event()
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def __setitem__(self, path, reply):
+        self.routes[path] = reply
+
+    def url(self, path="/"):
+        return f"{self.scheme}://{self.host}:{self.port}{path}"
+
+    def articles(self, subject, paths, delay=0):
+        """Adds an article without links at each path, and returns the paths."""
+        paths = list(paths)
+        for path in paths:
+            self[path] = Reply(article(subject, path), delay=delay)
+        return paths
+
+    @property
+    def requested(self):
+        """The paths asked for, in order, without robots.txt."""
+        return [visit.path for visit in self.visits if visit.path != "/robots.txt"]
+
+    def arrivals(self, path=None):
+        return [
+            visit.arrived for visit in self.visits if visit.path == path or (not path and "robots" not in visit.path)
+        ]
+
+    def wait_for_requests(self, count):
+        with self.changed:
+            assert self.changed.wait_for(lambda: len(self.requested) >= count, 60), f"only {self.requested} came"
+
+    def answer(self, visit):
+        with self.changed:
+            self.visits.append(visit)
+            self.open_requests += 1
+            self.most_open_requests = max(self.most_open_requests, self.open_requests)
+            self.changed.notify_all()
+            reply = None if self.down else self.routes.get(visit.path, Reply("No such page", 404))
+            if isinstance(reply, list):
+                reply = reply.pop(0) if len(reply) > 1 else reply[0]
+        reply = reply() if callable(reply) else reply
+        reply = Reply(reply) if isinstance(reply, str) else reply
+        if reply:
+            self.closing.wait(reply.delay)
+        with self.changed:
+            self.open_requests -= 1
+        return reply
+
+    def close(self):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def handle(self):
+        with contextlib.suppress(OSError):  # Crawlers hang up, get killed and refuse certificates.
+            super().handle()
+
+    def do_GET(self):
+        reply = self.server.answer(Visit(self.path, dict(self.headers), time.monotonic()))
+        if reply is None:
+            return
+        body = reply.body.encode() if isinstance(reply.body, str) else reply.body
+        kind = "text/plain" if self.path.endswith(".txt") else "text/html"
+        headers = {"Content-Type": f"{kind}; charset=utf-8", "Content-Length": str(len(body)), "Connection": "close"}
+        self.send_response(reply.status)
+        for name, value in (headers | reply.headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass

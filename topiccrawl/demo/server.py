@@ -1,0 +1,44 @@
+"""Serves the demo site on a free loopback port."""
+
+import mimetypes
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from topiccrawl.demo.site import render_site
+
+HOST = "127.0.0.1"
+
+
+@contextmanager
+def serve_site() -> Iterator[str]:
+    """Serves the site while the block runs, and gives its origin."""
+    site = render_site()
+
+    class Handler(BaseHTTPRequestHandler):
+        def handle(self) -> None:
+            with suppress(ConnectionError):  # An interrupted crawl hangs up.
+                super().handle()
+
+        def do_GET(self) -> None:
+            if self.path not in site:
+                self.send_error(HTTPStatus.NOT_FOUND)
+                return
+            body = site[self.path].encode()
+            self.send_response(HTTPStatus.OK)
+            self.send_header("Content-Type", f"{mimetypes.guess_type(self.path)[0] or 'text/html'}; charset=utf-8")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_: object) -> None:
+            """Leaves the terminal to the crawl."""
+
+    with ThreadingHTTPServer((HOST, 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://{HOST}:{server.server_port}"
+        finally:
+            server.shutdown()
