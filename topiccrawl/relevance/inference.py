@@ -1,22 +1,97 @@
 """A topic drawn from example pages or seeds."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from topiccrawl.errors import CrawlError
-from topiccrawl.records import Page
+from topiccrawl.records import Kind, Page
 from topiccrawl.relevance.topic import Topic
-from topiccrawl.text.normalize import normalize
-from topiccrawl.text.words import segment
+from topiccrawl.relevance.vocabulary import content_words, judged_text
+from topiccrawl.text.matching import Matcher
+from topiccrawl.text.normalize import has_han, normalize
+from topiccrawl.text.tokens import stem
+from topiccrawl.text.words import parts_of_speech, rarity
+
+MOST_TERMS = 10
+LEAST_WEIGHT = 0.2  # of the best term's
+EXAMPLE_WEIGHT = 0.6  # of the heaviest keyword's: what the user typed counts for more than what is guessed
+MOST_CHARACTERS = 20_000  # of each page, since jieba is slow
+TITLE_MENTIONS = 2  # a word of the title counts as so many in the text, and doubles the word's weight
+USUAL_RARITY = 7.0  # for words that jieba has no figure for, which include all English ones
+MOST_RARITY = 9.0  # rarer words are mostly names, which say less of a subject than their rarity suggests
+TAG_WEIGHTS = {"n": 1.0, "nz": 1.0, "vn": 0.9, "l": 0.8, "j": 0.8, "nt": 0.7, "nr": 0.7, "ns": 0.5, "v": 0.5}
+OTHER_TAG_WEIGHT = 0.2  # adverbs, numerals, pronouns and the like
+GENERAL_LINKS, GENERAL_SHARE = 30, 0.2  # a list of so many links is general if its terms are in fewer of them
 
 
 def infer_topic(
     keywords: dict[str, float], exclude: dict[str, float], examples: Sequence[Page], seeds: Sequence[Page]
 ) -> tuple[Topic, str | None]:
-    """The topic, and advice for the user if there is any."""
-    pages = examples if keywords else [*examples, *seeds]
-    counts = Counter(w for p in pages for w in segment(normalize(f"{p.title}\n" * 3 + p.text)) if len(w) > 1)
-    terms = {word: round(n / max(counts.values()), 2) for word, n in counts.most_common(8)}
-    if not terms and not keywords:
-        raise CrawlError("The seeds hold no text to infer a topic from. Give keywords.")
-    return Topic(terms | keywords, exclude, inferred=bool(terms)), None
+    """The topic, and advice for the user if there is any.
+
+    The examples' terms join the keywords. The seeds' terms count only when there is nothing else to go by.
+    """
+    pages = _readable(examples) or ([] if keywords else _readable(seeds))
+    given = Matcher([*keywords, *exclude])
+    candidates = ((term, weight) for term, weight in _weighted_terms(pages) if not given.find(term))
+    terms = _best(candidates, EXAMPLE_WEIGHT * max(keywords.values()) if keywords else 1.0)
+    if keywords:
+        return Topic(keywords | terms, exclude, inferred=bool(terms)), None
+    if not terms:
+        raise CrawlError("No topic can be inferred: the seeds and examples hold no telling words. Give keywords.")
+    topic = Topic(terms, exclude, inferred=True)
+    if all(_is_general(page, topic) for page in pages):
+        return topic, (
+            f"{pages[0].url} looks like a general home page, so the inferred topic is a poor guess. "
+            "Give keywords, or start from an article or a section on your subject."
+        )
+    return topic, None
+
+
+def _readable(pages: Sequence[Page]) -> list[Page]:
+    return [page for page in pages if page.kind in (Kind.DOCUMENT, Kind.LIST)]
+
+
+def _weighted_terms(pages: Sequence[Page]) -> list[tuple[str, float]]:
+    """Best first: words that are frequent on the pages, shared between them, and rare in the language."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    shares: dict[str, list[float]] = defaultdict(list)
+    for page in pages:
+        title = content_words(normalize(page.title))
+        words = title * TITLE_MENTIONS + content_words(normalize(judged_text(page)[:MOST_CHARACTERS]))
+        for word in words:
+            spellings[stem(word)][word] += 1
+        counts = Counter(map(stem, words))
+        in_title, most = set(map(stem, title)), max(counts.values(), default=0)
+        for key, count in counts.items():
+            if count > 1 or most < 3:
+                shares[key].append((count / most) ** 0.7 * (1.5 if key in in_title else 1))
+    rarities, tags = rarity(shares), parts_of_speech(shares)
+    weights = {
+        spellings[key].most_common(1)[0][0]: sum(each)
+        * math.sqrt(len(each))
+        * min(rarities.get(key, USUAL_RARITY), MOST_RARITY)
+        * (TAG_WEIGHTS.get(tags[key], OTHER_TAG_WEIGHT) if key in tags else 0.7 if has_han(key) else 1)
+        for key, each in shares.items()
+    }
+    return sorted(weights.items(), key=lambda item: -item[1])
+
+
+def _best(candidates, top_weight: float) -> dict[str, float]:
+    """The best terms, scaled. A Chinese word that holds another is left out: the shorter one finds both."""
+    terms: dict[str, float] = {}
+    for term, weight in candidates:
+        best = max(terms.values(), default=weight)
+        if len(terms) == MOST_TERMS or weight < LEAST_WEIGHT * best:
+            break
+        if not (has_han(term) and any(other in term for other in terms)):
+            terms[term] = weight
+    return {term: float(f"{top_weight * weight / max(terms.values()):.2g}") for term, weight in terms.items()}
+
+
+def _is_general(page: Page, topic: Topic) -> bool:
+    anchors = judged_text(page).splitlines()
+    if page.kind is not Kind.LIST or len(anchors) < GENERAL_LINKS:
+        return False
+    return sum(topic.weigh(anchor) > 0 for anchor in anchors) < GENERAL_SHARE * len(anchors)

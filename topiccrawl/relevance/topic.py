@@ -27,12 +27,12 @@ class Topic:
 
     def weigh(self, text: str) -> float:
         """The summed weight of the different keywords in a sentence."""
-        found = {number for number, _ in self.matcher.find(normalize(text))}
+        found = {number for number, _, _ in self.matcher.find(normalize(text))}
         return sum((self.weights[number] for number in found if number < len(self.keywords)), 0.0)
 
     def count(self, text: str) -> Counter[str]:
         """How often each term occurs in the text. An excluded term starts with "-"."""
-        return Counter(self.names[number] for number, _ in self.matcher.find(normalize(text)))
+        return Counter(self.names[number] for number, _, _ in self.matcher.find(normalize(text)))
 
     @cached_property
     def matcher(self) -> Matcher:

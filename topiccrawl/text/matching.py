@@ -29,15 +29,15 @@ class Matcher:
         self._terms = [(number, term) for number, term in compiled if term]
         self._heads = AhoCorasick([term.head for _, term in self._terms])
 
-    def find(self, normalized: str) -> list[tuple[int, int]]:
-        """The term's number and the offset of each occurrence in a normalised text."""
+    def find(self, normalized: str) -> list[tuple[int, int, int]]:
+        """The term's number, the start and the end of each occurrence in a normalised text."""
         found = []
-        for index, start, _ in self._heads.find_matches_as_indexes(normalized, overlapping=True):
+        for index, start, end in self._heads.find_matches_as_indexes(normalized, overlapping=True):
             number, (_, pattern, stems) = self._terms[index]
-            if pattern is None or (
-                (match := pattern.match(normalized, start)) and tuple(map(stem, match.groups())) == stems
-            ):
-                found.append((number, start))
+            if pattern is None:
+                found.append((number, start, end))
+            elif (match := pattern.match(normalized, start)) and tuple(map(stem, match.groups())) == stems:
+                found.append((number, start, match.end()))
         return found
 
 

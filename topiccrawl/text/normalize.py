@@ -27,6 +27,6 @@ def has_han(text: str) -> bool:
 
 @cache
 def _simplifier() -> Any:
-    from opencc import OpenCC  # type: ignore[import-untyped,unused-ignore]
+    from opencc import OpenCC
 
     return OpenCC("t2s")

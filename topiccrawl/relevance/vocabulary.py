@@ -1,0 +1,30 @@
+"""The words of a page that can tell its subject."""
+
+from functools import cache
+from importlib.resources import files
+
+from topiccrawl.records import Kind, Page, Place
+from topiccrawl.text.tokens import stem
+from topiccrawl.text.words import segment
+
+MOST_CHARACTERS = 50_000  # of one page: more costs time and does not change what it is about
+
+
+def judged_text(page: Page) -> str:
+    """A document's main text, or a list's anchors: those outside its navigation, if it has any."""
+    if page.kind is not Kind.LIST:
+        return page.text[:MOST_CHARACTERS]
+    links = [link for link in page.links if link.place is not Place.NAVIGATION] or page.links
+    return "\n".join([link.anchor for link in links])[:MOST_CHARACTERS]
+
+
+def content_words(normalized: str) -> list[str]:
+    """The words of a text, without single characters, numbers and words that any page might hold."""
+    common = _common_stems()
+    return [word for word in segment(normalized) if len(word) > 1 and not word.isdigit() and stem(word) not in common]
+
+
+@cache
+def _common_stems() -> frozenset[str]:
+    lines = files(__package__).joinpath("common_words.txt").read_text("utf-8").splitlines()
+    return frozenset(stem(word) for line in lines if not line.startswith("#") for word in line.split())
