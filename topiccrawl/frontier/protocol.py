@@ -8,6 +8,10 @@ from topiccrawl.records import Entry, Outcome, Reason
 
 # Added to the priority of a URL that has its place in the budget already, such as a retry.
 CHARGED_FIRST = 1e8
+# The reasons that show that a page with text or links was fetched.
+PAGE_READ = frozenset(
+    {Reason.KEPT, Reason.OFF_TOPIC, Reason.LIST, Reason.DUPLICATE, Reason.PART, Reason.NOINDEX, Reason.DROPPED}
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

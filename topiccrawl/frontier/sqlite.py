@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from topiccrawl.frontier.protocol import CHARGED_FIRST, Backlog, Lease, Pace
+from topiccrawl.frontier.protocol import CHARGED_FIRST, PAGE_READ, Backlog, Lease, Pace
 from topiccrawl.frontier.rota import Rota
 from topiccrawl.records import Entry, Outcome, Reason, Role
 from topiccrawl.store.database import open_for_writing, read_value, write_value
@@ -23,7 +23,6 @@ _REASONS: dict[str | None, Reason | None] = {None: None, **{reason.value: reason
 _ROLES = {role.value: role for role in Role}
 _QUEUE = "FROM frontier WHERE state = 'waiting' AND host = ? ORDER BY charged DESC, priority DESC, id LIMIT ?"
 _EACH = "(SELECT value FROM json_each(?))"
-_READ = "state = 'done' AND reason != 'redirect'"
 
 
 def _entry(row: Sequence[Any]) -> Entry:
@@ -57,7 +56,10 @@ class SqliteFrontier:
         again = "UPDATE frontier SET state = 'waiting', reason = NULL, attempts = 0 WHERE"
         self._db.execute(f"{again} state = 'active'")
         self._db.execute(f"{again} id IN (SELECT url_id FROM outcomes) AND reason IN {_EACH}", (json.dumps([*retry]),))
-        self._db.execute(f"{again} url IN {_EACH} AND state = 'failed'", (json.dumps(seeds),))
+        self._db.execute(
+            f"{again} url IN {_EACH} AND id IN (SELECT url_id FROM outcomes) AND reason NOT IN {_EACH}",
+            (json.dumps(seeds), json.dumps([*PAGE_READ])),
+        )
         self._db.execute("DELETE FROM outcomes WHERE (SELECT state FROM frontier WHERE id = url_id) = 'waiting'")
         self._waiting = 0
         for host, count, rank in self._db.execute(
@@ -67,7 +69,8 @@ class SqliteFrontier:
             self._waiting += count
             self._rota.offer(host, rank)
         self._spent, self._answered = self._db.execute(
-            f"SELECT count(*), count(*) FILTER (WHERE {_READ}) > 0 FROM frontier WHERE charged"
+            f"SELECT count(*), count(*) FILTER (WHERE reason IN {_EACH}) > 0 FROM frontier WHERE charged",
+            (json.dumps([*PAGE_READ]),),
         ).fetchone()
 
     async def lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
@@ -142,10 +145,11 @@ class SqliteFrontier:
 
     async def finish(self, lease: Lease, outcome: Outcome) -> Outcome:
         charged = lease.repeat or outcome.fetched_at is not None
+        stored = self._writer.finish(outcome, charged=charged)
         self._leased -= 1
         self._spent -= not charged
-        self._answered |= outcome.state == "done" and outcome.reason != Reason.REDIRECT
-        return self._writer.finish(outcome, charged=charged)
+        self._answered |= outcome.reason in PAGE_READ
+        return stored
 
     async def sample(self, head: int, others: int) -> list[Entry]:
         hosts = self._rota.leaders(HEAD_HOSTS)

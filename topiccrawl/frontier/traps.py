@@ -4,17 +4,21 @@ import re
 import zlib
 
 from topiccrawl.records import Kind, Page
+from topiccrawl.text.fingerprints import fingerprint
 
 # After this many stale pages in a row, a stale page's links are not followed.
 STALE_RUN = 5
 # After this many, the pattern's waiting URLs are skipped too, but for one in PROBE_EVERY, which can end the run.
 DEAD_RUN = 15
 PROBE_EVERY = 16
-FINGERPRINTS = 16
+FINGERPRINTS = 32
+LONG_PAGE = 12  # clauses
 PATH_SEGMENTS = 4  # deeper paths share one pattern, so that an endless path has an end
-READ_CHARACTERS = 20_000
+READ_CHARACTERS = 8_000
 
-_CLAUSE = re.compile(r"[^\n。！？；，.!?;,]{4,}")
+_CLAUSE = re.compile(r"[^\n。！？；，!?;,]{4,}")
+# Days, years and page numbers. Longer figures and decimals are what a daily report has to say.
+_COUNTER = re.compile(r"\d(?<![\d.]\d)\d{0,3}(?!\d|\.\d)")
 _NUMBER = re.compile(r"\d+")
 _CALENDAR_WORD = re.compile(
     r"\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?"
@@ -36,15 +40,18 @@ def pattern_of(url: str) -> str:
 
 
 def fingerprints_of(page: Page | None) -> list[int]:
-    """A sample of the page's clauses, apart from their numbers and dates. An error page has none."""
+    """A sample of the page's clauses, apart from their dates and counters. An error page has none."""
     if page is None or page.kind not in (Kind.DOCUMENT, Kind.LIST):
         return []
-    text = page.text if page.kind is Kind.DOCUMENT else "\n".join([page.text, *(link.anchor for link in page.links)])
-    clauses = set(_CLAUSE.findall(_NUMBER.sub("", text[:READ_CHARACTERS])))
-    # The longest clauses are the page's own: menus and labels are short.
-    sample = sorted(clauses, key=lambda clause: (-len(clause), clause))[:FINGERPRINTS]
-    encoded = (_CALENDAR_WORD.sub("", clause.lower()).encode(errors="replace") for clause in sample)
-    return [zlib.crc32(clause) << 31 ^ zlib.crc32(clause[::-1]) for clause in encoded]
+    text = page.text if page.kind is Kind.DOCUMENT else "\n".join([*(link.anchor for link in page.links), page.text])
+    clauses = _CLAUSE.findall(_COUNTER.sub("", text[:READ_CHARACTERS]))
+    sample = sorted(set(clauses), key=lambda clause: zlib.crc32(clause.encode(errors="replace")))[:FINGERPRINTS]
+    return [fingerprint(_CALENDAR_WORD.sub("", clause.lower())) for clause in sample]
+
+
+def least_new(fingerprints: list[int]) -> int:
+    """How many unseen clauses make a page fresh. On a long page, a single one may be a clock or an echoed URL."""
+    return 2 if len(fingerprints) >= LONG_PAGE else 1
 
 
 def is_cut_off(url: str, stale_run: int) -> bool:

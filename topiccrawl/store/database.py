@@ -87,16 +87,21 @@ def is_running(path: Path) -> bool:
         return isinstance(error, Timeout)
 
 
+def storage_error(path: Path | str, error: OSError | sqlite3.Error) -> CrawlError:
+    """A message for a full disk, a missing permission or a damaged file."""
+    if type(error) is sqlite3.DatabaseError:
+        return CrawlError(f"{path} is not a topiccrawl database, or is damaged: {error}")
+    advice = "Check the path, its permissions and the free disk space; what was stored is safe"
+    return CrawlError(f"cannot use {path}: {getattr(error, 'strerror', None) or error}. {advice}")
+
+
 @contextmanager
 def storage_errors(path: Path) -> Iterator[None]:
-    """Turns a full disk, a missing permission or a damaged file into a message."""
+    """Raises `storage_error` for what goes wrong with the file inside the block."""
     try:
         yield
-    except (OSError, sqlite3.OperationalError) as error:
-        advice = "Check the path, its permissions and the free disk space; what was stored is safe"
-        raise CrawlError(f"cannot use {path}: {getattr(error, 'strerror', None) or error}. {advice}") from error
-    except sqlite3.DatabaseError as error:
-        raise CrawlError(f"{path} is not a topiccrawl database, or is damaged: {error}") from error
+    except (OSError, sqlite3.Error) as error:
+        raise storage_error(path, error) from error
 
 
 def read_value(connection: sqlite3.Connection, name: str) -> str | None:

@@ -1,25 +1,117 @@
-"""Stores kept pages as documents."""
+"""Stores kept pages as documents: one for all copies of an article, and one for all its pages."""
 
 import sqlite3
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
-from topiccrawl.records import Document, Outcome
+from topiccrawl.reading.summary import summarize
+from topiccrawl.records import Document, Outcome, Reason
+from topiccrawl.relevance.topic import Topic
+from topiccrawl.store.blocks import Blocks
+from topiccrawl.store.database import read_value
+from topiccrawl.store.reprints import Reprints, clause_prints
 from topiccrawl.urls import host_of, site_of
+
+_COLUMNS = (
+    *("url", "site", "title", "summary", "score", "published", "fetched_at"),
+    *("language", "author", "source", "canonical", "series", "text"),
+)
+_INSERT = f"INSERT INTO documents ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_COLUMNS)})"
 
 
 class DocumentWriter:
-    """Writes to `documents`, inside the caller's transaction."""
+    """Writes to `documents` and the tables around it, inside the caller's transaction."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+        self._db = connection
+        self._reprints = Reprints(connection)
+        self._blocks = Blocks(connection)
+        self._topic: Topic | None = None
 
     def keep(self, outcome: Outcome, document: Document) -> Outcome:
-        """Stores a kept page, and returns its outcome as stored."""
-        self._connection.execute(
-            """INSERT OR REPLACE INTO documents
-                (url, site, title, summary, score, published, fetched_at, language, author, source, text)
-            VALUES (:url, :site, :title, :summary, :score, :published, :fetched_at, :language, :author, :source, :text)
-            """,
-            asdict(document) | {"site": site_of(host_of(document.url))},
+        """Stores a kept page. The outcome comes back with the reason and the document as they are stored."""
+        host = host_of(document.url)
+        text = self._blocks.trim(host, document.text)
+        if text != document.text:
+            document = replace(document, text=text, summary=self._summary(document.title, text, document.summary))
+        prints = clause_prints(text)
+        series = self._db.execute(
+            "SELECT id, url FROM documents WHERE series = ?1 OR url = ?1", (document.series or document.url,)
+        ).fetchone()
+        if series and (joined := self._join(series[0], document)):
+            self._reprints.index(series[0], prints)
+            if joined != document.url:
+                return replace(outcome, reason=Reason.PART, detail=joined, document=document)
+            self._db.execute("UPDATE frontier SET reason = ? WHERE url = ?", (Reason.PART, series[1]))
+            self._db.execute(
+                """UPDATE outcomes SET detail = ?1 WHERE url_id IN
+                (SELECT frontier.id FROM parts JOIN frontier USING (url) WHERE document_id = ?2)""",
+                (joined, series[0]),
+            )
+            return replace(outcome, document=document)
+        if original := series or self._reprints.original_of(document, prints):
+            self._db.execute("INSERT OR REPLACE INTO copies VALUES (?, ?)", (document.url, original[0]))
+            return replace(outcome, reason=Reason.DUPLICATE, detail=original[1], document=None)
+        document_id = self._db.execute(_INSERT, asdict(document) | {"site": site_of(host)}).lastrowid
+        assert document_id
+        if document.series:
+            self._add_part(document_id, document.part, document.url, text)
+        self._reprints.index(document_id, prints)
+        for affected in self._blocks.learn(document_id, host, text):
+            (stored,) = self._db.execute("SELECT text FROM documents WHERE id = ?", (affected,)).fetchone()
+            self._rewrite(affected, self._blocks.trim(host, stored))
+        return replace(outcome, document=document)
+
+    def _join(self, document_id: int, page: Document) -> str | None:
+        """Adds a page to its article, and returns the article's URL; None if it has that page already."""
+        url, text, series = self._db.execute(
+            "SELECT url, text, series FROM documents WHERE id = ?", (document_id,)
+        ).fetchone()
+        if series is None:  # the first page did not show that it was one
+            self._add_part(document_id, 1, url, text)
+            self._db.execute("UPDATE documents SET series = url WHERE id = ?", (document_id,))
+        parts = self._db.execute(
+            "SELECT number, url, text FROM parts WHERE document_id = ? ORDER BY number", (document_id,)
+        ).fetchall()
+        if any(number == page.part or text == page.text for number, _, text in parts):
+            return None
+        self._add_part(document_id, page.part, page.url, page.text)
+        parts = sorted([*map(tuple, parts), (page.part, page.url, page.text)])
+        if parts[0][1] == page.url:
+            self._db.execute(
+                """UPDATE documents SET url = :url, title = :title, summary = :summary,
+                    published = coalesce(:published, published), author = coalesce(:author, author),
+                    source = coalesce(:source, source) WHERE id = :id""",
+                asdict(page) | {"id": document_id},
+            )
+        self._db.execute("UPDATE documents SET score = max(score, ?) WHERE id = ?", (page.score, document_id))
+        self._rewrite(document_id, self._blocks.trim(host_of(url), _joined([text for _, _, text in parts])))
+        return str(parts[0][1])
+
+    def _add_part(self, document_id: int, number: int, url: str, text: str) -> None:
+        self._db.execute("INSERT INTO parts VALUES (?, ?, ?, ?)", (document_id, number, url, text))
+
+    def _rewrite(self, document_id: int, text: str) -> None:
+        title, summary = self._db.execute(
+            "SELECT title, summary FROM documents WHERE id = ?", (document_id,)
+        ).fetchone()
+        self._db.execute(
+            "UPDATE documents SET text = ?, summary = ? WHERE id = ?",
+            (text, self._summary(title, text, summary), document_id),
         )
-        return outcome
+
+    def _summary(self, title: str, text: str, before: str) -> str:
+        """A summary of a text that has changed."""
+        if self._topic is None and (stored := read_value(self._db, "topic")):
+            self._topic = Topic.from_json(stored)
+        return summarize(title, text, self._topic.weigh if self._topic else lambda _: 0.0) or before
+
+
+def _joined(pages: list[str]) -> str:
+    """An article's pages as one text, without the lead-in that each of them repeats."""
+    lead = pages[0].split("\n")
+    paragraphs = list(lead)
+    for page in pages[1:]:
+        own = page.split("\n")
+        repeated = next((n for n, pair in enumerate(zip(lead, own, strict=False)) if pair[0] != pair[1]), 0)
+        paragraphs += own[repeated:]
+    return "\n".join(paragraphs)

@@ -53,8 +53,25 @@ CREATE TABLE documents (
     language TEXT,
     author TEXT,
     source TEXT,
+    canonical TEXT,
+    series TEXT,  -- the first page's URL, if the article is split
     text TEXT NOT NULL
 );
+CREATE INDEX documents_canonical ON documents (canonical) WHERE canonical IS NOT NULL;
+CREATE INDEX documents_series ON documents (series) WHERE series IS NOT NULL;
+
+CREATE TABLE copies (url TEXT PRIMARY KEY, document_id INTEGER NOT NULL REFERENCES documents) WITHOUT ROWID;
+CREATE INDEX copies_document ON copies (document_id);
+CREATE TABLE parts (
+    document_id INTEGER NOT NULL REFERENCES documents,
+    number INTEGER NOT NULL,
+    url TEXT NOT NULL UNIQUE,
+    text TEXT NOT NULL,
+    PRIMARY KEY (document_id, number)
+);
+-- Fingerprints of some clauses of each document, to find its near-copies; and of its first and last paragraphs.
+CREATE TABLE clauses (fingerprint INTEGER, document_id INTEGER, PRIMARY KEY (fingerprint, document_id)) WITHOUT ROWID;
+CREATE TABLE blocks (fingerprint INTEGER, document_id INTEGER, PRIMARY KEY (fingerprint, document_id)) WITHOUT ROWID;
 
 CREATE TABLE knowledge (name TEXT PRIMARY KEY, value REAL NOT NULL) WITHOUT ROWID;
 CREATE TABLE seen_text (fingerprint INTEGER PRIMARY KEY);
@@ -62,6 +79,11 @@ CREATE TABLE patterns (pattern TEXT PRIMARY KEY, stale INTEGER NOT NULL) WITHOUT
 
 CREATE VIEW pages AS
 SELECT url, title, summary, text, score, published, fetched_at, language, author, source, site FROM documents;
+
+CREATE VIEW addresses AS
+SELECT documents.url AS page_url, copies.url, 'copy' AS relation FROM copies JOIN documents ON id = document_id
+UNION ALL
+SELECT documents.url, parts.url, 'part' FROM parts JOIN documents ON id = document_id WHERE parts.url != documents.url;
 
 CREATE VIEW urls AS
 SELECT url, state, reason, depth, parent_url, host, anchor, detail, status, score, terms, on_topic, fetched_at

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable
 
-from topiccrawl.records import Entry, Outcome
+from topiccrawl.records import Document, Entry, Outcome
 from topiccrawl.store.documents import DocumentWriter
 from topiccrawl.urls import host_of
 
@@ -34,7 +34,7 @@ class Writer:
     def finish(self, outcome: Outcome, *, charged: bool = True) -> Outcome:
         """Ends a known URL together with its document. Returns the outcome as stored."""
         if outcome.document:
-            outcome = self._documents.keep(outcome, outcome.document)
+            outcome = self._keep(outcome, outcome.document)
         (url_id,) = self._connection.execute(
             "UPDATE frontier SET state = ?, reason = ?, charged = ? WHERE url = ? RETURNING id",
             (outcome.state, outcome.reason, charged, outcome.url),
@@ -47,3 +47,18 @@ class Writer:
             (url_id, outcome.detail, outcome.status, *judged, outcome.on_topic, outcome.fetched_at),
         )
         return outcome
+
+    def _keep(self, outcome: Outcome, document: Document) -> Outcome:
+        """A document that cannot be written leaves nothing behind in the open transaction."""
+        if not self._connection.in_transaction:
+            self._connection.execute("BEGIN")
+        self._connection.execute("SAVEPOINT document")
+        try:
+            return self._documents.keep(outcome, document)
+        except BaseException:
+            if self._connection.in_transaction:  # a full disk may have rolled it all back
+                self._connection.execute("ROLLBACK TO document")
+            raise
+        finally:
+            if self._connection.in_transaction:
+                self._connection.execute("RELEASE document")

@@ -1,0 +1,261 @@
+"""What every frontier back end must do."""
+
+import asyncio
+import inspect
+
+import pytest
+
+from topiccrawl.frontier.protocol import Pace
+from topiccrawl.frontier.sqlite import SqliteFrontier
+from topiccrawl.records import Entry, Outcome, Reason, Role, State
+
+WIDE = Pace(limit=8)
+NOW = "2026-01-02T03:04:05Z"
+
+
+class Blocking:
+    """A frontier whose coroutines are called like functions."""
+
+    def __init__(self, runner, frontier):
+        self.runner, self.frontier = runner, frontier
+
+    def __getattr__(self, name):
+        async def call(*args, **kwargs):
+            result = getattr(self.frontier, name)(*args, **kwargs)
+            return [batch async for batch in result] if inspect.isasyncgen(result) else await result
+
+        return lambda *args, **kwargs: self.runner.run(call(*args, **kwargs))
+
+    def put_urls(self, **priorities):
+        self.add([Entry(url(name), priority=priority) for name, priority in priorities.items()])
+
+    def end(self, lease, reason=Reason.OFF_TOPIC, state=State.DONE, pace=WIDE):
+        self.release(lease, pace)
+        fetched_at = None if state is State.SKIPPED else NOW
+        return self.finish(lease, Outcome(lease.entry.url, state, reason, fetched_at=fetched_at))
+
+    def drain(self, budget=0):
+        order = []
+        while leases := self.lease(1, budget):
+            order += names(leases)
+            self.end(leases[0])
+        return order
+
+    def next_lease(self, budget=0):
+        while not (leases := self.lease(1, budget)):
+            ready_in = self.backlog(budget).ready_in
+            assert ready_in is not None
+            self.runner.run(asyncio.sleep(ready_in))
+        return leases[0]
+
+
+def url(name):
+    """`a1` is page 1 of host a."""
+    return f"http://{name[0]}.test/{name}"
+
+
+def names(leases):
+    return [lease.entry.url.rpartition("/")[2] for lease in leases]
+
+
+@pytest.fixture(params=["sqlite"])
+def start(request, tmp_path):
+    """Starts a run on one stored crawl. The run before it ends as if it were killed."""
+    with asyncio.Runner() as runner:
+        runs = []
+
+        def start(retry=(), seeds=()):
+            if runs:
+                runs.pop().close()
+            runs.append(Blocking(runner, SqliteFrontier(tmp_path / "crawl.db")))
+            runs[0].begin_run(retry, seeds)
+            return runs[0]
+
+        yield start
+        runs.pop().close()
+
+
+@pytest.fixture
+def frontier(start):
+    return start()
+
+
+def test_the_best_url_goes_first_across_hosts(frontier):
+    frontier.put_urls(a1=1, a2=4, b1=3, b2=-2, c1=2)
+    assert frontier.drain() == ["a2", "b1", "c1", "a1", "b2"]
+    assert frontier.backlog(0).over
+
+
+def test_equal_priorities_keep_their_order_within_a_host(frontier):
+    frontier.put_urls(a9=0, a1=0, a5=0)
+    assert frontier.drain() == ["a9", "a1", "a5"]
+
+
+def test_an_entry_comes_back_as_it_went_in(frontier):
+    entry = Entry(url("a1"), None, Role.PART, 2, 1, 3, url("b1"), '锚 "text"', bytes(range(256)), 0.25)
+    frontier.add([entry])
+    assert frontier.lookup([url("a1"), url("a2")]) == {url("a1"): entry}
+    assert frontier.lease(1, 0)[0].entry == entry
+
+
+def test_a_leased_or_finished_url_is_never_queued_again(frontier):
+    frontier.put_urls(a1=1)
+    (lease,) = frontier.lease(5, 0)
+    frontier.put_urls(a1=9)
+    assert frontier.lookup([url("a1")]) == {url("a1"): None}
+    assert not frontier.backlog(0).over
+    frontier.end(lease)
+    frontier.put_urls(a1=9)
+    assert frontier.drain() == []
+    assert frontier.backlog(0).waiting == 0
+
+
+def test_a_priority_can_rise_and_fall(frontier):
+    frontier.put_urls(a1=3, b1=2, c1=1)
+    frontier.put_urls(c1=5)
+    frontier.rerank({url("a1"): 0}, {})
+    assert frontier.backlog(0).waiting == 3
+    assert frontier.drain() == ["c1", "b1", "a1"]
+
+
+def test_a_hosts_bonus_lifts_all_its_urls(frontier):
+    frontier.put_urls(a1=3, b1=2, b2=1)
+    frontier.rerank({}, {"b.test": 5})
+    assert frontier.drain() == ["b1", "b2", "a1"]
+
+
+def test_a_skipped_url_waits_once_it_is_revived(frontier):
+    skipped = Entry(url("a1"), Reason.TOO_DEEP, depth=4)
+    frontier.add([skipped])
+    assert frontier.drain() == []
+    assert frontier.unfetched() == [[skipped]]
+    frontier.add([skipped._replace(reason=None)])
+    assert frontier.drain() == ["a1"]
+
+
+def test_a_lowered_limit_takes_a_url_out_of_the_queue(frontier):
+    frontier.put_urls(a1=1, a2=0)
+    frontier.add([Entry(url("a1"), Reason.DENIED)])
+    assert frontier.backlog(0).waiting == 1
+    assert frontier.drain() == ["a2"]
+
+
+def test_a_new_host_gets_one_request_until_it_has_answered(frontier):
+    frontier.put_urls(a1=4, a2=3, a3=2, a4=1)
+    (first,) = frontier.lease(4, 0)
+    frontier.end(first, pace=Pace(limit=2))
+    assert names(frontier.lease(4, 0)) == ["a2", "a3"]
+
+
+def test_a_resting_host_holds_up_no_other(frontier):
+    frontier.put_urls(a1=4, a2=3, b1=1)
+    frontier.end(frontier.lease(1, 0)[0], pace=Pace(rest=500))
+    assert frontier.drain() == ["b1"]
+    backlog = frontier.backlog(0)
+    assert not backlog.over
+    assert backlog.waiting == 1
+    assert backlog.ready_in > 0
+
+
+def test_a_host_is_ready_after_its_rest_and_remembers_its_failures(frontier):
+    frontier.put_urls(a1=2, a2=1)
+    frontier.end(frontier.lease(1, 0)[0], pace=Pace(rest=0.05, failures=3))
+    assert frontier.next_lease().host_failures == 3
+
+
+def test_a_host_set_aside_waits_for_the_next_run(start):
+    frontier = start()
+    frontier.put_urls(a1=2, a2=1)
+    frontier.end(frontier.lease(1, 0)[0], pace=Pace(set_aside=True))
+    assert frontier.drain() == []
+    assert frontier.backlog(0).over
+    frontier.commit()
+    assert start().drain() == ["a2"]
+
+
+def test_the_budget_is_exact_and_can_be_raised(frontier):
+    frontier.put_urls(a1=4, b1=3, c1=2, d1=1)
+    leases = frontier.lease(9, 3)
+    assert names(leases) == ["a1", "b1", "c1"]
+    for lease in leases:
+        frontier.end(lease)
+    assert frontier.backlog(3).over
+    assert frontier.drain(4) == ["d1"]
+
+
+def test_a_url_that_was_not_requested_returns_to_the_budget(frontier):
+    frontier.put_urls(a1=3, b1=2, c1=1)
+    forbidden, postponed = frontier.lease(2, 2)
+    frontier.end(forbidden, Reason.ROBOTS, State.SKIPPED)
+    frontier.release(postponed, None)
+    frontier.give_back(postponed, attempted=False)
+    assert frontier.backlog(2).spent == 0
+    assert frontier.drain(2) == ["b1", "c1"]
+
+
+def test_a_retry_is_free_and_waits_its_time(frontier):
+    frontier.put_urls(a1=1, b1=0)
+    (lease,) = frontier.lease(1, 1)
+    frontier.release(lease, WIDE)
+    frontier.give_back(lease, attempted=True, delay=0.05)
+    frontier.put_urls(a2=9)
+    again = frontier.next_lease(1)
+    assert (names([again]), again.attempts, again.repeat) == (["a1"], 1, True)
+    frontier.release(again, WIDE)
+    frontier.give_back(again, attempted=True, delay=500)
+    assert frontier.lease(1, 1) == []
+    assert not frontier.backlog(1).over
+
+
+def test_a_dead_runs_leases_come_back_within_the_same_budget(start):
+    frontier = start()
+    frontier.put_urls(a1=2, b1=1, c1=0)
+    assert names(frontier.lease(2, 2)) == ["a1", "b1"]
+    frontier = start()
+    frontier.put_urls(c1=9)
+    assert sorted(frontier.drain(2)) == ["a1", "b1"]
+
+
+def test_passing_failures_and_unread_seeds_wait_again_on_the_next_run(start):
+    frontier = start()
+    frontier.put_urls(a1=4, b1=3, c1=2, d1=1)
+    slow, missing, missing_seed, read_seed = frontier.lease(4, 4)
+    frontier.end(slow, Reason.TIMEOUT, State.FAILED)
+    frontier.end(missing, Reason.HTTP_ERROR, State.FAILED)
+    frontier.end(missing_seed, Reason.HTTP_ERROR, State.FAILED)
+    assert not frontier.backlog(4).answered
+    frontier.end(read_seed)
+    frontier.commit()
+    frontier = start([Reason.TIMEOUT], [url("c1"), url("d1")])
+    assert frontier.backlog(4).answered
+    assert frontier.drain(4) == ["a1", "c1"]
+
+
+def test_samples_hold_the_head_and_reach_every_waiting_url(frontier):
+    frontier.put_urls(**{f"{host}{n}": n for host in "ab" for n in range(20)})
+    samples = [{entry.url for entry in frontier.sample(4, 10)} for _ in range(40)]
+    assert all({url("a19"), url("b19")} <= sample and len(sample) < 30 for sample in samples)
+    assert len(set().union(*samples)) == 40
+
+
+def test_the_first_writer_of_a_value_wins(frontier):
+    assert frontier.get("topic") is None
+    assert [frontier.setdefault("topic", value) for value in ("电池", "other")] == ["电池", "电池"]
+    frontier.put("topic", "new")
+    assert frontier.get("topic") == "new"
+
+
+def test_what_was_learned_adds_up_and_survives(start):
+    frontier = start()
+    assert frontier.exchange({"a": 1.5}) == {}
+    assert frontier.exchange({"a": 1.0, "词": -2.0}) == {}
+    frontier.commit()
+    assert start().exchange({}) == {"a": 2.5, "词": -2.0}
+
+
+def test_a_run_of_stale_pages_ends_with_a_fresh_one(frontier):
+    pages = ([1, 2], [1, 2], [], [2, 2**62])
+    assert [frontier.witness("cal", page, 2) for page in pages] == [0, 1, 2, 3]
+    assert frontier.staleness(["cal", "other"]) == {"cal": 3}
+    assert frontier.witness("cal", [7, 8], 2) == 0
+    assert frontier.staleness(["cal"]) == {}

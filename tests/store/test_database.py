@@ -1,0 +1,64 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from topiccrawl.errors import CrawlError
+from topiccrawl.store.database import is_running, open_for_writing, open_readonly, read_value, write_value
+from topiccrawl.store.schema import MIGRATIONS, migrate
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(script)
+
+
+def test_a_reader_sees_commits_while_a_second_writer_is_refused(tmp_path):
+    path = tmp_path / "odd ?#% 名" / "crawl.db"
+    with open_for_writing(path) as writer:
+        write_value(writer, "a", "committed")
+        writer.commit()
+        write_value(writer, "a", "pending")
+        assert is_running(path)
+        with pytest.raises(CrawlError, match="in use by another process"), open_for_writing(path):
+            pass
+        with closing(open_readonly(path)) as reader:
+            assert read_value(reader, "a") == "committed"
+    assert not is_running(path)
+
+
+def test_a_missing_file_is_not_created(tmp_path):
+    with pytest.raises(CrawlError, match="there is no crawl at"):
+        open_readonly(tmp_path / "crawl.db")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"), [("text", "not a topiccrawl"), ("foreign", "not a topiccrawl"), ("newer", "newer")]
+)
+def test_someone_elses_or_a_newer_file_is_refused_untouched(tmp_path, kind, words):
+    path = tmp_path / "crawl.db"
+    if kind == "text":
+        path.write_text("url,title\n" * 50)
+    elif kind == "foreign":
+        run_sql(path, "CREATE TABLE pages (url)")
+    else:
+        with open_for_writing(path):
+            pass
+        run_sql(path, "PRAGMA user_version = 999")
+    before = path.read_bytes()
+    with pytest.raises(CrawlError, match=words):
+        open_readonly(path)
+    with pytest.raises(CrawlError, match=words), open_for_writing(path):
+        pass
+    assert path.read_bytes() == before
+
+
+def test_each_migration_runs_once_and_whole_or_not_at_all(tmp_path):
+    later = (*MIGRATIONS, "INSERT INTO job VALUES ('a', 'b')", "INSERT INTO job VALUES ('c', 'd'); SELECT broken")
+    with open_for_writing(tmp_path / "crawl.db") as connection:
+        for _ in range(2):
+            with pytest.raises(sqlite3.OperationalError, match="broken"):
+                migrate(connection, later)
+        assert connection.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS) + 1,)
+        assert connection.execute("SELECT * FROM job").fetchall() == [("a", "b")]

@@ -1,0 +1,69 @@
+"""Wires the crawler into a Scrapy project, for a TopicSpider only."""
+
+from typing import Self
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.settings import Settings
+
+from topiccrawl import __version__
+from topiccrawl.extensions.report import Report
+from topiccrawl.middlewares.addresses import AddressMiddleware
+from topiccrawl.middlewares.headers import HeadersMiddleware
+from topiccrawl.middlewares.relevance import RelevanceMiddleware
+from topiccrawl.pipelines.extract import ExtractPipeline
+from topiccrawl.pipelines.store import StorePipeline
+from topiccrawl.spiders.topic import TopicSpider
+
+DEFAULTS = {
+    "SCHEDULER": "topiccrawl.scheduler.Scheduler",
+    "ROBOTSTXT_OBEY": True,
+    "USER_AGENT": f"topiccrawl/{__version__} (a focused crawler that obeys robots.txt)",
+    "DOWNLOAD_DELAY": 1.0,
+    "DOWNLOAD_TIMEOUT": 30,
+    "DNS_TIMEOUT": 15,
+    "DOWNLOAD_MAXSIZE": 10 * 1024 * 1024,
+    "DOWNLOAD_WARNSIZE": 0,
+    "DOWNLOAD_VERIFY_CERTIFICATES": True,
+    "COOKIES_ENABLED": False,
+    "TELNETCONSOLE_ENABLED": False,
+    "REMOTE_CONTROL_ENABLED": False,
+    "FEED_EXPORT_ENCODING": "utf-8",
+    "DEFAULT_DROPITEM_LOG_LEVEL": "DEBUG",
+    "LOGSTATS_INTERVAL": 10.0,
+    # Scrapy starts this many tasks for every response, and a page gives one item.
+    "CONCURRENT_ITEMS": 1,
+    # Room for the pages that wait for an inferred topic.
+    "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 20_000_000,
+}
+
+COMPONENTS = (
+    # After the cookie and proxy middlewares, whose work they need to see.
+    ("DOWNLOADER_MIDDLEWARES", HeadersMiddleware, 710),
+    ("DOWNLOADER_MIDDLEWARES", AddressMiddleware, 760),
+    ("SPIDER_MIDDLEWARES", RelevanceMiddleware, 950),
+    # A project's own pipelines go between these two.
+    ("ITEM_PIPELINES", ExtractPipeline, 50),
+    ("ITEM_PIPELINES", StorePipeline, 950),
+    ("EXTENSIONS", Report, 0),
+)
+OTHER_SCHEMES = ("data", "file", "ftp", "s3")
+
+
+class Addon:
+    """Its values have add-on priority, so a project's own settings win."""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not issubclass(crawler.spidercls, TopicSpider):
+            raise NotConfigured
+        return cls()
+
+    def update_settings(self, settings: Settings) -> None:
+        settings.setdict(DEFAULTS, priority="addon")
+        for name, component, place in COMPONENTS:
+            settings.setdefault_in_component_priority_dict(name, component, place)
+        for scheme in OTHER_SCHEMES:
+            settings["DOWNLOAD_HANDLERS"].setdefault(scheme, None, priority="addon")
+        if settings.getlist("TOPICCRAWL_LEGACY_TLS_HOSTS"):
+            settings["DOWNLOAD_HANDLERS"].setdefault("https", "topiccrawl.fetching.tls.LegacyTlsHandler", "addon")

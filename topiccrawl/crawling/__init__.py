@@ -1,0 +1,1 @@
+"""One run of a crawl: its rules from lease to outcome, without Scrapy."""

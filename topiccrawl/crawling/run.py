@@ -1,0 +1,271 @@
+"""One run of a crawl: hands out visits, and takes each to its outcome."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from topiccrawl.crawling import ending
+from topiccrawl.crawling.leases import Leases
+from topiccrawl.crawling.links import Links
+from topiccrawl.crawling.manners import Manners
+from topiccrawl.crawling.topics import TopicSource
+from topiccrawl.crawling.visit import PASSING, Slot, Trouble, Visit
+from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.frontier import traps
+from topiccrawl.frontier.hosts import back_off
+from topiccrawl.frontier.protocol import PAGE_READ, Backlog, Frontier
+from topiccrawl.frontier.robots import Robots
+from topiccrawl.frontier.scope import GIVEN
+from topiccrawl.options import Options
+from topiccrawl.records import Document, Kind, Outcome, Page, Reason, Role
+from topiccrawl.relevance.ranker import Ranker
+from topiccrawl.relevance.scorers import Scorer, load_scorer
+from topiccrawl.relevance.topic import Topic
+from topiccrawl.store.database import storage_error
+
+logger = logging.getLogger(__name__)
+
+# Trying these again costs no budget, and their cause may have gone.
+RETRIED_NEXT_RUN = PASSING | {Reason.CERTIFICATE, Reason.ERROR, Reason.ROBOTS, Reason.INWARD_ADDRESS}
+
+_UNREADABLE = {
+    Kind.NOT_FOUND: Trouble(Reason.NOT_FOUND, "the page says that it does not exist"),
+    Kind.NO_TEXT: Trouble(Reason.NO_TEXT, "the page has no text and no links"),
+    Kind.NEEDS_JAVASCRIPT: Trouble(Reason.NEEDS_JAVASCRIPT, "the page seems to need JavaScript, which is not run"),
+}
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """The settings that a run follows."""
+
+    concurrency: int
+    retries: int
+    obey_robots: bool
+    jitter: float
+
+
+def _stops_the_run(
+    step: Callable[Concatenate["Run", P], Awaitable[T]],
+) -> Callable[Concatenate["Run", P], Coroutine[Any, Any, T | None]]:
+    """After a fault of the storage nothing more is written, so the file stays as it was at the last commit."""
+
+    @wraps(step)
+    async def guarded(run: "Run", /, *args: P.args, **kwargs: P.kwargs) -> T | None:
+        if run.error:
+            return None
+        try:
+            return await step(run, *args, **kwargs)
+        except sqlite3.Error as error:
+            run.fail(storage_error(run.location, error))
+        except CrawlError as error:
+            run.fail(error)
+        return None
+
+    return guarded
+
+
+class Run:
+    """The crawl's rules, between the frontier and whatever fetches the pages."""
+
+    def __init__(self, frontier: Frontier, options: Options, rules: Rules, location: Path | str) -> None:
+        self.options = options
+        self.location = location
+        self.topic: Topic | None = None
+        self.error: CrawlError | None = None
+        self.stopped = ""  # why, once there is no more work
+        self.backlog = Backlog(waiting=0, leased=0, spent=0, answered=False, ready_in=0.0)
+        self.leases = Leases(frontier, rules.concurrency)
+        self._frontier = frontier
+        self._rules = rules
+        self._manners = Manners(obey_robots=rules.obey_robots, jitter=rules.jitter)
+        self._scorer: Scorer | None = None
+        self._topic_settled = asyncio.Event()
+        self._seed_troubles: dict[str, str] = {}
+        self._begun = False
+
+    @_stops_the_run
+    async def begin(self) -> None:
+        """Creates the job or resumes it."""
+        frontier = self._frontier
+        if not (self.options.seed or self.options.examples or await frontier.get("options")):
+            raise ArgumentError({"seed": f"there is no crawl to resume in {self.location}; give a start URL"})
+        self.options = self.options.resuming(await frontier.setdefault("options", self.options.to_json()))
+        self._links = Links(frontier, self.options)
+        self._topics = TopicSource(frontier, self.options)
+        await frontier.put("options", self.options.to_json())
+        await frontier.put("stopped", "")
+        await frontier.begin_run(RETRIED_NEXT_RUN, self.options.seed + self.options.examples)
+        if topic := await self._topics.known():
+            await self._adopt(topic)
+        await self._links.begin()
+        await self.leases.commit()
+        self.backlog = await frontier.backlog(self.options.max_pages)
+        self._begun = True
+
+    @_stops_the_run
+    async def step(self, *, may_lease: bool, stuck: bool) -> list[Visit]:
+        """Commits if it is time, and returns new visits. `stuck` says that no more pages can arrive just now."""
+        if self.leases.commit_due:
+            await self._links.exchange()
+            await self.leases.commit()
+        visits = await self._lease() if may_lease and not self._manners.outage else []
+        self.backlog = await self._frontier.backlog(self.options.max_pages)
+        if self._topics.gathered:
+            no_more = not self.leases.in_flight and (stuck or self.backlog.ready_in is None)
+            if no_more or self._topics.has_enough:
+                await self._adopt(await self._topics.infer())
+        elif not self.leases.open and (self.backlog.over or self._manners.outage):
+            await self._conclude()
+        return visits
+
+    @property
+    def patience(self) -> float | None:
+        """Seconds until time alone brings new work, if it does."""
+        return self.backlog.ready_in if self.leases.room(self._topics.gathered) > 0 else None
+
+    @_stops_the_run
+    async def robots_fetched(self, visit: Visit, answer: Robots | Trouble, slot: Slot) -> None:
+        """Ends the visit that held the host's turn for its robots.txt."""
+        await self.leases.release(visit, self._manners.after_robots(visit.lease, answer, slot))
+        await self.leases.give_back(visit, attempted=False)
+
+    @_stops_the_run
+    async def troubled(self, visit: Visit, trouble: Trouble, slot: Slot) -> None:
+        """A request gave no page. The URL is tried again if the cause may pass."""
+        visit.status = trouble.status or visit.status
+        pace = self._manners.after_page(visit.lease, trouble, slot)
+        await self.leases.release(visit, pace)
+        attempts = visit.lease.attempts + 1
+        if trouble.reason in PASSING and (pace.set_aside or attempts <= self._rules.retries):
+            await self.leases.give_back(visit, attempted=True, delay=0.0 if pace.set_aside else back_off(attempts))
+            return
+        if trouble.reason not in RETRIED_NEXT_RUN:
+            await self._witness(visit.url, None)
+            await self._links.learn(visit.lease.entry, None, 0.0)
+        await self._finish(visit, trouble.reason, trouble.detail)
+
+    @_stops_the_run
+    async def redirected(self, visit: Visit, target: str, slot: Slot) -> None:
+        """The answer was a redirect, by status or by a page that only leads on."""
+        await self.leases.release(visit, self._manners.after_page(visit.lease, None, slot))
+        await self._links.redirect(visit.lease.entry, target)
+        await self._finish(visit, Reason.REDIRECT, target)
+
+    @_stops_the_run
+    async def arrived(self, visit: Visit, page: Page, slot: Slot) -> None:
+        """A page was read. If it has text or links, it becomes `visit.page`, to be judged."""
+        if page.kind is Kind.REDIRECT and page.redirect:
+            await self.redirected(visit, page.redirect, slot)
+        elif page.kind in (Kind.DOCUMENT, Kind.LIST):
+            await self.leases.release(visit, self._manners.after_page(visit.lease, None, slot))
+            visit.page = page
+        else:
+            await self.troubled(visit, _UNREADABLE.get(page.kind, _UNREADABLE[Kind.NO_TEXT]), slot)
+
+    @_stops_the_run
+    async def judge(self, visit: Visit, page: Page) -> bool:
+        """Scores the page and records its links. Ends the visit, unless the page is to be kept."""
+        entry, threshold = visit.lease.entry, self.options.threshold
+        if self._scorer is None:
+            self._topics.gather(entry.role, page)
+            self.leases.land(visit)
+            await self._topic_settled.wait()
+            if self._scorer is None or self.error:
+                return False
+        visit.verdict = verdict = self._scorer.score(page)
+        visit.on_topic = verdict.score >= threshold or (entry.role is Role.PART and page.series is not None)
+        trapped = await self._witness(visit.url, page) >= traps.STALE_RUN and entry.role not in GIVEN
+        await self._links.learn(entry, page, verdict.score)
+        if not (page.nofollow and self._rules.obey_robots):
+            await self._links.follow(entry, page, verdict.score, on_topic=visit.on_topic, trapped=trapped)
+        self.leases.land(visit)
+        if page.kind is Kind.LIST and threshold > 0:
+            await self._finish(visit, Reason.LIST)
+        elif not visit.on_topic:
+            await self._finish(visit, Reason.OFF_TOPIC)
+        elif page.noindex and self._rules.obey_robots:
+            await self._finish(visit, Reason.NOINDEX)
+        return not visit.ending
+
+    @_stops_the_run
+    async def keep(self, visit: Visit, document: Document) -> Outcome:
+        """Ends a visit with its document, and returns the outcome as stored."""
+        return await self.leases.finish(visit, visit.outcome(Reason.KEPT, document=document))
+
+    @_stops_the_run
+    async def abandon(self, visit: Visit, reason: Reason, detail: str, slot: Slot) -> None:
+        """Ends a visit that some component has dropped or failed on, unless it has ended."""
+        if not visit.ending:
+            if not visit.released:
+                await self.leases.release(visit, self._manners.after_page(visit.lease, None, slot))
+            await self._finish(visit, reason, detail)
+
+    def fail(self, error: CrawlError) -> None:
+        """Stops the run for good."""
+        self.error = self.error or error
+        self._topic_settled.set()
+        self.leases.changed.set()
+
+    async def close(self, interruption: str) -> None:
+        """Gives back what was not fetched, commits, and lets go of the storage."""
+        if self._begun:
+            await self._wind_up(interruption)
+        await self._frontier.close()
+
+    @_stops_the_run
+    async def _wind_up(self, interruption: str) -> None:
+        for visit in list(self.leases.open.values()):
+            await self.leases.give_back(visit, attempted=visit.fetched_at is not None)
+        self.stopped = self.stopped or interruption
+        await self._record_stop(self.stopped)
+
+    async def _conclude(self) -> None:
+        if failure := ending.failure(self.backlog, self._manners, self._seed_troubles):
+            await self._record_stop(str(failure))
+            raise failure
+        self.stopped = ending.why_over(self.backlog, self._manners, self.options.max_pages)
+
+    async def _record_stop(self, why: str) -> None:
+        await self._links.exchange()
+        await self._frontier.put("stopped", why)
+        await self.leases.commit()
+
+    async def _adopt(self, topic: Topic) -> None:
+        self.topic = topic
+        self._links.ranker = Ranker(topic, self.options.threshold)
+        await self._links.exchange()
+        self._scorer = load_scorer(self.options.scorer, topic)
+        self._topic_settled.set()
+
+    async def _lease(self) -> list[Visit]:
+        room = self.leases.room(self._topics.gathered)
+        leases = await self._frontier.lease(room, self.options.max_pages) if room > 0 else []
+        patterns = {self.leases.take(lease): traps.pattern_of(lease.entry.url) for lease in leases}
+        staleness = await self._frontier.staleness(set(patterns.values())) if patterns else {}
+        for visit, pattern in patterns.items():
+            if visit.lease.entry.role is Role.LINK and traps.is_cut_off(visit.url, staleness.get(pattern, 0)):
+                await self._finish(visit, Reason.TRAP, f"pages like {pattern} have stopped bringing new text")
+            elif self._manners.needs_robots(visit.url):
+                visit.for_robots = True
+            elif refusal := self._manners.refusal(visit.url):
+                await self._finish(visit, refusal.reason, refusal.detail)
+        return [visit for visit in patterns if not visit.ending]
+
+    async def _witness(self, url: str, page: Page | None) -> int:
+        fingerprints = traps.fingerprints_of(page)
+        return await self._frontier.witness(traps.pattern_of(url), fingerprints, traps.least_new(fingerprints))
+
+    async def _finish(self, visit: Visit, reason: Reason, detail: str = "") -> None:
+        outcome = await self.leases.finish(visit, visit.outcome(reason, detail))
+        if visit.lease.entry.role in GIVEN and reason not in PAGE_READ:
+            cause = f"redirects to {detail}" if reason is Reason.REDIRECT else outcome.detail or reason
+            self._seed_troubles[visit.url] = cause

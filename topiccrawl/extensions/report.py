@@ -1,0 +1,73 @@
+"""Tells the user how the crawl goes: stats, a progress line now and then, and how it ended."""
+
+import logging
+import time
+from typing import Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.utils.asyncio import create_looping_call
+
+from topiccrawl.spiders.topic import spider_of
+
+logger = logging.getLogger("topiccrawl")
+
+TICK_SECONDS = 0.25
+
+
+class Report:
+    """Keeps the `topiccrawl/` stats, and logs every `interval` seconds."""
+
+    def __init__(self, crawler: Crawler, interval: float) -> None:
+        self._crawler = crawler
+        self._spider = spider_of(crawler)
+        self._interval = interval
+        self._logged_at = time.monotonic()
+        self._stopping = False
+        self._ticker = create_looping_call(self._tick)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        report = cls(crawler, crawler.settings.getfloat("LOGSTATS_INTERVAL"))
+        crawler.signals.connect(report._started, signals.engine_started)
+        crawler.signals.connect(report._closed, signals.spider_closed)
+        return report
+
+    def _started(self) -> None:
+        run = self._spider.run
+        logger.info("%s %s", "Resuming" if run.backlog.spent else "Crawling into", run.location)
+        self._ticker.start(TICK_SECONDS, now=False)
+
+    def _tick(self) -> None:
+        counts = self._count()
+        run = self._spider.run
+        if not (self._crawler.engine.running or self._stopping or run.stopped or run.error):
+            self._stopping = True
+            logger.info("Stopping once the requests under way have ended; press Ctrl-C again to stop at once")
+        if 0 < self._interval <= time.monotonic() - self._logged_at:
+            self._logged_at = time.monotonic()
+            logger.info("Fetched %(fetched)d, on topic %(on_topic)d, kept %(kept)d, waiting %(waiting)d", counts)
+
+    def _closed(self) -> None:
+        if self._ticker.running:
+            self._ticker.stop()
+        run, counts = self._spider.run, self._count()
+        if run.error:
+            logger.error("%s", run.error)
+            return
+        fetched, on_topic = counts["fetched"], counts["on_topic"]
+        if fetched:
+            logger.info("Kept %d of %d pages fetched (harvest rate %.2f)", counts["kept"], fetched, on_topic / fetched)
+        if fetched and not counts["kept"]:
+            logger.info("To keep more, try other keywords, a seed nearer the topic, or a lower threshold")
+        logger.info("The documents are in %s", run.location)
+        # A run that could do nothing says why even in a log of warnings.
+        logger.log(logging.INFO if fetched else logging.WARNING, "Stopped: %s", run.stopped)
+
+    def _count(self) -> dict[str, int]:
+        run = self._spider.run
+        counts = {name: run.leases.tally[name] for name in ("fetched", "on_topic", "kept")}
+        counts |= {"waiting": run.backlog.waiting, "spent": run.backlog.spent, "budget": run.options.max_pages}
+        for name, count in counts.items():
+            self._crawler.stats.set_value(f"topiccrawl/{name}", count)
+        return counts

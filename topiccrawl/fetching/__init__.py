@@ -1,0 +1,1 @@
+"""What the Scrapy components need to know about HTTP."""

@@ -1,0 +1,56 @@
+"""Sets the headers that depend on the topic or on the host."""
+
+import re
+from collections.abc import Mapping
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.utils.httpobj import urlparse_cached
+
+from topiccrawl.errors import CrawlError
+from topiccrawl.spiders.topic import TopicSpider, spider_of
+
+_HAN = re.compile(r"[\u3400-\u9fff]")
+_HEADER_LINE = re.compile(r"[\w-]+: [^\x00-\x1f\x7f]*", re.ASCII)
+
+
+class HeadersMiddleware:
+    """Gives named hosts their login headers, and asks for pages in the keywords' language."""
+
+    def __init__(self, spider: TopicSpider, by_host: Mapping[str, Mapping[str, str]], *, set_language: bool) -> None:
+        self._spider = spider
+        self._by_host = by_host
+        self._set_language = set_language
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        try:
+            given = crawler.settings.getdict("TOPICCRAWL_HOST_HEADERS")
+            by_host = {host.strip().lower(): dict(headers) for host, headers in given.items()}
+            lines = [f"{name}: {value}" for headers in by_host.values() for name, value in headers.items()]
+        except (ValueError, TypeError):
+            by_host, lines = {}, [""]
+        if not all(map(_HEADER_LINE.fullmatch, lines)) or any("/" in host for host in by_host):
+            # The value holds secrets, so the message does not show it.
+            raise CrawlError('TOPICCRAWL_HOST_HEADERS must be like {"example.org": {"Cookie": "name=value"}}')
+        set_language = not crawler.settings.getpriority("DEFAULT_REQUEST_HEADERS")
+        return cls(spider_of(crawler), by_host, set_language=set_language)
+
+    def process_request(self, request: Request) -> None:
+        if self._set_language and request.headers.get("Accept-Language") == b"en":
+            request.headers["Accept-Language"] = accept_language(self._spider.run.options.keywords)
+        parts = urlparse_cached(request)
+        # Scrapy copies headers onto the redirect of a subclass's request, which may lead to another host.
+        for name in request.meta.pop("topiccrawl_host_headers", ()):
+            request.headers.pop(name, None)
+        if headers := self._by_host.get(parts.netloc) or self._by_host.get(parts.hostname or ""):
+            request.headers.update(headers)
+            request.meta["topiccrawl_host_headers"] = tuple(headers)
+
+
+def accept_language(keywords: str) -> str:
+    """The languages to ask for. With no keywords, a site chooses its own."""
+    if not keywords:
+        return "*"
+    return "zh-CN,zh;q=0.9,en;q=0.5" if _HAN.search(keywords) else "en,*;q=0.5"

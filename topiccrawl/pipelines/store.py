@@ -1,0 +1,40 @@
+"""Hands a kept page's item to the store, which ends its lease."""
+
+from dataclasses import fields
+from typing import Any, Self
+
+from itemadapter import ItemAdapter
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
+
+from topiccrawl.items import PageItem
+from topiccrawl.records import Document, Reason
+from topiccrawl.spiders.topic import TopicSpider, spider_of
+
+_STORED = [field.name for field in fields(PageItem)]
+
+
+class StorePipeline:
+    """Stores the item as the pipelines before it left it. A copy of a stored document goes no further."""
+
+    def __init__(self, spider: TopicSpider) -> None:
+        self._spider = spider
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(spider_of(crawler))
+
+    async def process_item(self, item: Any) -> Any:
+        run = self._spider.run
+        visit = run.leases.open.get(item.url) if isinstance(item, PageItem) else None
+        if visit and (page := visit.page):
+            adapter = ItemAdapter(item)
+            values = {name: adapter[name] for name in _STORED}
+            outcome = await run.keep(
+                visit, Document(**values, canonical=page.canonical, series=page.series, part=page.part)
+            )
+            if outcome is None or outcome.reason is Reason.DUPLICATE:
+                raise DropItem(f"a copy of {outcome.detail}" if outcome else "the crawl has stopped")
+            if outcome.document:  # without the blocks that its site repeats
+                adapter.update(text=outcome.document.text, summary=outcome.document.summary)
+        return item

@@ -1,0 +1,133 @@
+"""The `topic` spider: requests leased URLs, and reads each answer once."""
+
+import inspect
+from pathlib import Path
+from typing import Any, Self
+
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import StopDownload
+from scrapy.http import Headers, Response
+from twisted.python.failure import Failure
+
+from topiccrawl.crawling.run import Rules, Run
+from topiccrawl.crawling.visit import Slot, Trouble, Visit
+from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.fetching.answers import OUR_RULES, PAGE_TYPES, content_type, location_of, read_answer, redirect_of
+from topiccrawl.fetching.troubles import trouble_of_error
+from topiccrawl.frontier.sqlite import SqliteFrontier
+from topiccrawl.items import PageItem
+from topiccrawl.options import Options
+from topiccrawl.relevance.scorers import check_scorer
+from topiccrawl.store.database import data_folder
+from topiccrawl.urls import origin_of
+
+SMALL_BODY = 16_384  # cheaper to receive than to lose the connection over
+
+
+class TopicSpider(Spider):
+    """Crawls from seeds toward a topic. A subclass may override `parse`, and yield requests of its own."""
+
+    name = "topic"
+    run: Run
+
+    def __init__(self, **arguments: object) -> None:
+        super().__init__()
+        self._options = Options.parse(arguments)
+        check_scorer(self._options.scorer)
+        self.__dict__.update({name: value for name, value in arguments.items() if name in ("_job", "_version")})
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        crawler.signals.connect(spider._stop_unwanted, signals.headers_received)
+        return spider
+
+    def parse(self, response: Response, **kwargs: Any) -> Any:
+        """Called for each page with text or links. Its items pass only if the page is kept."""
+        visit = visit_of(response.request)
+        if visit:
+            yield PageItem(visit.url, fetched_at=visit.fetched_at or "")
+
+    def open_run(self) -> Run:
+        """Opens the crawl's storage, for the scheduler."""
+        options, settings = self._options, self.settings
+        path: Path = options.db or data_folder(settings["TOPICCRAWL_DATA_DIR"]) / f"{options.name}.db"
+        if not (options.seed or options.examples or path.exists()):
+            raise ArgumentError({"seed": f"there is no crawl to resume at {path}; give a start URL"})
+        rules = Rules(
+            concurrency=settings.getint("CONCURRENT_REQUESTS") or 1000,
+            retries=settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0,
+            obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
+            jitter=settings.getfloat("DOWNLOAD_DELAY_JITTER"),
+        )
+        self._passing = {int(status) for status in settings.getlist("RETRY_HTTP_CODES")}
+        self._usual_slot = Slot(settings.getfloat("DOWNLOAD_DELAY"), settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
+        self.run = Run(SqliteFrontier(path), options, rules, path.absolute())
+        return self.run
+
+    def request_for(self, visit: Visit) -> Request:
+        """The request for a leased URL."""
+        parent = visit.lease.entry.parent_url
+        return Request(
+            visit.url,
+            callback=self._receive,
+            errback=self._miss,
+            headers={"Referer": parent} if parent and origin_of(parent) == origin_of(visit.url) else None,
+            meta=OUR_RULES,
+            cb_kwargs={"visit": visit},
+            dont_filter=True,
+        )
+
+    def slot_of(self, visit: Visit) -> Slot:
+        """The host's delay and concurrency, as the settings and AutoThrottle have them now."""
+        slot = self.crawler.engine.downloader.slots.get(visit.lease.host)
+        return Slot(slot.delay, slot.concurrency) if slot else self._usual_slot
+
+    async def _receive(self, response: Response, visit: Visit) -> Any:
+        first_answer, visit.status = visit.status is None, response.status
+        target = redirect_of(response)
+        if target == visit.url and first_answer:
+            return [self._again(visit, response)]
+        if target:
+            await self.run.redirected(visit, target, self.slot_of(visit))
+            return ()
+        answer = read_answer(visit.url, response, self._passing)
+        if isinstance(answer, Trouble):
+            await self.run.troubled(visit, answer, self.slot_of(visit))
+            return ()
+        await self.run.arrived(visit, answer, self.slot_of(visit))
+        if visit.page is None:
+            return ()
+        visit.html = response.text
+        output = self.parse(response)
+        return await output if inspect.iscoroutine(output) else output
+
+    def _again(self, visit: Visit, response: Response) -> Request:
+        """A redirect to the same page hands out a session, in its URL or a cookie, and is followed once."""
+        request = self.request_for(visit).replace(url=response.urljoin(location_of(response) or ""))
+        if cookies := [cookie.split(b";")[0] for cookie in response.headers.getlist("Set-Cookie")]:
+            request.headers["Cookie"] = b"; ".join(cookies)
+        return request
+
+    async def _miss(self, failure: Failure) -> None:
+        visit = failure.request.cb_kwargs["visit"]  # type: ignore[attr-defined]
+        await self.run.troubled(visit, trouble_of_error(failure.value), self.slot_of(visit))
+
+    def _stop_unwanted(self, headers: Headers, body_length: object, request: Request) -> None:
+        small = isinstance(body_length, int) and body_length <= SMALL_BODY
+        if not small and visit_of(request) and content_type(headers) not in PAGE_TYPES:
+            raise StopDownload(fail=False)
+
+
+def visit_of(request: Request | None) -> Visit | None:
+    """The visit that a request is for; None for a subclass's own request."""
+    visit = request.cb_kwargs.get("visit") if request else None
+    return visit if isinstance(visit, Visit) else None
+
+
+def spider_of(crawler: Crawler) -> TopicSpider:
+    """The crawler's spider, for a component that works with no other."""
+    if not isinstance(crawler.spider, TopicSpider):
+        raise CrawlError("topiccrawl's components need a TopicSpider; enable them through its add-on")
+    return crawler.spider
