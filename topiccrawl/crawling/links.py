@@ -102,10 +102,11 @@ class Links:
 
     async def exchange(self) -> None:
         """Stores what the ranker has learned, and gives it what earlier runs or other workers have."""
-        if self.ranker and self._options.strategy is Strategy.BEST:
-            if unseen := await self._frontier.exchange(self.ranker.drain()):
-                self.ranker.absorb(unseen)
-                await self._frontier.rerank({}, self.ranker.host_bonuses())
+        if not self.ranker or self._options.strategy is not Strategy.BEST:
+            return
+        if unseen := await self._frontier.exchange(self.ranker.drain()):
+            self.ranker.absorb(unseen)
+            await self._frontier.rerank({}, self.ranker.host_bonuses())
 
     async def _enter(self, entries: Sequence[Entry]) -> None:
         known = await self._lookup([entry.url for entry in entries])
@@ -126,7 +127,7 @@ class Links:
 
     def _judged(self, entries: Sequence[Entry], otherwise: Reason | None = None) -> list[Entry]:
         return [
-            Entry(entry.url, self._scope.refusal(entry) or otherwise, *entry[2:-1], priority)  # type: ignore[call-arg]
+            Entry(entry.url, self._scope.refusal(entry) or otherwise, *entry[2:-1], priority)
             for entry, priority in zip(entries, self._priorities(entries), strict=True)
         ]
 

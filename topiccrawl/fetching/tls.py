@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from twisted.internet.abstract import isIPAddress, isIPv6Address
 from twisted.internet.interfaces import IOpenSSLClientConnectionCreator
 from twisted.web.iweb import IPolicyForHTTPS
-from zope.interface import implementer
+from zope.interface import implementer  # type: ignore[import-untyped]
 
 
 @implementer(IOpenSSLClientConnectionCreator)
@@ -46,4 +46,4 @@ class LegacyTlsHandler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         hosts = {host.strip().lower() for host in crawler.settings.getlist("TOPICCRAWL_LEGACY_TLS_HOSTS")}
-        self._contextFactory = _Policy(self._contextFactory, hosts)
+        self._contextFactory: Any = _Policy(self._contextFactory, hosts)

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError
 from scrapy.utils.httpobj import urlparse_cached
 from twisted.internet.interfaces import IResolutionReceiver
-from zope.interface import implementer
+from zope.interface import implementer  # type: ignore[import-untyped]
 
 from topiccrawl.errors import CrawlError
 from topiccrawl.fetching.troubles import InwardAddressError
@@ -45,7 +45,7 @@ async def addresses_of(host: str, *, look_up: bool = True) -> list[Address]:
     from twisted.internet import reactor
 
     receiver = _Receiver()
-    reactor.nameResolver.resolveHostName(receiver, host)  # type: ignore[attr-defined]
+    reactor.nameResolver.resolveHostName(receiver, host)
     await receiver.done.wait()
     return receiver.addresses
 

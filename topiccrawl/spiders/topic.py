@@ -112,6 +112,7 @@ class TopicSpider(Spider):
 
     async def _miss(self, failure: Failure) -> None:
         visit = failure.request.cb_kwargs["visit"]  # type: ignore[attr-defined]
+        assert failure.value
         await self.run.troubled(visit, trouble_of_error(failure.value), self.slot_of(visit))
 
     def _stop_unwanted(self, headers: Headers, body_length: object, request: Request) -> None:
