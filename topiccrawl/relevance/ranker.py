@@ -1,41 +1,144 @@
-"""Ranks waiting links."""
+"""Ranks waiting links by the score expected of them, and learns from every page that is fetched."""
 
-import struct
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
 
 from topiccrawl.records import Link, Page
+from topiccrawl.relevance.evidence import EvidenceReader, pack
+from topiccrawl.relevance.experience import Experience
+from topiccrawl.relevance.features import HOST_PRIOR, LINK_PRIOR, WHEN_LOST, link_features, sibling_slots
+from topiccrawl.relevance.learner import Learner, Vector
+from topiccrawl.relevance.tallies import Slots
 from topiccrawl.relevance.topic import Topic
+from topiccrawl.relevance.vocabulary import judged_text
+from topiccrawl.text.hashing import code_points, hash_terms
+from topiccrawl.text.normalize import normalize
+from topiccrawl.urls import host_of
 
-RERANK_HEAD = 300
-RERANK_SAMPLE = 700
-_EVIDENCE = struct.Struct("<3e")
+RERANK_HEAD = 200
+RERANK_SAMPLE = 400
+REFIT_GROWTH = 1 / 16  # a refit is due when the run has grown by this share,
+REFIT_PAGES = (2, 250)  # within these bounds
+LEARNED_BYTES = 9000  # of a page's text
+HUB_CREDIT = 0.0  # the share of a child's score that goes to the link to its parent
+MOST_HUBS = 2000  # recent pages that can still get such credit
+FOUND, LOSING = 0.3, 0.15  # how fast on-topic pages end the state of being lost, and others bring it on
+MOST_PRIORITY = 100.0
+LEAST_BONUS_CHANGE = 0.005
+
+
+@dataclass(slots=True)
+class _Example:
+    features: Vector
+    target: float
 
 
 class Ranker:
+    """Pure and in memory, of bounded size. A URL's priority is its rank plus its host's bonus."""
+
     def __init__(self, topic: Topic, threshold: float) -> None:
-        self._topic = topic
+        self._threshold = threshold or 0.5  # keeping every page does not put every page on topic
+        self._experience = Experience()
+        self._reader = EvidenceReader(topic, self._experience)
+        self._learner = Learner(LINK_PRIOR | HOST_PRIOR)
+        self._when_lost = np.array([WHEN_LOST.get(name, 0.0) for name in LINK_PRIOR | HOST_PRIOR])
+        self._lost = 1.0
+        self._pages = self._refit_at = 0
+        self._hubs: dict[int, _Example] = {}
+        self._bonuses: dict[str, float] = {}
+        self._last_read: tuple[Page, Slots] | None = None
+        self._dull = 0
+        self._fit()
 
     def learn(self, url: str, evidence: bytes, page: Page | None, score: float) -> None:
-        """Takes in a fetched URL's result."""
+        """Takes in a fetched URL's result: no page and a score of 0 for an error."""
+        experience, host = self._experience, host_of(url)
+        record, slot = self._reader.unpack([url], [evidence]), experience.slots([url])
+        if record["in_links"][0]:
+            features = np.append(self._features(record), experience.host_features(host))
+            self._learner.add(features, score)
+            self._credit_hub(int(record["parent"][0]), score)
+            self._hubs[int(slot[0])] = _Example(features, score)
+            if len(self._hubs) > MOST_HUBS:
+                del self._hubs[next(iter(self._hubs))]
+        experience.add_page(host, score)
+        experience.groups.add(np.concatenate((slot, record["homes"][0], sibling_slots(record, experience))), score)
+        experience.anchors.add(record["terms"][0], score)
+        if page:
+            experience.words.add(self._terms(page), score)
+        self._dull = 0 if score >= self._threshold or not evidence else min(200, int(record["dull"][0]) + 1)
+        self._lost += -FOUND * self._lost if score >= self._threshold else LOSING * (1 - self._lost)
+        self._pages += 1
 
     def observe(self, page: Page, score: float, links: Sequence[Link], known: Sequence[bytes]) -> list[bytes]:
-        found = []
-        for link, earlier in zip(links, known, strict=True):
-            new = score, min(1, self._topic.weigh(link.anchor)), min(1, self._topic.weigh(link.context))
-            found.append(_EVIDENCE.pack(*(map(max, new, _EVIDENCE.unpack(earlier)) if earlier else new)))
-        return found
+        """The evidence for each of these links of the page, merged with what was known (b"" if nothing)."""
+        if not links:
+            return []
+        records = self._reader.unpack([link.url for link in links], known)
+        self._reader.add_links(records, page, score, links, self._terms(page), self._dull)
+        return pack(records)
 
     def rank(self, urls: Sequence[str], evidence: Sequence[bytes]) -> list[float]:
-        return [sum(_EVIDENCE.unpack(each)) if each else 0.0 for each in evidence]
+        """The priority of each URL, without its host's bonus."""
+        if not urls:
+            return []
+        ranks = self._features(self._reader.unpack(urls, evidence)) @ self._weights[: len(LINK_PRIOR)]
+        priorities: list[float] = ranks.clip(-MOST_PRIORITY, MOST_PRIORITY).tolist()
+        return priorities
 
     def refit(self) -> bool:
-        return False
+        """Fits the weights again if that is due, and then says that what waits should be ranked again."""
+        if self._pages < self._refit_at:
+            return False
+        least, most = REFIT_PAGES
+        self._refit_at = self._pages + min(max(least, int(self._pages * REFIT_GROWTH)), most)
+        self._fit()
+        return True
 
     def host_bonuses(self) -> dict[str, float]:
-        return {}
+        """The bonuses that have changed since the last call. A host never reported has 0."""
+        mean_weight, tried_weight = self._weights[len(LINK_PRIOR) :].tolist()
+        changed = {}
+        for host in self._experience.take_changed_hosts(everyone=self._refitted):
+            lift, tried = self._experience.host_features(host)
+            bonus = mean_weight * lift + tried_weight * tried
+            if abs(bonus - self._bonuses.get(host, np.inf)) >= LEAST_BONUS_CHANGE:
+                changed[host] = self._bonuses[host] = bonus
+            if not tried:
+                self._bonuses.pop(host, None)
+        self._refitted = False
+        return changed
 
     def drain(self) -> dict[str, float]:
-        return {}
+        """What has been learned since the last call, as increments of named counters."""
+        return self._experience.drain() | self._learner.drain()
 
     def absorb(self, counters: Mapping[str, float]) -> None:
         """Adds stored totals, or another worker's increments."""
+        for key, value in counters.items():
+            self._experience.absorb(key, value)
+            self._learner.absorb(key, value)
+        self._fit()
+
+    def _fit(self) -> None:
+        self._weights = self._learner.fit() + self._lost * self._when_lost
+        self._refitted = True
+
+    def _features(self, records):
+        return link_features(records, self._experience)
+
+    def _credit_hub(self, parent: int, score: float) -> None:
+        if hub := self._hubs.get(parent):
+            gain = HUB_CREDIT * score * (1 - hub.target)
+            hub.target += gain
+            self._learner.raise_target(hub.features, gain)
+
+    def _terms(self, page: Page) -> Slots:
+        """The slots of the page's words, which `learn` and `observe` both need."""
+        if not self._last_read or self._last_read[0] is not page:
+            start = f"{page.title}\n{judged_text(page)}".encode(errors="replace")[:LEARNED_BYTES]
+            _, hashes = hash_terms(code_points(normalize(start.decode(errors="ignore"))))
+            self._last_read = page, self._experience.words.slots(hashes)
+        return self._last_read[1]

@@ -1,49 +1,61 @@
-"""Page scorers."""
+"""The protocol of page scorers, and finding one by its name."""
 
-import math
 import pkgutil
 from collections.abc import Callable
+from numbers import Real
 from typing import Protocol
 
 from topiccrawl.errors import ArgumentError
-from topiccrawl.records import Kind, Page, Verdict
+from topiccrawl.records import Page, Verdict
+from topiccrawl.relevance.classic import ClassicScorer
+from topiccrawl.relevance.default import DefaultScorer
 from topiccrawl.relevance.topic import Topic
 
 
 class Scorer(Protocol):
-    """Judges pages. It is made once for a crawl, by calling its class with the topic."""
+    """Judges documents and lists. It is made once for a run, by calling its class with the topic."""
 
     def score(self, page: Page) -> Verdict: ...
 
 
-class DefaultScorer:
-    def __init__(self, topic: Topic) -> None:
-        self._topic = topic
-        top = max(topic.keywords.values())
-        self._weights = {name: weight / top for name, weight in zip(topic.names, topic.weights, strict=True)}
-
-    def score(self, page: Page) -> Verdict:
-        text = "\n".join(link.anchor for link in page.links) if page.kind is Kind.LIST else page.text
-        title, body = self._topic.count(page.title), self._topic.count(text)
-        size = len(text.encode(errors="replace")) / 6000 + 0.15
-        x = sum(self._weights[t] * math.sqrt((body[t] + 3 * title[t]) / size) for t in title + body) / 3.5
-        return Verdict(x * x / (1 + x * x) if x > 0 else 0.0, dict(title + body))
+_BUILT_IN: dict[str, Callable[[Topic], Scorer]] = {"default": DefaultScorer, "classic": ClassicScorer}
 
 
 def check_scorer(name: str) -> None:
-    """Raises ArgumentError unless the name is that of a scorer."""
-    _find(name)
+    """Raises ArgumentError unless the name is a built-in scorer's, or a dotted path that can be imported."""
+    if name not in _BUILT_IN:
+        _import(name)
 
 
 def load_scorer(name: str, topic: Topic) -> Scorer:
-    return _find(name)(topic)
+    """The named scorer for this topic."""
+    return _BUILT_IN[name](topic) if name in _BUILT_IN else _PlugIn(name, topic)
 
 
-def _find(name: str) -> Callable[[Topic], Scorer]:
-    if name in ("default", "classic"):
-        return DefaultScorer
+class _PlugIn:
+    """A user's scorer, held to the protocol: a score out of range would spoil all that the ranker has learned."""
+
+    def __init__(self, name: str, topic: Topic) -> None:
+        self._name = name
+        make = _import(name)
+        try:
+            self._score = make(topic).score
+        except Exception as error:
+            raise ArgumentError({"scorer": f"{name}(topic) must give an object with score(page): {error}"}) from error
+
+    def score(self, page: Page) -> Verdict:
+        verdict = self._score(page)
+        if not (isinstance(verdict, Verdict) and isinstance(verdict.score, Real) and 0 <= verdict.score <= 1):
+            raise ArgumentError({"scorer": f"{self._name} must give a Verdict from 0 to 1, not {verdict!r:.80}"})
+        return Verdict(float(verdict.score), verdict.terms)
+
+
+def _import(name: str) -> Callable[[Topic], Scorer]:
+    advice = "use default, classic, or the dotted path of a class"
     try:
         found: Callable[[Topic], Scorer] = pkgutil.resolve_name(name)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise ArgumentError({"scorer": f"cannot load {name!r} ({error}); use default, classic or a dotted path"}) from error
+    except Exception as error:  # importing runs the user's code, which can raise anything
+        raise ArgumentError({"scorer": f"cannot load {name!r} ({error}); {advice}"}) from error
+    if not callable(found):
+        raise ArgumentError({"scorer": f"{name!r} is not a class; {advice}"})
     return found

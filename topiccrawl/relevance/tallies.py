@@ -38,11 +38,13 @@ class Tallies:
         lift: Floats = (sums - counts * usual) / (counts + doubt)
         return lift
 
-    def drain(self) -> dict[str, float]:
-        """The increments of the busiest slots. Those of the others wait for a later call."""
+    def drain(self, usual: float) -> dict[str, float]:
+        """The increments that differ most from the usual result. The others wait for a later call."""
         slots = np.flatnonzero(self._undrained[0] > 0)
         if len(slots) > self._most_drained:
-            slots = slots[np.argpartition(-self._undrained[0][slots], self._most_drained)[: self._most_drained]]
+            counts, sums = self._undrained.take(slots, axis=1)
+            surprise = np.abs(sums - counts * usual) / np.sqrt(counts)
+            slots = slots[np.argpartition(-surprise, self._most_drained)[: self._most_drained]]
         increments = {
             f"{self.name}:{row}:{slot}": value
             for row, values in enumerate(self._undrained[:, slots].tolist())

@@ -1,7 +1,6 @@
 """What a crawl is looking for."""
 
 import json
-from collections import Counter
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Self
@@ -30,10 +29,6 @@ class Topic:
         found = {number for number, _, _ in self.matcher.find(normalize(text))}
         return sum((self.weights[number] for number in found if number < len(self.keywords)), 0.0)
 
-    def count(self, text: str) -> Counter[str]:
-        """How often each term occurs in the text. An excluded term starts with "-"."""
-        return Counter(self.names[number] for number, _, _ in self.matcher.find(normalize(text)))
-
     @cached_property
     def matcher(self) -> Matcher:
         """Numbers the terms as `names` and `weights` do: the keywords, then the excluded terms."""
@@ -47,6 +42,12 @@ class Topic:
     def weights(self) -> list[float]:
         """Negative for the excluded terms."""
         return [*self.keywords.values(), *(-weight for weight in self.exclude.values())]
+
+    @cached_property
+    def shares(self) -> list[float]:
+        """The weights, with the heaviest keyword's as 1. Those of excluded terms stay as they are."""
+        heaviest = max(self.keywords.values())
+        return [weight / heaviest if weight > 0 else weight for weight in self.weights]
 
     def __reduce__(self) -> tuple[type[Self], tuple[dict[str, float], dict[str, float], bool]]:
         return type(self), (self.keywords, self.exclude, self.inferred)  # a matcher cannot be pickled

@@ -10,12 +10,16 @@ HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # th
 _HAS_HAN = re.compile(f"[{HAN}]")
 # Soft hyphens and zero-width marks split words unseen; OpenCC takes neither NUL nor a lone surrogate.
 _UNSEEN = re.compile("[\x00\xad\u200b-\u200d\u2060\ufeff\ud800-\udfff]")
+# NFKC is many times faster on a text that it need not change, and in most Chinese texts it would change only these.
+_COMMON_WIDE = [(wide, unicodedata.normalize("NFKC", wide)) for wide in "，：；！？（）｜％～…\u3000\xa0"]
 
 
 def normalize(text: str) -> str:
     """The text in compatibility form (NFKC), lower case and simplified script. Line breaks stay as they are."""
     if text.isascii():
         return text.lower().replace("\x00", "")
+    for wide, plain in _COMMON_WIDE:
+        text = text.replace(wide, plain)
     text = unicodedata.normalize("NFKC", _UNSEEN.sub("", text)).casefold()
     return str(_simplifier().convert(text)) if has_han(text) else text
 

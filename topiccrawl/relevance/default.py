@@ -1,0 +1,41 @@
+"""The default page scorer: how dense and how varied the keywords are, and where they stand."""
+
+import math
+from collections import Counter
+
+from topiccrawl.records import Page, Verdict
+from topiccrawl.relevance.topic import Topic
+from topiccrawl.relevance.vocabulary import judged_text
+from topiccrawl.text.normalize import normalize
+
+BYTES_A_WORD = 6  # in UTF-8, about right for an English word with its space and for two Han characters
+PADDING_WORDS = 100  # added to every text, so that one mention in a short one is no flood
+LEAD_WORDS = 60  # a text names its subject at the start
+IN_TITLE, IN_LEAD = 16, 3  # worth so many mentions in a thousand words
+ENOUGH = 2.85  # the strength that scores 0.5, for a topic of one keyword
+BREADTH_POWER = 0.15  # more keywords meet more chance mentions, so the bar rises with them, slowly
+
+
+class DefaultScorer:
+    """Sums the square root of each term's density, so that several terms count for more than one repeated."""
+
+    def __init__(self, topic: Topic) -> None:
+        self._topic = topic
+        self._enough = ENOUGH * sum(share for share in topic.shares if share > 0) ** BREADTH_POWER
+
+    def score(self, page: Page) -> Verdict:
+        topic, text = self._topic, normalize(judged_text(page))
+        words = len(text.encode()) / BYTES_A_WORD
+        lead_end = len(text) * LEAD_WORDS / max(words, 1)
+        hits = topic.matcher.find(text)
+        in_text = Counter(number for number, _, _ in hits)
+        in_lead = {number for number, start, _ in hits if start < lead_end}
+        in_title = Counter(number for number, _, _ in topic.matcher.find(normalize(page.title)))
+        terms = in_text + in_title
+        strength = 0.0
+        for number in terms:
+            density = 1000 * in_text[number] / (words + PADDING_WORDS)
+            density += IN_TITLE * (number in in_title) + IN_LEAD * (number in in_lead)
+            strength += topic.shares[number] * math.sqrt(density)
+        odds = (max(strength, 0.0) / self._enough) ** 2
+        return Verdict(odds / (1 + odds), {topic.names[number]: count for number, count in terms.most_common()})
