@@ -1,0 +1,63 @@
+"""The careful reading that only kept pages get."""
+
+import re
+
+from topiccrawl.reading.body import main_lines
+from topiccrawl.reading.clutter import without_clutter
+from topiccrawl.reading.dates import byline, find_date
+from topiccrawl.reading.layout import tidy
+from topiccrawl.reading.markup import Markup, parse
+from topiccrawl.records import Article, Kind, Page
+
+_AUTHOR = re.compile(
+    r"作者 ?[:：|｜] ?([^\s:：|｜)）]{2,20})(?![^\s|｜)）])|^[Bb][Yy]:? ((?:[A-Z][\w.'’-]{0,20} ?){2,4})"
+)
+_SOURCE = re.compile(r"(?<!图片)(?:[来來]源 ?[:：|｜] ?([^\s:：|｜)）]{2,30})(?![^\s|｜)）])|^Source: (.{2,40})$)")
+_LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?![a-z])")
+_SCRIPTS = (
+    ("ja", re.compile("[\u3040-\u30ff]"), 0.1),
+    ("ko", re.compile("[\uac00-\ud7af]"), 0.2),
+    ("zh", re.compile("[\u4e00-\u9fff]"), 0.15),
+)
+_ENGLISH = re.compile(r"\b(?:the|and|of|to|that|with|are|they)\b", re.IGNORECASE)
+
+
+def read_article(page: Page, html: str) -> Article:
+    """The clean body and stated facts of a page that `read_page` has accepted."""
+    markup = parse(html)
+    is_list = page.kind is Kind.LIST
+    lines = without_clutter(main_lines(markup.layout, markup.span, page.title))
+    if not lines:
+        lines = [line for line in markup.layout.lines if not line.furniture] or markup.layout.lines
+    text = "\n".join(line.text for line in lines)
+    ending = markup.layout.lines[max(0, markup.span.stop - 3) : markup.span.stop + 2]
+    credits = [] if is_list else [*byline(markup), *(line.text for line in ending if len(line.text) < 60)]
+    return Article(
+        title=page.title,
+        text=text,
+        published=None if is_list else find_date(markup),
+        language=_language(markup, text[:1000]),
+        author=_credit(_AUTHOR, credits) or _stated(markup, "author", "article:author"),
+        source=_credit(_SOURCE, credits) or _stated(markup, "contentsource", "source", "mediaid"),
+    )
+
+
+def _credit(pattern: re.Pattern[str], lines: list[str]) -> str | None:
+    return next(((match[1] or match[2]).strip() for line in lines if (match := pattern.search(line))), None)
+
+
+def _stated(markup: Markup, *names: str) -> str | None:
+    values = (tidy(markup.meta.get(name, "")) for name in names)
+    return next((value for value in values if 1 < len(value) <= 80 and "//" not in value and not value.isdigit()), None)
+
+
+def _language(markup: Markup, sample: str) -> str | None:
+    """The text has the first word, since templates often declare a language that their pages are not in."""
+    for language, script, share in _SCRIPTS:
+        if len(script.findall(sample)) > share * len(sample):
+            return language
+    if len(_ENGLISH.findall(sample)) > 0.08 * len(sample.split()):
+        return "en"
+    declared = (markup.tree.root and markup.tree.root.attributes.get("lang")) or markup.meta.get("content-language", "")
+    match = _LANGUAGE_TAG.match(declared.strip().lower())
+    return match[0] if match else None

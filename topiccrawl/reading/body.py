@@ -1,0 +1,79 @@
+"""Which lines of a page are its main text."""
+
+import re
+from itertools import accumulate
+
+from topiccrawl.reading.layout import Layout, Line
+
+SENTENCE_MARK = re.compile(r"[。！？，；]|[.!?,;][\"”’)]?(?:\s|$)")
+_LINE_COST = 15  # bytes: labels, dates and buttons count against a box, and sentences for it
+_TIGHTER_SHARE = 0.85  # an inner box with this much of the best box's worth is the article without its trimmings
+_FOOTER = re.compile(r"©|copyright\W{0,3}\d|all rights reserved|版权所有|版權所有|ICP[备证備]|公网安备", re.IGNORECASE)
+
+
+def is_linkish(line: Line) -> bool:
+    """Whether the line is there for its anchors, unlike a sentence that has many."""
+    if line.linked * 2 <= line.size:
+        return False
+    return line.linked > 0.8 * line.size or line.size - line.linked < 40 or not SENTENCE_MARK.search(line.text)
+
+
+def is_prose(line: Line) -> bool:
+    return line.size >= 45 and line.tag[0] != "h" and bool(SENTENCE_MARK.search(line.text))
+
+
+def _is_footer(line: Line) -> bool:
+    return line.size < 400 and bool(_FOOTER.search(line.text))
+
+
+def _worth(line: Line) -> float:
+    if line.furniture:
+        return -min(line.size, 60) / 2
+    if is_linkish(line) or _is_footer(line):
+        return -_LINE_COST - line.size / 2
+    if is_prose(line):
+        return line.size - line.linked - _LINE_COST
+    return 0 if line.tag in ("tr", "pre", "p", "li") and line.size < 45 else (line.size - line.linked) / 3 - _LINE_COST
+
+
+def main_range(layout: Layout) -> range:
+    """The lines of the box in which prose most outweighs anchors and labels."""
+    totals = [0.0, *accumulate(map(_worth, layout.lines))]
+    worths = [totals[box.end] - totals[box.start] for box in layout.boxes]
+    if not worths:
+        return range(0)
+    most = max(worths)
+    if most <= 0:
+        return range(len(layout.lines))
+    index = worths.index(most)
+    best = layout.boxes[index]
+    for box, worth in zip(reversed(layout.boxes[:index]), reversed(worths[:index]), strict=True):
+        if box.end <= best.start:
+            break
+        if worth >= _TIGHTER_SHARE * most and box.end - box.start > 2 and box.tag not in ("ul", "ol", "table"):
+            best = box
+    if best.end - best.start == 1:
+        return _with_neighbours(layout.lines, best.start)
+    return range(best.start, best.end)
+
+
+def _with_neighbours(lines: list[Line], number: int) -> range:
+    """A lone paragraph and the plain lines next to it, for text that has no box of its own."""
+    start, end = number, number + 1
+    while start and _is_paragraph(lines[start - 1]):
+        start -= 1
+    while end < len(lines) and _is_paragraph(lines[end]):
+        end += 1
+    return range(start, end)
+
+
+def _is_paragraph(line: Line) -> bool:
+    return not line.furniture and not is_linkish(line) and (line.tag == "p" or is_prose(line))
+
+
+def main_lines(layout: Layout, span: range, title: str) -> list[Line]:
+    """The lines in `span` without furniture, bare links and the headline."""
+    lines = layout.lines[span.start : span.stop]
+    return [
+        line for line in lines if not (line.furniture or is_linkish(line) or line.text == title or _is_footer(line))
+    ]

@@ -1,0 +1,56 @@
+"""A page's headline, without the site's name."""
+
+import re
+
+from topiccrawl.reading.layout import Layout, tidy
+
+MAX_TITLE = 300
+_SEPARATOR = re.compile(r"\s[-–—|·»:/]{1,2}\s|_|\||(?<=[^\x00-\x7f])-{1,2}|-{1,2}(?=[^\x00-\x7f])")
+_NOT_WORD = re.compile(r"[\W_]+")
+_HEADINGS = ("h1", "h2", "h3")
+
+
+def _key(text: str) -> str:
+    return _NOT_WORD.sub("", text).lower()
+
+
+def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str]) -> tuple[str, int | None]:
+    """The headline, and its line if the page shows it. What both the page and its title say is best."""
+    title, shared = tidy(title[: 2 * MAX_TITLE]), tidy(meta.get("og:title", "")[: 2 * MAX_TITLE])
+    site = _key(meta.get("og:site_name", ""))
+    stated = [_key(text) for text in (title, shared) if text]
+    own = _without_site(shared or title, site)
+    own_key = _key(own)
+    first_prose = next((n for n in span if layout.lines[n].size > 90 and layout.lines[n].tag[0] != "h"), span.start)
+    best, best_score = None, 0.0
+    for number, line in enumerate(layout.lines[: span.stop]):
+        heading = line.tag in _HEADINGS
+        if len(line.text) > MAX_TITLE or not (heading or (len(line.text) > 5 and line.text[:6] in title)):
+            continue
+        key = _key(line.text)
+        if not key or key == site:
+            continue
+        score = 0.0
+        if any(key in text for text in stated) and len(key) >= 0.6 * len(own_key):
+            score = 2 + heading + min(len(key), 60) / 20 - (3 if line.linked and len(key) < 8 else 0)
+        if heading and not line.linked and not line.furniture and -2 <= first_prose - number <= 12:
+            # A heading just above the text may differ from the title, unless the title is a headline itself.
+            if line.tag == "h1" and (len(key) >= 8 or 2 * len(key) >= len(own_key)):
+                score += 3.5
+            elif len(own_key) < 8 and len(key) > len(own_key) and first_prose >= number:
+                score += 1
+        if score > best_score:
+            best, best_score = number, score
+    return (own[:MAX_TITLE], None) if best is None else (layout.lines[best].text, best)
+
+
+def _without_site(title: str, site: str) -> str:
+    """The title up to the end of its longest part: what follows is the section and the site."""
+    cuts = [(0, 0), *(match.span() for match in _SEPARATOR.finditer(title)), (len(title), len(title))]
+    parts = [(before[1], after[0]) for before, after in zip(cuts, cuts[1:], strict=False)]
+    parts = [part for part in parts if _key(title[slice(*part)]) not in ("", site)]
+    if not parts:
+        return title
+    longest = max(end - start for start, end in parts)
+    end = next(end for start, end in parts if end - start >= 0.6 * longest)
+    return title[parts[0][0] : end].strip()

@@ -1,0 +1,189 @@
+"""A parsed page as lines of text, the boxes that hold them, and the anchors in them."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from topiccrawl.reading.limits import MAX_NESTING, check_depth
+
+_UNSEEN = frozenset(
+    """-comment script style noscript template svg select textarea button iframe object video audio canvas input img
+    title meta link rt""".split()
+)
+_BLOCKS = frozenset(
+    """address article aside blockquote body center dd details dialog div dl dt fieldset figcaption figure footer form
+    h1 h2 h3 h4 h5 h6 header hr li main menu nav ol p pre section summary table tr ul""".split()
+)
+_FURNITURE_TAGS = frozenset("aside dialog figcaption footer menu nav".split())
+_FURNITURE_NAME = re.compile(
+    r"(?<![a-z])(?:nav|navbar|navigation|menu|footer|foot|side|aside|ads?|tags?|meta|toc|bio|author|byline|credits?)"
+    r"(?![a-z])|sidebar|breadcrumb|crumbs|comment(?!ary)|related|recommend|share|sharing|social|copyright|cookie"
+    r"|newsletter|subscri|promo|advert|popup|modal|login|disclaimer|caption|toolbar|footer|navbox|reflist|signature"
+)
+_STATE_NAME = re.compile(r"(?:has|with|no|is|tag|category|author)[-_]\S*")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_HIDDEN = re.compile(r"display\s{0,3}:\s{0,3}none", re.IGNORECASE)
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\xad"))
+_WRAPPER_SHARE = 0.6  # a box with more of the page's prose is no furniture, whatever it is called
+
+
+@dataclass(slots=True)
+class Line:
+    """What a browser shows as one paragraph. Sizes are in UTF-8 bytes, which evens out Han and Latin text."""
+
+    text: str
+    size: int
+    linked: int  # how much of the size is anchors
+    tag: str
+    furniture: bool = False  # part of a menu, sidebar, footer or the like, or hidden
+
+
+class Box(NamedTuple):
+    """A block element, as a range of lines."""
+
+    start: int
+    end: int
+    tag: str
+    name: str  # its class and id
+
+
+class Anchor(NamedTuple):
+    href: str
+    text: str
+    line: int
+    block: int
+
+
+@dataclass(slots=True)
+class Layout:
+    lines: list[Line] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)  # inner before outer
+    anchors: list[Anchor] = field(default_factory=list)
+
+
+def tidy(text: str) -> str:
+    """The text on one line, with single spaces."""
+    text = " ".join(text.split())
+    return text if text.isprintable() else " ".join(text.translate(_INVISIBLE).split())
+
+
+def lay_out(tree: LexborHTMLParser) -> Layout:
+    """Walks the body once, without recursion."""
+    layout = Layout()
+    lines, boxes, anchors = layout.lines, layout.boxes, layout.anchors
+    furniture: list[Box] = []
+    pieces: list[str] = []
+    linked: list[str] = []
+    # Each entry is an open element, its tag, and the number of lines and of the block before it.
+    stack: list[tuple[LexborNode, str, int, int, str]] = []
+    block = blocks = anchor_start = 0
+    block_tag = "body"
+    href: str | None = None
+
+    def end_line() -> None:
+        nonlocal anchor_start
+        for part in "".join(pieces).split("\n") if block_tag == "pre" else ("".join(pieces),):
+            if text := tidy(part):
+                size = len(text.encode())
+                lines.append(Line(text, size, min(size, len(tidy("".join(linked)).encode())), block_tag))
+        pieces.clear()
+        linked.clear()
+        anchor_start = 0
+
+    node = tree.body
+    while node is not None or stack:
+        if node is None:
+            node, tag, start, block, outer_tag = stack.pop()
+            if tag in _BLOCKS:
+                if pieces:
+                    end_line()
+                if len(lines) > start:
+                    attributes = node.attributes
+                    box = Box(start, len(lines), tag, f"{attributes.get('class') or ''} {attributes.get('id') or ''}")
+                    boxes.append(box)
+                    if tag in _FURNITURE_TAGS or (attributes and _is_furniture(box.name[:200], attributes)):
+                        furniture.append(box)
+                block_tag = outer_tag
+            elif tag == "a" and href is not None:
+                if len(lines) > start:
+                    text = lines[start].text
+                else:
+                    text = tidy("".join(pieces[anchor_start:])) or _label(node)
+                anchors.append(Anchor(href, text, start, block))
+                href = None
+            elif tag in ("td", "th") and pieces:
+                pieces.append(" ")
+        elif (tag := node.tag or "") == "-text":
+            text = node.text_content or ""
+            if pieces or not text.isspace():
+                pieces.append(text)
+                if href is not None:
+                    linked.append(text)
+        elif tag == "br":
+            if pieces:
+                end_line()
+        elif tag not in _UNSEEN:
+            is_block = tag in _BLOCKS
+            if is_block and pieces:
+                end_line()
+            stack.append((node, tag, len(lines), block, block_tag))
+            if len(stack) > MAX_NESTING:
+                check_depth(len(stack))
+            if is_block:
+                block_tag = tag
+                if tag not in ("li", "tr", "dd", "dt", "h2", "h3", "h4"):
+                    block = blocks = blocks + 1
+            elif tag == "a":
+                href, anchor_start = node.attributes.get("href"), len(pieces)
+            node = node.first_child
+            continue
+        node = node.next
+    _mark(lines, furniture)
+    return layout
+
+
+def _label(anchor: LexborNode) -> str:
+    """What an anchor with no text of its own is called."""
+    image = anchor.first_child
+    while image is not None and not image.is_element_node:
+        image = image.next
+    return tidy(anchor.attributes.get("title") or (image is not None and image.attributes.get("alt")) or "")
+
+
+def _is_furniture(name: str, attributes: dict[str, str | None]) -> bool:
+    if _names_furniture(name) or "hidden" in attributes or attributes.get("role") in ("navigation", "complementary"):
+        return True
+    return "style" in attributes and bool(_HIDDEN.search(attributes["style"] or ""))
+
+
+@lru_cache(maxsize=8192)
+def _names_furniture(name: str) -> bool:
+    words = (word for word in _CAMEL.sub("-", name).lower().split() if not _STATE_NAME.fullmatch(word))
+    return any(_FURNITURE_NAME.search(word) for word in words)
+
+
+def _mark(lines: list[Line], furniture: list[Box]) -> None:
+    """Marks the lines of furniture, but not of a wrapper that is only named after some, as in `content-sidebar`."""
+    prose = [0]
+    for line in lines:
+        prose.append(prose[-1] + (line.size - line.linked if line.size > 60 else 0))
+    headline = next((n for n, line in enumerate(lines) if line.tag == "h1" and not line.linked), -1)
+    marked_from = len(lines)
+    for box in reversed(furniture):
+        if box.start >= marked_from:
+            continue
+        share = (prose[box.end] - prose[box.start]) / (prose[-1] or 1)
+        if box.start <= headline < box.end and share > 0.1:
+            continue
+        if share > _WRAPPER_SHARE and box.tag not in _FURNITURE_TAGS and not _is_never_wrapper(box.name):
+            continue
+        marked_from = box.start
+        for line in lines[box.start : box.end]:
+            line.furniture = True
+
+
+def _is_never_wrapper(name: str) -> bool:
+    return any(word in name.lower() for word in ("comment", "foot", "copyright"))

@@ -1,0 +1,64 @@
+"""The limits on a page, which keep any one page from stalling a crawl."""
+
+import re
+
+from topiccrawl.errors import CrawlError
+
+MAX_TAGS = 200_000
+MAX_NESTING = 2_000  # the parser's work for each tag grows with the depth
+MAX_LINKS = 20_000
+MAX_ATTRIBUTES = 1_000  # on one tag: the parser compares each with all before it
+_FEW_TAGS = 6_000  # however these are nested, they are parsed quickly
+
+_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,30})")
+_LONG_TAG = re.compile(rf"<[a-zA-Z][^<>]{{{2 * MAX_ATTRIBUTES},}}")
+_QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
+# Void elements, and those that the next of their kind closes.
+_NEVER_NESTED = frozenset(
+    """a area base br col dd dt embed frame hr img input li link meta option p param source tbody td th tr track
+    wbr""".split()
+)
+
+
+class PageRefused(CrawlError):
+    """A page is past a limit; the message says which."""
+
+
+def check_markup(html: str) -> None:
+    """Refuses, before it is parsed, markup that would be slow to parse."""
+    tags = html.count("<")
+    if tags > MAX_TAGS:
+        raise PageRefused(f"the page has more than {MAX_TAGS:,} tags")
+    for tag in _LONG_TAG.finditer(html):
+        if len(_QUOTED.sub(" ", tag[0]).split()) > MAX_ATTRIBUTES and not _in_script(html, tag.start()):
+            raise PageRefused(f"a tag of the page has more than {MAX_ATTRIBUTES:,} attributes")
+    if tags > _FEW_TAGS:
+        _check_open_tags(html)
+
+
+def check_depth(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise PageRefused(f"the page nests elements more than {MAX_NESTING:,} deep")
+
+
+def _in_script(html: str, position: int) -> bool:
+    """In a script, `a<b` opens no tag. The first stray `</script` or `<script` after it tells."""
+    following = re.compile(r"<(/?)script", re.IGNORECASE).search(html, position)
+    return bool(following and following[1])
+
+
+def _check_open_tags(html: str) -> None:
+    open_tags: list[str] = []
+    counts: dict[str, int] = {}
+    for closing, written in _TAG.findall(html):
+        name = written.lower()
+        if name in _NEVER_NESTED:
+            continue
+        if not closing:
+            open_tags.append(name)
+            counts[name] = counts.get(name, 0) + 1
+            check_depth(len(open_tags))
+        elif counts.get(name):
+            while (last := open_tags.pop()) != name:
+                counts[last] -= 1
+            counts[name] -= 1

@@ -1,0 +1,37 @@
+"""A page parsed once, with what both readings need from it."""
+
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser
+
+from topiccrawl.reading.body import main_range
+from topiccrawl.reading.headline import find_headline
+from topiccrawl.reading.layout import Layout, lay_out
+
+
+class Markup(NamedTuple):
+    tree: LexborHTMLParser
+    layout: Layout
+    meta: dict[str, str]  # by lower-case name
+    span: range  # the lines of the main text
+    title: str
+    headline: int | None  # the title's line
+
+
+def parse(html: str, repeatable: tuple[str, ...] = ()) -> Markup:
+    """The first meta tag of a name counts, but those named in `repeatable` are joined by commas."""
+    tree = LexborHTMLParser(html)
+    meta: dict[str, str] = {}
+    for tag in tree.tags("meta"):
+        given = tag.attributes
+        name = given.get("name") or given.get("property") or given.get("http-equiv") or given.get("itemprop")
+        if name and (content := given.get("content")):
+            name = name.strip().lower()
+            if name in repeatable and name in meta:
+                meta[name] = f"{content},{meta[name][:200]}"
+            else:
+                meta.setdefault(name, content)
+    layout = lay_out(tree)
+    span = main_range(layout)
+    title = tree.css_first("title")
+    return Markup(tree, layout, meta, span, *find_headline(layout, span, title.text() if title else "", meta))

@@ -1,0 +1,40 @@
+"""How the URLs of one split article's pages belong together."""
+
+import re
+
+# A bare number in the path is not enough: `/news/2` follows `/news/1` as another article, not as its second page.
+_IN_PATH = re.compile(r"(?:[_-]p?|/page/?|/p)(\d{1,2})(?=(?:\.[a-z]{3,5}|/)?$)")
+_IN_QUERY = re.compile(r"(?:^|&)(?:page|pageno|pagenum|pg|pn)=(\d{1,2})(?=&|$)", re.IGNORECASE)
+
+
+def split_part(url: str) -> tuple[str, int | None]:
+    """The URL without its page number, and that number if it has one."""
+    path, _, query = url.partition("?")
+    if match := _IN_QUERY.search(query):
+        query = (query[: match.start()] + query[match.end() :]).lstrip("&")
+    elif match := _IN_PATH.search(path):
+        path = path[: match.start()] + path[match.end() :]
+    return (f"{path}?{query}" if query else path), int(match[1]) if match else None
+
+
+def find_series(url: str, pager: dict[str, str]) -> tuple[str | None, int, set[str]]:
+    """The first page, this page's number and the other pages, from the URLs and labels of a document's pager."""
+    stem, number = split_part(url)
+    parts = {}
+    for target in pager:
+        target_stem, target_number = split_part(target)
+        if target_stem.rstrip("/") == stem.rstrip("/") and target != url:
+            parts[target] = target_number
+    if not parts:
+        return None, 1, set()
+    if number is None:
+        return url, 1, set(parts)
+    unnumbered = next((target for target in parts if parts[target] is None), None)
+    numbered_one = next((target for target in parts if parts[target] == 1), None)
+    if unnumbered:
+        # Some sites call the second page `_1`; the labels tell.
+        from_zero = number == 1 or any(n is not None and pager[target] == str(n + 1) for target, n in parts.items())
+        return unnumbered, number + from_zero, set(parts)
+    if number == 1:
+        return url, 1, set(parts)
+    return numbered_one or stem, number, set(parts)

@@ -1,0 +1,115 @@
+"""One identity for a URL, and the parts of it that a crawl asks about."""
+
+import ipaddress
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+import can_ada
+
+if TYPE_CHECKING:
+    from tldextract import ExtractResult
+
+MAX_URL_LENGTH = 2048  # many servers refuse longer ones
+
+MEDIA_EXTENSIONS = frozenset(
+    """3gp 7z aac aiff apk avi avif bin bmp bz2 css deb dmg doc docx eot epub exe flac flv gif gz heic ico ipa iso jar
+    jpeg jpg js m3u8 m4a m4v mid mjs mkv mov mp3 mp4 mpeg mpg msi odp ods odt ogg ogv otf pdf png pps ppt pptx psd rar
+    rm rmvb rpm rtf svg swf tar tgz tif tiff torrent ttf wav webm webp wma wmv woff woff2 wps xls xlsx xz zip""".split()
+)
+
+# Names that also select content on some sites, such as `sid`, count only with a value that looks like a token.
+_NOISE_PARAMETER = re.compile(
+    r"(?:utm_\w*|gclid|gbraid|wbraid|dclid|fbclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|_hsenc|_hsmi|mkt_tok|spm"
+    r"|spm_id_from|jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken)(?:=|$)"
+    r"|(?:sid|sessid|session_?id)=[\w-]{24,}$",
+    re.IGNORECASE,
+)
+_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*|/\(S\(\w{24}\)\)(?=/)", re.IGNORECASE)
+_ESCAPE = re.compile(r"%([0-9a-fA-F]{2})?")
+_UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+
+
+def resolve(href: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
+    """The absolute http(s) URL that `href` names, in the form that is requested and stored, or None."""
+    href = href.partition("#")[0]
+    if len(href) > MAX_URL_LENGTH:
+        return None
+    # Menus repeat on every page of a site, so the cache key holds no more of the base than matters.
+    if href.startswith(("http://", "https://")):
+        base = None
+    elif base and href.startswith("/") and base.startswith(("http://", "https://")) and base.count("/") > 2:
+        base = origin_of(base)
+    return _resolve(href, base, "utf-8" if href.isascii() else encoding)
+
+
+@lru_cache(maxsize=16384)
+def _resolve(href: str, base: str | None, encoding: str) -> str | None:
+    try:
+        if "?" in href and not encoding.lower().startswith("utf"):
+            path, _, query = href.partition("?")
+            href = f"{path}?{_NON_ASCII.sub(lambda run: _encode(run[0], encoding), query)}"
+        parsed = can_ada.parse(base) + href if base else can_ada.parse(href)
+        if parsed.protocol not in ("http:", "https:"):
+            return None
+        path, query = parsed.pathname, parsed.search[1:]
+    except (ValueError, TypeError):  # can_ada answers a lone surrogate with TypeError
+        return None
+    if "%" in path or "%" in query:
+        path, query = _ESCAPE.sub(_normal_escape, path), _ESCAPE.sub(_normal_escape, query)
+    if ";" in path or "(" in path:
+        parsed.pathname = _PATH_SESSION.sub("", path)
+        path = parsed.pathname
+    if query:
+        query = "&".join(pair for pair in query.split("&") if pair and not _NOISE_PARAMETER.match(pair))
+    url = f"{parsed.origin}{path}?{query}" if query else parsed.origin + path
+    return url if len(url) <= MAX_URL_LENGTH else None
+
+
+def _encode(text: str, encoding: str) -> str:
+    """As a browser does: a character that the charset lacks is sent as its HTML reference."""
+    return quote(text, safe="", encoding=encoding, errors="xmlcharrefreplace")
+
+
+def _normal_escape(escape: re.Match[str]) -> str:
+    if not escape[1]:
+        return "%25"
+    character = chr(int(escape[1], 16))
+    return character if _UNRESERVED.match(character) else escape[0].upper()
+
+
+def origin_of(url: str) -> str:
+    """The scheme, host and port of a resolved URL, with no final slash."""
+    end = url.find("/", 8)
+    return url if end < 0 else url[:end]
+
+
+def host_of(url: str) -> str:
+    """The host name of a resolved URL, without port or IPv6 brackets."""
+    authority = url.split("/", 3)[2]
+    return authority[1:].partition("]")[0] if authority.startswith("[") else authority.partition(":")[0]
+
+
+@lru_cache(maxsize=16384)
+def site_of(host: str) -> str:
+    """The registrable domain of a host. An address, or a name under no known suffix, is its own site."""
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return _suffix_list()(host).top_domain_under_public_suffix or host
+    return host
+
+
+@cache
+def _suffix_list() -> Callable[[str], "ExtractResult"]:
+    from tldextract import TLDExtract
+
+    return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+
+
+def is_media(url: str) -> bool:
+    """Whether a resolved URL's extension says that it is no web page."""
+    return url.partition("?")[0].rpartition(".")[2].lower() in MEDIA_EXTENSIONS
