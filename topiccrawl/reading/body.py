@@ -1,6 +1,7 @@
 """Which lines of a page are its main text."""
 
 import re
+from collections.abc import Iterator
 from itertools import accumulate
 
 from topiccrawl.reading.layout import Layout, Line
@@ -8,7 +9,7 @@ from topiccrawl.reading.layout import Layout, Line
 SENTENCE_MARK = re.compile(r"[。！？，；]|[.!?,;][\"”’)]?(?:\s|$)")
 _LINE_COST = 15  # bytes: labels, dates and buttons count against a box, and sentences for it
 _TIGHTER_SHARE = 0.85  # an inner box with this much of the best box's worth is the article without its trimmings
-_FOOTER = re.compile(r"©|copyright\W{0,3}\d|all rights reserved|版权所有|版權所有|ICP[备证備]|公网安备", re.IGNORECASE)
+_FOOTER = re.compile(r"©|Copyright\W{0,3}\d|All [Rr]ights [Rr]eserved|版权所有|版權所有|ICP[备证備]|公网安备")
 
 
 def is_linkish(line: Line) -> bool:
@@ -29,16 +30,31 @@ def _is_footer(line: Line) -> bool:
 def _worth(line: Line) -> float:
     if line.furniture:
         return -min(line.size, 60) / 2
-    if is_linkish(line) or _is_footer(line):
+    if (line.linked and is_linkish(line)) or (line.size > 24 and _is_footer(line)):
         return -_LINE_COST - line.size / 2
     if is_prose(line):
         return line.size - line.linked - _LINE_COST
     return 0 if line.tag in ("tr", "pre", "p", "li") and line.size < 45 else (line.size - line.linked) / 3 - _LINE_COST
 
 
-def main_range(layout: Layout) -> range:
+def _worths(lines: list[Line], headline: int | None) -> Iterator[float]:
+    """Text above the headline, or far below it, and teasers under linked titles count for less."""
+    trust, after_title = 1.0, False
+    for number, line in enumerate(lines):
+        worth = _worth(line)
+        if worth > 0:
+            if headline is not None and number <= headline:
+                worth *= 0.2
+            worth *= trust * (0.4 if after_title and line.size < 500 else 1)
+        after_title = line.linked >= 24 and is_linkish(line)
+        if after_title and headline is not None and number > headline and not line.furniture:
+            trust = max(0.2, trust * 0.95)
+        yield worth
+
+
+def main_range(layout: Layout, headline: int | None) -> range:
     """The lines of the box in which prose most outweighs anchors and labels."""
-    totals = [0.0, *accumulate(map(_worth, layout.lines))]
+    totals = [0.0, *accumulate(_worths(layout.lines, headline))]
     worths = [totals[box.end] - totals[box.start] for box in layout.boxes]
     if not worths:
         return range(0)

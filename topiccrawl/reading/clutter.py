@@ -7,10 +7,12 @@ from topiccrawl.reading.dates import parse_date
 from topiccrawl.reading.layout import Line
 
 _CREDIT = re.compile(
-    r"\W{0,2}(?:原标题|原標題|(?:文章|本文|图片|资料)?[来來]源|作者|(?:责任|責任|本文|值班)?(?:编辑|編輯)|责编|校对|审核|监制"
-    r"|(?:发布|发表|更新)(?:时间|日期)|浏览(?:次数|量)|字号|字体|关键[词字]|标签|[上下]一篇|分享到?) ?[:：|｜/】]"
+    r"\W{0,2}(?:原标题|原標題|(?:文章|本文|图片|资料)?[来來]源|作者"
+    r"|(?:责任|責任|本文|值班)?(?:编辑|編輯)|责编|校对|审核|监制"
+    r"|(?:发布|发表|更新)(?:时间|日期)|浏览(?:次数|量)|字号|字体|关键[词字]|标签|[上下]一篇|分享到?|频道|专题) ?[:：|｜/】]"
     r"|(?:read more|read also|also read|related|see also|tags|photo|image|credit|source|filed under):"
     r"|\W{0,2}(?:advertisement|share this(?: \w+)?|loading|广告|分享|收藏|打印|关闭|返回顶部|[上下]一页.*|.{0,12}加载中)\W{0,3}$"
+    r"|\W?(?:责任)?编辑 \w{2,4}(?: |\W?$)|(?:A[-+] ?){2}$|(?:简介|评论|更多)\W{0,2}$|\d{5,}$"
     r"|(?:\d{1,2} ){1,12}[上下]一[页頁]",
     re.IGNORECASE,
 )
@@ -21,8 +23,11 @@ _NOTICE = re.compile(
     r"|^(?:sign up|subscribe) (?:for|to) |^follow (?:us|\w+ \w+) on |^click here",
     re.IGNORECASE,
 )
+_FILE_ADDRESS = re.compile(r"(?:https?:)?//\S{1,500}\.(?:jpe?g|png|gif|webp)", re.IGNORECASE)
+_TIMESTAMP = re.compile(r"[\d年月日/ -]{8,12} \d\d:\d\d(?::\d\d)?")
 _RELATED = re.compile(
-    r"\W{0,2}(?:(?:相关|相關|推荐|热门|延伸)(?:阅读|閱讀|新闻|文章|推荐|链接|报道)|猜你喜欢|related (?:articles|posts|stories)"
+    r"\W{0,2}(?:(?:相关|相關|推荐|热门|延伸)(?:阅读|閱讀|新闻|文章|推荐|链接|报道)|猜你喜欢"
+    r"|related (?:articles|posts|stories)"
     r"|you (?:may|might) also like)\W{0,2}",
     re.IGNORECASE,
 )
@@ -33,10 +38,14 @@ def without_clutter(lines: list[Line]) -> list[Line]:
     kept: list[Line] = []
     remaining = total = sum(line.size for line in lines)
     begun = False
+    seen: set[str] = set()  # galleries repeat one caption under every picture
     for line in lines:
         if remaining < total / 4 and _RELATED.fullmatch(line.text):
             break
         remaining -= line.size
+        if _FILE_ADDRESS.fullmatch(line.text) or (line.size > 45 and line.tag != "pre" and line.text in seen):
+            continue
+        seen.add(line.text)
         if len(line.text) < 100 and (_CREDIT.match(line.text) or _RELATED.fullmatch(line.text)):
             continue
         if len(line.text) < 250 and line.size < total / 2 and _NOTICE.search(line.text):

@@ -17,8 +17,10 @@ _SPELLINGS = [
         rf"\b{_DAY} (?:of )?{_MONTH},? {_YEAR}\b",
     )
 ]
-_META_NAMES = """article:published_time og:published_time datepublished pubdate publishdate publish_date publish-date
-    firstpublishedtime citation_publication_date dc.date.issued dcterms.issued dc.date parsely-pub-date date""".split()
+_META_NAMES = tuple(
+    """article:published_time og:published_time datepublished pubdate publishdate publish_date publish-date
+    firstpublishedtime citation_publication_date dc.date.issued dcterms.issued dc.date parsely-pub-date date""".split()  # noqa: SIM905
+)
 _LINKED_DATA = re.compile(r'"datePublished"\s{0,3}:\s{0,3}"([^"]{8,40})"')
 _LABEL = re.compile(r"发布|發[布佈表]|发表|发稿|来源|published|posted", re.IGNORECASE)
 _OTHER_DATE = re.compile(r"©|copyright|今天|today|注册|截止|joined|(?:updated|modified|更新)\D{0,8}$", re.IGNORECASE)

@@ -1,6 +1,7 @@
 """A page's headline, without the site's name."""
 
 import re
+from itertools import pairwise
 
 from topiccrawl.reading.layout import Layout, tidy
 
@@ -12,6 +13,15 @@ _HEADINGS = ("h1", "h2", "h3")
 
 def _key(text: str) -> str:
     return _NOT_WORD.sub("", text).lower()
+
+
+def confirmed_headline(layout: Layout, title: str, meta: dict[str, str]) -> int | None:
+    """The line of the first top heading that the page's title repeats."""
+    stated = _key(title[: 2 * MAX_TITLE] + meta.get("og:title", "")[: 2 * MAX_TITLE])
+    for number, line in enumerate(layout.lines):
+        if line.tag == "h1" and line.size >= 20 and not line.furniture and _key(line.text) in stated:
+            return number
+    return None
 
 
 def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str]) -> tuple[str, int | None]:
@@ -47,7 +57,7 @@ def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str])
 def _without_site(title: str, site: str) -> str:
     """The title up to the end of its longest part: what follows is the section and the site."""
     cuts = [(0, 0), *(match.span() for match in _SEPARATOR.finditer(title)), (len(title), len(title))]
-    parts = [(before[1], after[0]) for before, after in zip(cuts, cuts[1:], strict=False)]
+    parts = [(before[1], after[0]) for before, after in pairwise(cuts)]
     parts = [part for part in parts if _key(title[slice(*part)]) not in ("", site)]
     if not parts:
         return title

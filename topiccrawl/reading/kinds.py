@@ -3,12 +3,19 @@
 import re
 
 from topiccrawl.reading.body import is_linkish, is_prose
-from topiccrawl.reading.layout import Layout, Line
+from topiccrawl.reading.dates import byline, parse_date
+from topiccrawl.reading.layout import Line
+from topiccrawl.reading.markup import Markup
 
 _SHORTEST_DOCUMENT = 35  # characters
+_SMALL_PAGE = 12  # lines
+_HEADLINE_REACH = 25  # lines of byline and buttons between a headline and its text
+_LONG_TEXT = 1_200  # bytes
+_FULL_STOP = re.compile(r"。|[^.][.!?][\"”’)\]]?$|[a-z]\. [A-Z]|，.{10,200}[！？]$")
 _LONGEST_ERROR = 300  # characters: an article about missing pages is longer
 _NOT_FOUND = re.compile(
-    r"(?:页面|頁面|网页|網頁|文章|内容|內容|帖子|主题|信息|博文|视频|资源)[^。，]{0,6}(?:不存在|未找到|[没沒]有?找到|找不到|已被?[删刪]除|[丢走]失)"
+    r"(?:页面|頁面|网页|網頁|文章|内容|內容|帖子|主题|信息|博文|视频|资源)"
+    r"[^。，]{0,6}(?:不存在|未找到|[没沒]有?找到|找不到|已被?[删刪]除|[丢走]失)"
     r"|(?:找不到|未找到|无法找到)[^。，]{0,8}(?:页|頁|文章)|^\W{0,3}(?:error |http )?404(?:\W{0,3}$|\s?(?:error|错误|页面))"
     r"|(?:page|file|article|404|url)\W{1,3}(?:was )?not found|^not found\W?$"
     r"|page\b[^.]{0,40}(?:(?:not|n['’]t) (?:be found|exist)|no longer (?:exists|available))"
@@ -34,26 +41,42 @@ def announces_redirect(text: str) -> bool:
     return len(text) < _LONGEST_ERROR / 2 and bool(_LEADS_ON.search(text))
 
 
-def is_document(layout: Layout, span: range, body: list[Line], headline: int | None) -> bool:
+def is_document(markup: Markup, body: list[Line]) -> bool:
     """Whether the main text is there for its own sake, and is not the teasers or the blurb of a list."""
+    lines, span, headline = markup.layout.lines, markup.span, markup.headline
     size = sum(line.size - line.linked for line in body)
-    prose = [line for line in body if is_prose(line)]
-    if not prose and sum(len(line.text) for line in body) < _SHORTEST_DOCUMENT:
+    content = [line for line in lines if not line.furniture]
+    linked = sum(line.linked for line in content if line.linked >= 24 and is_linkish(line))
+    if len(content) <= _SMALL_PAGE and linked < max(size, 100):
+        if any(map(is_prose, body)):
+            return True
+        return sum(len(line.text) for line in body) >= _SHORTEST_DOCUMENT and size > sum(n.linked for n in content)
+    paragraphs = [line for line in body if _is_paragraph(line)]
+    prose = sum(line.size for line in paragraphs)
+    headed = headline is not None and lines[headline].size >= 18 and -3 <= span.start - headline <= _HEADLINE_REACH
+    in_span = sum(line.size for line in lines[span.start : span.stop] if not line.furniture)
+    if _are_teasers(lines[max(0, span.start - 1) : span.stop], len(paragraphs)):
         return False
-    content = [line for line in layout.lines if not line.furniture]
-    titles = [line for line in content if line.linked >= 24 and is_linkish(line)]
-    if len(titles) < 3 and len(layout.anchors) < 30:
-        return bool(prose) or size > sum(line.linked for line in content)
-    if not prose:
-        return size > 2 * sum(line.linked for line in content)
-    if _are_teasers(layout.lines[max(0, span.start - 1) : span.stop], len(prose)):
+    if headed and body and in_span < 2 * size and (paragraphs or size > 300) and _is_dated(markup):
+        return True
+    if not paragraphs:
+        return len(markup.layout.anchors) < _SMALL_PAGE and size > 4 * linked
+    share = prose / sum(line.size for line in content)
+    if prose > _LONG_TEXT and prose > 0.6 * in_span:
+        return share > (0.15 if headed else 0.3)
+    return share > (0.25 if headed else 0.45)
+
+
+def _is_paragraph(line: Line) -> bool:
+    if line.size < 45 or line.tag[0] == "h" or _CUT_SHORT.search(line.text[-24:]):
         return False
-    prose_size = sum(line.size for line in prose)
-    linked = sum(line.linked for line in titles)
-    under_headline = headline is not None and span.start - headline <= 15 and not layout.lines[headline].linked
-    if under_headline and headline is not None and layout.lines[headline].size >= 24:
-        return prose_size * 30 > linked or prose_size > 600
-    return prose_size * 2 > linked or (prose_size > 1500 and prose_size * 6 > linked)
+    return bool(_FULL_STOP.search(line.text)) or (line.size > 200 and is_prose(line))
+
+
+def _is_dated(markup: Markup) -> bool:
+    """An article has one date by its headline; a list has one in every row."""
+    dates = sum(parse_date(text) is not None for text in byline(markup))
+    return 1 <= dates <= 3 or "article:published_time" in markup.meta
 
 
 def _are_teasers(lines: list[Line], paragraphs: int) -> bool:
@@ -68,4 +91,4 @@ def _are_teasers(lines: list[Line], paragraphs: int) -> bool:
         elif is_prose(line):
             teasers += line.size < 900 and (since_title <= 2 or bool(_CUT_SHORT.search(line.text[-24:])))
             since_title = 99
-    return teasers >= 3 and teasers >= 0.6 * paragraphs
+    return teasers >= 3 and teasers >= 0.7 * paragraphs

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -10,20 +11,24 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from topiccrawl.reading.limits import MAX_NESTING, check_depth
 
 _UNSEEN = frozenset(
-    """-comment script style noscript template svg select textarea button iframe object video audio canvas input img
-    title meta link rt""".split()
+    """-comment script style noscript template svg select textarea button iframe object video audio canvas input
+    img title meta link rt noembed noframes""".split()  # noqa: SIM905
 )
 _BLOCKS = frozenset(
-    """address article aside blockquote body center dd details dialog div dl dt fieldset figcaption figure footer form
-    h1 h2 h3 h4 h5 h6 header hr li main menu nav ol p pre section summary table tr ul""".split()
+    """address article aside blockquote body center dd details dialog div dl dt fieldset figcaption figure footer
+    form h1 h2 h3 h4 h5 h6 header hr li main menu nav ol p pre section summary table tr ul""".split()  # noqa: SIM905
 )
-_FURNITURE_TAGS = frozenset("aside dialog figcaption footer menu nav".split())
+_FURNITURE_TAGS = frozenset(
+    """aside dialog figcaption footer menu nav""".split()  # noqa: SIM905
+)
 _FURNITURE_NAME = re.compile(
     r"(?<![a-z])(?:nav|navbar|navigation|menu|footer|foot|side|aside|ads?|tags?|meta|toc|bio|author|byline|credits?)"
-    r"(?![a-z])|sidebar|breadcrumb|crumbs|comment(?!ary)|related|recommend|share|sharing|social|copyright|cookie"
+    r"(?![a-z])|sidebar|breadcrumb|crumbs|related|recommend|share|sharing|social|copyright|cookie"
     r"|newsletter|subscri|promo|advert|popup|modal|login|disclaimer|caption|toolbar|footer|navbox|reflist|signature"
 )
-_STATE_NAME = re.compile(r"(?:has|with|no|is|tag|category|author)[-_]\S*")
+_COMMENT_NAME = re.compile(r"comment(?!ary)", re.IGNORECASE)
+_NEVER_WRAPPER = re.compile(r"foot|copyright|cookie", re.IGNORECASE)
+_STATE_NAME = re.compile(r"(?:has|with|no|is|tag|category|author)[-_]\S*|\S*[-_]embed")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HIDDEN = re.compile(r"display\s{0,3}:\s{0,3}none", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\xad"))
@@ -39,6 +44,7 @@ class Line:
     linked: int  # how much of the size is anchors
     tag: str
     furniture: bool = False  # part of a menu, sidebar, footer or the like, or hidden
+    comment: bool = False  # furniture only because it is among the readers' comments
 
 
 class Box(NamedTuple):
@@ -75,6 +81,7 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
     layout = Layout()
     lines, boxes, anchors = layout.lines, layout.boxes, layout.anchors
     furniture: list[Box] = []
+    comments: list[Box] = []
     pieces: list[str] = []
     linked: list[str] = []
     # Each entry is an open element, its tag, and the number of lines and of the block before it.
@@ -85,10 +92,12 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
 
     def end_line() -> None:
         nonlocal anchor_start
-        for part in "".join(pieces).split("\n") if block_tag == "pre" else ("".join(pieces),):
+        whole = "".join(pieces)
+        for part in whole.split("\n") if block_tag == "pre" else (whole,):
             if text := tidy(part):
                 size = len(text.encode())
-                lines.append(Line(text, size, min(size, len(tidy("".join(linked)).encode())), block_tag))
+                share = len(" ".join("".join(linked).split()).encode()) if linked and block_tag != "pre" else 0
+                lines.append(Line(text, size, min(share, size), block_tag))
         pieces.clear()
         linked.clear()
         anchor_start = 0
@@ -106,13 +115,13 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                     boxes.append(box)
                     if tag in _FURNITURE_TAGS or (attributes and _is_furniture(box.name[:200], attributes)):
                         furniture.append(box)
+                    elif "omment" in box.name and _COMMENT_NAME.search(box.name) and tag != "body":
+                        comments.append(box)
                 block_tag = outer_tag
             elif tag == "a" and href is not None:
-                if len(lines) > start:
-                    text = lines[start].text
-                else:
-                    text = tidy("".join(pieces[anchor_start:])) or _label(node)
-                anchors.append(Anchor(href, text, start, block))
+                text = lines[start].text if len(lines) > start else tidy("".join(pieces[anchor_start:]))
+                if href:
+                    anchors.append(Anchor(href, text or _label(node), start, block))
                 href = None
             elif tag in ("td", "th") and pieces:
                 pieces.append(" ")
@@ -137,11 +146,14 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                 if tag not in ("li", "tr", "dd", "dt", "h2", "h3", "h4"):
                     block = blocks = blocks + 1
             elif tag == "a":
-                href, anchor_start = node.attributes.get("href"), len(pieces)
+                attributes = node.attributes
+                # One with no address still looks like a link, unless it is a link's target.
+                href = attributes.get("href") or (None if "name" in attributes or "id" in attributes else "")
+                anchor_start = len(pieces)
             node = node.first_child
             continue
         node = node.next
-    _mark(lines, furniture)
+    _mark(lines, furniture, comments)
     return layout
 
 
@@ -154,7 +166,11 @@ def _label(anchor: LexborNode) -> str:
 
 
 def _is_furniture(name: str, attributes: dict[str, str | None]) -> bool:
-    if _names_furniture(name) or "hidden" in attributes or attributes.get("role") in ("navigation", "complementary"):
+    if (
+        _names_furniture(name)
+        or "hidden" in attributes
+        or attributes.get("role") in ("navigation", "complementary", "dialog")
+    ):
         return True
     return "style" in attributes and bool(_HIDDEN.search(attributes["style"] or ""))
 
@@ -165,25 +181,20 @@ def _names_furniture(name: str) -> bool:
     return any(_FURNITURE_NAME.search(word) for word in words)
 
 
-def _mark(lines: list[Line], furniture: list[Box]) -> None:
+def _mark(lines: list[Line], furniture: list[Box], comments: list[Box]) -> None:
     """Marks the lines of furniture, but not of a wrapper that is only named after some, as in `content-sidebar`."""
-    prose = [0]
-    for line in lines:
-        prose.append(prose[-1] + (line.size - line.linked if line.size > 60 else 0))
-    headline = next((n for n, line in enumerate(lines) if line.tag == "h1" and not line.linked), -1)
-    marked_from = len(lines)
-    for box in reversed(furniture):
-        if box.start >= marked_from:
-            continue
-        share = (prose[box.end] - prose[box.start]) / (prose[-1] or 1)
-        if box.start <= headline < box.end and share > 0.1:
-            continue
-        if share > _WRAPPER_SHARE and box.tag not in _FURNITURE_TAGS and not _is_never_wrapper(box.name):
-            continue
-        marked_from = box.start
-        for line in lines[box.start : box.end]:
-            line.furniture = True
-
-
-def _is_never_wrapper(name: str) -> bool:
-    return any(word in name.lower() for word in ("comment", "foot", "copyright"))
+    prose = [0, *accumulate(line.size - line.linked if line.size > 60 else 0 for line in lines)]
+    headlines = [0, *accumulate(line.tag == "h1" and not line.linked and line.size > 12 for line in lines)]
+    for boxes in (furniture, comments):
+        marked_from = len(lines)
+        for box in reversed(boxes):
+            size = prose[box.end] - prose[box.start]
+            if box.start >= marked_from or (headlines[box.end] > headlines[box.start] and size > 300):
+                continue
+            may_wrap = boxes is furniture and box.tag not in _FURNITURE_TAGS and not _NEVER_WRAPPER.search(box.name)
+            if may_wrap and size > _WRAPPER_SHARE * prose[-1]:
+                continue
+            marked_from = box.start
+            for line in lines[box.start : box.end]:
+                line.comment = boxes is comments and not line.furniture
+                line.furniture = True

@@ -16,11 +16,11 @@ _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 # Void elements, and those that the next of their kind closes.
 _NEVER_NESTED = frozenset(
     """a area base br col dd dt embed frame hr img input li link meta option p param source tbody td th tr track
-    wbr""".split()
+    wbr""".split()  # noqa: SIM905
 )
 
 
-class PageRefused(CrawlError):
+class PageRefused(CrawlError):  # noqa: N818
     """A page is past a limit; the message says which."""
 
 

@@ -14,7 +14,8 @@ CONTEXT = 40  # characters on each side of an anchor
 _NEAR = 2_000  # how far past the previous anchor the next is sought, so that a huge line stays cheap
 
 _TURN_PAGE = re.compile(
-    r"\W{0,3}(?:[上下前后後]一?[页頁]|[尾末][页頁]|第\s?\d{1,4}\s?[页頁]|(?:next|prev|previous|older|newer)(?: page| posts)?"
+    r"\W{0,3}(?:[上下前后後]一?[页頁]|[尾末][页頁]|第\s?\d{1,4}\s?[页頁]"
+    r"|(?:next|prev|previous|older|newer)(?: page| posts)?"
     r"|page \d{1,4})\W{0,3}|\[?\d{1,3}\]?|[<>«»‹›]{1,2}",
     re.IGNORECASE,
 )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser
 
 from topiccrawl.reading.body import main_range
-from topiccrawl.reading.headline import find_headline
+from topiccrawl.reading.headline import confirmed_headline, find_headline
 from topiccrawl.reading.layout import Layout, lay_out
 
 
@@ -32,6 +32,7 @@ def parse(html: str, repeatable: tuple[str, ...] = ()) -> Markup:
             else:
                 meta.setdefault(name, content)
     layout = lay_out(tree)
-    span = main_range(layout)
     title = tree.css_first("title")
-    return Markup(tree, layout, meta, span, *find_headline(layout, span, title.text() if title else "", meta))
+    stated = title.text() if title else ""
+    span = main_range(layout, confirmed_headline(layout, stated, meta))
+    return Markup(tree, layout, meta, span, *find_headline(layout, span, stated, meta))

@@ -12,6 +12,7 @@ from topiccrawl.reading.links import MAX_ANCHOR, read_links
 from topiccrawl.reading.markup import parse
 from topiccrawl.reading.scripts import pager_pages, redirect_targets, refresh_target
 from topiccrawl.reading.series import find_series
+from topiccrawl.reading.threads import thread_lines
 from topiccrawl.records import Kind, Link, Page, Place
 from topiccrawl.urls import resolve
 
@@ -27,7 +28,8 @@ def read_page(url: str, html: str, encoding: str = "utf-8", *, refresh: str = ""
     Raises PageRefused for a page past a limit.
     """
     check_markup(html)
-    tree, layout, meta, span, title, headline = parse(html, repeatable=("robots", AGENT))
+    markup = parse(html, repeatable=("robots", AGENT))
+    tree, layout, meta, span, title, _ = markup
     base_tag = tree.css_first("base[href]")
     base = (base_tag and resolve(base_tag.attributes["href"] or "", url, encoding)) or url
     scripts = tree.tags("script")
@@ -41,14 +43,15 @@ def read_page(url: str, html: str, encoding: str = "utf-8", *, refresh: str = ""
         *(Link(href, str(number), place=Place.PAGER) for number, href in enumerate(pages, 1) if number != index + 1),
     ]
     links = read_links(layout, others, url, base, encoding)
-    body = main_lines(layout, span, title)
+    posts = thread_lines(markup)
+    body = posts or main_lines(layout, span, title)
     text = "\n".join(line.text for line in body)
     redirect = next((target for href in onward if (target := resolve(href, base, encoding)) in links), None)
 
     is_notice = kinds.asks_for_script(text) or (redirect is not None and kinds.announces_redirect(text))
     if kinds.is_error(title, text):
         kind = Kind.NOT_FOUND
-    elif not is_notice and kinds.is_document(layout, span, body, headline):
+    elif not is_notice and (posts or kinds.is_document(markup, body)):
         kind = Kind.DOCUMENT
     elif redirect and sum(link.place is not Place.SCRIPT for link in links.values()) <= _FEW_LINKS:
         kind = Kind.REDIRECT
@@ -98,9 +101,10 @@ def _robots_rules(headers: str, meta: str) -> set[str]:
     rules = {word for rule in meta.lower().split(",") if ":" not in rule for word in rule.replace(";", " ").split()}
     for header in headers.lower().splitlines():
         agent = AGENT
-        for rule in header.split(","):
-            if (prefix := _AGENT_PREFIX.match(rule)) and prefix[1] not in _RULES_WITH_VALUES:
-                agent, rule = prefix[1], rule[prefix.end() :]
+        for entry in header.split(","):
+            rule = entry
+            if (prefix := _AGENT_PREFIX.match(entry)) and prefix[1] not in _RULES_WITH_VALUES:
+                agent, rule = prefix[1], entry[prefix.end() :]
             if agent == AGENT and ":" not in rule:
                 rules.update(rule.split())
     return rules
