@@ -23,7 +23,6 @@ MEANS = (
     "nearby",
     "block_words",
     "cited_with",
-    "mentions",
     "place",
 )
 BESTS = ("anchor", "trace")
@@ -35,7 +34,6 @@ RECORD = np.dtype(
         ("bests", "<f2", len(BESTS)),
         ("url", "<f2"),
         ("depth", "u1"),
-        ("dull", "u1"),
         ("terms", "<u2", ANCHOR_TERMS),  # slots of the first anchor's words
         ("parent", "<u4"),  # the slot of a good parent, and the link's block there
         ("block", "<u2"),
@@ -88,7 +86,7 @@ class EvidenceReader:
         return records
 
     def add_links(
-        self, records: Records, page: Page, score: float, links: Sequence[Link], page_terms: Slots, dull: int
+        self, records: Records, page: Page, score: float, links: Sequence[Link]
     ) -> None:
         """Adds to each record what one link of the page tells."""
         anchors, contexts = self._read([link.anchor for link in links]), self._read([link.context for link in links])
@@ -103,7 +101,6 @@ class EvidenceReader:
             "nearby": np.convolve(keywords, window)[NEARBY_LINKS:-NEARBY_LINKS],
             "block_words": (np.bincount(blocks, self._topicality(anchors)) / (np.bincount(blocks) + 1))[blocks],
             "cited_with": self._fetched_siblings(page, blocks),
-            "mentions": score * np.log1p(self._mentions(anchors, page_terms)) / 3,
             "place": [PLACES.get(link.place, 0.0) for link in links],
         }
         seen = np.empty((len(links), len(MEANS)), np.float32)
@@ -114,7 +111,6 @@ class EvidenceReader:
         adopted = score**0.5 >= trace - 0.1
         records["parent"][adopted] = self._experience.slots([page.url])
         records["block"][adopted] = blocks[adopted]
-        records["dull"] = np.where(count > 1, np.minimum(records["dull"], dull), dull)
         records["in_links"] = count
         records["means"] = earlier + (seen - earlier) / count[:, None]
         said = anchors.keywords * (0.6 + 0.4 / np.sqrt(np.maximum(anchors.sizes, 1)))  # best if it is all of the anchor
@@ -157,14 +153,6 @@ class EvidenceReader:
         size = int(blocks.max()) + 1
         lifts = np.bincount(every, 2 * groups.lift(slots, self._experience.usual, 1), size)
         return np.asarray(lifts[blocks] / (np.bincount(every, groups.counts(slots) > 0, size)[blocks] + DOUBT))
-
-    def _mentions(self, anchors: _Lines, page_terms: Slots) -> NDArray[np.intp]:
-        """For each anchor, how often the page's text has the least frequent of its words."""
-        ordered = np.sort(page_terms)
-        counts = ordered.searchsorted(anchors.terms, "right") - ordered.searchsorted(anchors.terms)
-        least = np.where(anchors.sizes > 0, len(page_terms), 0)
-        np.minimum.at(least, anchors.term_lines, counts)
-        return least
 
 
 def pack(records: Records) -> list[bytes]:

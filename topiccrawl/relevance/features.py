@@ -23,7 +23,6 @@ LINK_PRIOR = {
     "context_words": 0.15,
     "block_words": 0.10,  # the same for all anchors of its list or paragraph
     "like_anchors": 0.10,  # how links with a word of its anchor have scored
-    "mentions": 0.08,  # how much an on-topic parent speaks of it
     "cited_with": 0.25,  # how the links beside it had scored, when it was seen
     "siblings": 0.15,  # how they have scored since
     "folder": 0.15,  # how its folder has scored, against its host
@@ -31,7 +30,6 @@ LINK_PRIOR = {
     "place": 0.10,  # menus and scripts count against it; pagers and frames for it
     "depth": 0.0,  # of its path
     "new_folder": 0.0,
-    "dull": 0.0,
 }
 HOST_PRIOR = {"host": 0.7, "tried_host": 0.0}
 
@@ -66,6 +64,5 @@ def link_features(records: Records, experience: Experience) -> NDArray[np.float3
         "family": groups.lift(family, host_means, DOUBT),
         "depth": records["depth"] / 5,
         "new_folder": 1 / (1 + groups.counts(folder)),
-        "dull": np.minimum(records["dull"], 3) / 3,
     }
     return np.array([columns[name] for name in LINK_PRIOR], np.float32).T

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from topiccrawl.errors import CrawlError
 from topiccrawl.records import Kind, Page
@@ -17,12 +17,17 @@ MOST_TERMS = 10
 LEAST_WEIGHT = 0.2  # of the best term's
 EXAMPLE_WEIGHT = 0.6  # of the heaviest keyword's: what the user typed counts for more than what is guessed
 MOST_CHARACTERS = 20_000  # of each page, since jieba is slow
-TITLE_MENTIONS = 2  # a word of the title counts as so many in the text, and doubles the word's weight
+TITLE_MENTIONS = 2  # a word of the title counts as so many in the text
+TITLE_FACTOR = 1.5  # and raises the word's weight
+REPEAT_POWER = 0.6  # the tenth mention says less than the second
 USUAL_RARITY = 7.0  # for words that jieba has no figure for, which include all English ones
 MOST_RARITY = 9.0  # rarer words are mostly names, which say less of a subject than their rarity suggests
 TAG_WEIGHTS = {"n": 1.0, "nz": 1.0, "vn": 0.9, "l": 0.8, "j": 0.8, "nt": 0.7, "nr": 0.7, "ns": 0.5, "v": 0.5}
+GUESSED_WORD_WEIGHT = 0.7  # a Chinese word that is not in the dictionary
 OTHER_TAG_WEIGHT = 0.2  # adverbs, numerals, pronouns and the like
-GENERAL_LINKS, GENERAL_SHARE = 30, 0.2  # a list of so many links is general if its terms are in fewer of them
+HEADLINE_BYTES = 27  # nine Han characters, or five English words
+MANY_LINKS = 30
+GENERAL_SHARE = 0.2  # a list of many links is general if its terms are in fewer of them than this
 
 
 def infer_topic(
@@ -53,32 +58,39 @@ def _readable(pages: Sequence[Page]) -> list[Page]:
     return [page for page in pages if page.kind in (Kind.DOCUMENT, Kind.LIST)]
 
 
+def _telling_text(page: Page) -> str:
+    """Of a list with many headlines, only those: its short anchors name the site and its other sections."""
+    text = judged_text(page)
+    headlines = [line for line in text.splitlines() if len(line.encode(errors="replace")) >= HEADLINE_BYTES]
+    return "\n".join(headlines) if page.kind is Kind.LIST and len(headlines) >= MANY_LINKS else text
+
+
 def _weighted_terms(pages: Sequence[Page]) -> list[tuple[str, float]]:
     """Best first: words that are frequent on the pages, shared between them, and rare in the language."""
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     shares: dict[str, list[float]] = defaultdict(list)
     for page in pages:
         title = content_words(normalize(page.title))
-        words = title * TITLE_MENTIONS + content_words(normalize(judged_text(page)[:MOST_CHARACTERS]))
+        words = title * TITLE_MENTIONS + content_words(normalize(_telling_text(page)[:MOST_CHARACTERS]))
         for word in words:
             spellings[stem(word)][word] += 1
         counts = Counter(map(stem, words))
         in_title, most = set(map(stem, title)), max(counts.values(), default=0)
         for key, count in counts.items():
             if count > 1 or most < 3:
-                shares[key].append((count / most) ** 0.7 * (1.5 if key in in_title else 1))
+                shares[key].append((count / most) ** REPEAT_POWER * (TITLE_FACTOR if key in in_title else 1))
     rarities, tags = rarity(shares), parts_of_speech(shares)
     weights = {
         spellings[key].most_common(1)[0][0]: sum(each)
         * math.sqrt(len(each))
         * min(rarities.get(key, USUAL_RARITY), MOST_RARITY)
-        * (TAG_WEIGHTS.get(tags[key], OTHER_TAG_WEIGHT) if key in tags else 0.7 if has_han(key) else 1)
+        * (TAG_WEIGHTS.get(tags[key], OTHER_TAG_WEIGHT) if key in tags else GUESSED_WORD_WEIGHT if has_han(key) else 1)
         for key, each in shares.items()
     }
     return sorted(weights.items(), key=lambda item: -item[1])
 
 
-def _best(candidates, top_weight: float) -> dict[str, float]:
+def _best(candidates: Iterable[tuple[str, float]], top_weight: float) -> dict[str, float]:
     """The best terms, scaled. A Chinese word that holds another is left out: the shorter one finds both."""
     terms: dict[str, float] = {}
     for term, weight in candidates:
@@ -91,7 +103,7 @@ def _best(candidates, top_weight: float) -> dict[str, float]:
 
 
 def _is_general(page: Page, topic: Topic) -> bool:
-    anchors = judged_text(page).splitlines()
-    if page.kind is not Kind.LIST or len(anchors) < GENERAL_LINKS:
+    anchors = _telling_text(page).splitlines()
+    if page.kind is not Kind.LIST or len(anchors) < MANY_LINKS:
         return False
     return sum(topic.weigh(anchor) > 0 for anchor in anchors) < GENERAL_SHARE * len(anchors)

@@ -34,11 +34,6 @@ class Learner:
         self._sums += products
         self._undrained += products
 
-    def raise_target(self, features: Vector, gain: float) -> None:
-        """Makes it as if an earlier example's target had been higher by `gain`."""
-        for sums in (self._sums, self._undrained):
-            sums[:, -1] += gain * np.append(features, 1.0)
-
     def fit(self) -> Vector:
         """The features' weights. The intercept is left out: it would only make old priorities unlike new ones."""
         upper = np.triu(self._sums[:, :-1])

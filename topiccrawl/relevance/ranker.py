@@ -1,16 +1,15 @@
 """Ranks waiting links by the score expected of them, and learns from every page that is fetched."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from topiccrawl.records import Link, Page
-from topiccrawl.relevance.evidence import EvidenceReader, pack
+from topiccrawl.relevance.evidence import EvidenceReader, Records, pack
 from topiccrawl.relevance.experience import Experience
 from topiccrawl.relevance.features import HOST_PRIOR, LINK_PRIOR, WHEN_LOST, link_features, sibling_slots
-from topiccrawl.relevance.learner import Learner, Vector
-from topiccrawl.relevance.tallies import Slots
+from topiccrawl.relevance.learner import Learner
+from topiccrawl.relevance.tallies import Floats, Slots
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.relevance.vocabulary import judged_text
 from topiccrawl.text.hashing import code_points, hash_terms
@@ -22,17 +21,9 @@ RERANK_SAMPLE = 400
 REFIT_GROWTH = 1 / 16  # a refit is due when the run has grown by this share,
 REFIT_PAGES = (2, 250)  # within these bounds
 LEARNED_BYTES = 9000  # of a page's text
-HUB_CREDIT = 0.0  # the share of a child's score that goes to the link to its parent
-MOST_HUBS = 2000  # recent pages that can still get such credit
 FOUND, LOSING = 0.3, 0.15  # how fast on-topic pages end the state of being lost, and others bring it on
 MOST_PRIORITY = 100.0
 LEAST_BONUS_CHANGE = 0.005
-
-
-@dataclass(slots=True)
-class _Example:
-    features: Vector
-    target: float
 
 
 class Ranker:
@@ -46,10 +37,7 @@ class Ranker:
         self._when_lost = np.array([WHEN_LOST.get(name, 0.0) for name in LINK_PRIOR | HOST_PRIOR])
         self._lost = 1.0
         self._pages = self._refit_at = 0
-        self._hubs: dict[int, _Example] = {}
         self._bonuses: dict[str, float] = {}
-        self._last_read: tuple[Page, Slots] | None = None
-        self._dull = 0
         self._fit()
 
     def learn(self, url: str, evidence: bytes, page: Page | None, score: float) -> None:
@@ -59,16 +47,11 @@ class Ranker:
         if record["in_links"][0]:
             features = np.append(self._features(record), experience.host_features(host))
             self._learner.add(features, score)
-            self._credit_hub(int(record["parent"][0]), score)
-            self._hubs[int(slot[0])] = _Example(features, score)
-            if len(self._hubs) > MOST_HUBS:
-                del self._hubs[next(iter(self._hubs))]
         experience.add_page(host, score)
         experience.groups.add(np.concatenate((slot, record["homes"][0], sibling_slots(record, experience))), score)
         experience.anchors.add(record["terms"][0], score)
         if page:
             experience.words.add(self._terms(page), score)
-        self._dull = 0 if score >= self._threshold or not evidence else min(200, int(record["dull"][0]) + 1)
         self._lost += -FOUND * self._lost if score >= self._threshold else LOSING * (1 - self._lost)
         self._pages += 1
 
@@ -77,7 +60,7 @@ class Ranker:
         if not links:
             return []
         records = self._reader.unpack([link.url for link in links], known)
-        self._reader.add_links(records, page, score, links, self._terms(page), self._dull)
+        self._reader.add_links(records, page, score, links)
         return pack(records)
 
     def rank(self, urls: Sequence[str], evidence: Sequence[bytes]) -> list[float]:
@@ -126,19 +109,10 @@ class Ranker:
         self._weights = self._learner.fit() + self._lost * self._when_lost
         self._refitted = True
 
-    def _features(self, records):
+    def _features(self, records: Records) -> Floats:
         return link_features(records, self._experience)
 
-    def _credit_hub(self, parent: int, score: float) -> None:
-        if hub := self._hubs.get(parent):
-            gain = HUB_CREDIT * score * (1 - hub.target)
-            hub.target += gain
-            self._learner.raise_target(hub.features, gain)
-
     def _terms(self, page: Page) -> Slots:
-        """The slots of the page's words, which `learn` and `observe` both need."""
-        if not self._last_read or self._last_read[0] is not page:
-            start = f"{page.title}\n{judged_text(page)}".encode(errors="replace")[:LEARNED_BYTES]
-            _, hashes = hash_terms(code_points(normalize(start.decode(errors="ignore"))))
-            self._last_read = page, self._experience.words.slots(hashes)
-        return self._last_read[1]
+        start = f"{page.title}\n{judged_text(page)}".encode(errors="replace")[:LEARNED_BYTES]
+        _, hashes = hash_terms(code_points(normalize(start.decode(errors="ignore"))))
+        return self._experience.words.slots(hashes)

@@ -8,13 +8,16 @@ from topiccrawl.text.tokens import stem
 from topiccrawl.text.words import segment
 
 MOST_CHARACTERS = 50_000  # of one page: more costs time and does not change what it is about
+FEWEST_LINKS = 8  # a list with fewer outside its menus is mostly menu: its rows may come by script
 
 
 def judged_text(page: Page) -> str:
-    """A document's main text, or a list's anchors: those outside its navigation, if it has any."""
+    """A document's main text, or a list's anchors: those outside its navigation, unless they are few."""
     if page.kind is not Kind.LIST:
         return page.text[:MOST_CHARACTERS]
-    links = [link for link in page.links if link.place is not Place.NAVIGATION] or page.links
+    links = [link for link in page.links if link.place is not Place.NAVIGATION]
+    if len(links) < FEWEST_LINKS:
+        links = list(page.links)
     return "\n".join([link.anchor for link in links])[:MOST_CHARACTERS]
 
 
