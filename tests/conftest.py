@@ -9,6 +9,9 @@ pytest.register_assert_rewrite("crawler", "loopback")
 
 from crawler import Crawler  # noqa: E402
 from loopback import Site  # noqa: E402
+from stored import Store  # noqa: E402
+
+from topiccrawl.store.database import open_for_writing  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -38,6 +41,14 @@ def crawler(tmp_path):
     running = Crawler(tmp_path)
     yield running
     running.close()
+
+
+@pytest.fixture
+def store(tmp_path):
+    with open_for_writing(tmp_path / "stored.db") as connection:
+        stored = Store(tmp_path / "stored.db", connection)
+        yield stored
+        stored.reader.close()
 
 
 def fail_if_skipped_in_ci(report):

@@ -3,31 +3,9 @@ import itertools
 import pytest
 from loopback import prose
 
-from topiccrawl.records import Document, Entry, Outcome, Reason, State
-from topiccrawl.store.database import open_for_writing
-from topiccrawl.store.writer import Writer
+from topiccrawl.records import Reason
 
 NOTICE = "Subscribe to our newsletter for the week's best stories."
-
-
-class Store:
-    def __init__(self, connection):
-        self.connection, self.writer = connection, Writer(connection)
-
-    def keep(self, address, paragraphs, title="Notes", **fields):
-        url = f"http://{address}"
-        document = Document(url, title, paragraphs[-1][:300], "\n".join(paragraphs), 0.9, "2026-01-02", **fields)
-        self.writer.add([Entry(url)])
-        return self.writer.finish(Outcome(url, State.DONE, Reason.KEPT, fetched_at="2026-01-02", document=document))
-
-    def rows(self, query):
-        return self.connection.execute(query).fetchall()
-
-
-@pytest.fixture
-def store(tmp_path):
-    with open_for_writing(tmp_path / "crawl.db") as connection:
-        yield Store(connection)
 
 
 def test_a_reprint_is_another_address_of_the_first_document(store):

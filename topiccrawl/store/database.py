@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from topiccrawl.errors import CrawlError
+from topiccrawl.store import index
 from topiccrawl.store.schema import APPLICATION_ID, MIGRATIONS, migrate
 
 BUSY_SECONDS = 10
@@ -44,10 +45,11 @@ def open_readonly(path: Path) -> sqlite3.Connection:
         version = _format_of(path)
         if not version:
             raise CrawlError(f"{path} is empty: no crawl has been written to it")
-        if version < len(MIGRATIONS):
-            with open_for_writing(path):
-                pass
         connection = _connect_readonly(path)
+        if version < len(MIGRATIONS) or not index.is_current(connection):
+            connection.close()
+            with open_for_writing(path):
+                connection = _connect_readonly(path)
     connection.row_factory = sqlite3.Row
     return connection
 
@@ -72,6 +74,8 @@ def open_for_writing(path: Path) -> Iterator[sqlite3.Connection]:
                 PRAGMA cache_size = -{CACHE_KIB}; PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES};"""
             )
             migrate(connection)
+            if not index.is_current(connection):
+                index.rebuild(connection)
         yield connection
 
 

@@ -8,11 +8,12 @@ from topiccrawl.records import Document, Outcome, Reason
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.blocks import Blocks
 from topiccrawl.store.database import read_value
+from topiccrawl.store.index import index_document
 from topiccrawl.store.reprints import Reprints, clause_prints
 from topiccrawl.urls import host_of, site_of
 
 _COLUMNS = (
-    *("url", "site", "title", "summary", "score", "published", "fetched_at"),
+    *("url", "host", "site", "title", "summary", "score", "published", "fetched_at"),
     *("language", "author", "source", "canonical", "series", "text"),
 )
 _INSERT = f"INSERT INTO documents ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_COLUMNS)})"
@@ -51,11 +52,12 @@ class DocumentWriter:
         if original := series or self._reprints.original_of(document, prints):
             self._db.execute("INSERT OR REPLACE INTO copies VALUES (?, ?)", (document.url, original[0]))
             return replace(outcome, reason=Reason.DUPLICATE, detail=original[1], document=None)
-        document_id = self._db.execute(_INSERT, asdict(document) | {"site": site_of(host)}).lastrowid
+        document_id = self._db.execute(_INSERT, asdict(document) | {"host": host, "site": site_of(host)}).lastrowid
         assert document_id
         if document.series:
             self._add_part(document_id, document.part, document.url, text)
         self._reprints.index(document_id, prints)
+        index_document(self._db, document_id)
         for affected in self._blocks.learn(document_id, host, text):
             (stored,) = self._db.execute("SELECT text FROM documents WHERE id = ?", (affected,)).fetchone()
             self._rewrite(affected, self._blocks.trim(host, stored))
@@ -98,6 +100,7 @@ class DocumentWriter:
             "UPDATE documents SET text = ?, summary = ? WHERE id = ?",
             (text, self._summary(title, text, summary), document_id),
         )
+        index_document(self._db, document_id)
 
     def _summary(self, title: str, text: str, before: str) -> str:
         """A summary of a text that has changed."""

@@ -7,6 +7,7 @@ APPLICATION_ID = 0x5443524C  # "TCRL"
 
 _FIRST_FORMAT = """
 CREATE TABLE job (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+INSERT INTO job VALUES ('index_version', '1');
 
 -- Every URL met, also out of scope, so that a wider scope can revive it.
 CREATE TABLE frontier (
@@ -44,6 +45,7 @@ CREATE TABLE outcomes (
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY,
     url TEXT NOT NULL UNIQUE,
+    host TEXT NOT NULL,
     site TEXT NOT NULL,
     title TEXT NOT NULL,
     summary TEXT NOT NULL,
@@ -57,8 +59,12 @@ CREATE TABLE documents (
     series TEXT,  -- the first page's URL, if the article is split
     text TEXT NOT NULL
 );
+CREATE INDEX documents_facets ON documents (id, host, published, score);
 CREATE INDEX documents_canonical ON documents (canonical) WHERE canonical IS NOT NULL;
 CREATE INDEX documents_series ON documents (series) WHERE series IS NOT NULL;
+
+-- Its rowid is the document's id.
+CREATE VIRTUAL TABLE search USING fts5(title, text, tokenize = "ascii tokenchars '+#.'");
 
 CREATE TABLE copies (url TEXT PRIMARY KEY, document_id INTEGER NOT NULL REFERENCES documents) WITHOUT ROWID;
 CREATE INDEX copies_document ON copies (document_id);

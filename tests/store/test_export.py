@@ -1,0 +1,52 @@
+import csv
+import json
+
+import openpyxl
+import pytest
+
+from topiccrawl.errors import CrawlError
+from topiccrawl.store.export import CELL_LIMIT, export
+from topiccrawl.store.search import matching
+
+TITLES = ["=1+1 铁路", " @SUM(A1)", "-2+3", "<r>bold</r>", 'plain; "quoted"']
+LONG = "𠮷" * 20_000
+
+
+@pytest.fixture
+def rows(store):
+    for number, title in enumerate(TITLES):
+        store.keep(f"{number}.test/", [LONG if number == 0 else f"Line {number}\x07", "Next"], title, 1 - number / 10)
+    return lambda query="": matching(store.reader, query)
+
+
+def test_csv_has_a_bom_no_formula_and_no_overlong_cell(rows, tmp_path):
+    assert export(rows(), tmp_path / "OUT.CSV") == len(TITLES)
+    assert (tmp_path / "OUT.CSV").read_bytes().startswith(b"\xef\xbb\xbf")
+    with (tmp_path / "OUT.CSV").open(encoding="utf-8-sig", newline="") as file:
+        read = list(csv.DictReader(file))
+    assert [row["title"] for row in read] == ["'=1+1 铁路", "' @SUM(A1)", "'-2+3", *TITLES[3:]]
+    assert len(read[0]["text"].encode("utf-16-le")) // 2 in range(CELL_LIMIT - 3, CELL_LIMIT + 1)
+    assert read[1]["text"] == "Line 1\nNext"
+
+
+def test_xlsx_cells_are_text_and_numbers(rows, tmp_path):
+    export(rows(), tmp_path / "out.xlsx")
+    header, *body = openpyxl.load_workbook(tmp_path / "out.xlsx").active.rows
+    assert [cell.value for cell in header[:4]] == ["title", "url", "published", "score"]
+    assert [(row[0].value.strip(), row[0].data_type) for row in body] == [(title.strip(), "s") for title in TITLES]
+    assert (body[0][3].value, body[0][-1].value[-2:]) == (1, "𠮷…")
+
+
+def test_jsonl_is_exact_and_takes_a_query(rows, tmp_path):
+    assert export(rows("铁路"), tmp_path / "out.jsonl") == 1
+    row = json.loads((tmp_path / "out.jsonl").read_text("utf-8"))
+    assert (row["title"], row["text"]) == (TITLES[0], f"{LONG}\nNext")
+
+
+def test_a_failed_export_leaves_the_old_file(rows, tmp_path):
+    (tmp_path / "out.csv").write_text("old")
+    for name, query, words in (("out.csv", "a" * 999, "query"), ("out.pdf", "", "format"), ("no/a.csv", "", "write")):
+        with pytest.raises(CrawlError, match=words):
+            export(rows(query), tmp_path / name)
+    assert (tmp_path / "out.csv").read_text() == "old"
+    assert not list(tmp_path.glob(".export*"))

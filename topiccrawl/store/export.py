@@ -1,0 +1,101 @@
+"""Writes documents to a file that a spreadsheet or a program can open, one row at a time."""
+
+import csv
+import json
+import re
+import sqlite3
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from topiccrawl.errors import CrawlError
+
+COLUMNS = ("title", "url", "published", "score", "summary", "site", "author", "source", "language", "fetched_at", "text")
+CELL_LIMIT = 32_767  # Excel's, in UTF-16 units
+SHEET_ROWS = 1_048_576
+WIDTHS = {"title": 50, "url": 40, "summary": 70, "text": 70, "score": 7, "language": 9}
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
+
+Rows = Iterable[sqlite3.Row]
+
+
+def export(rows: Rows, path: Path) -> int:
+    """Writes rows of `documents` in the format of the file's extension, whole or not at all. Returns how many."""
+    write = FORMATS.get(path.suffix.lower().lstrip("."))
+    if write is None:
+        raise CrawlError(f"cannot tell the format of {path}: end its name in .csv, .xlsx or .jsonl")
+    count = 0
+
+    def counted() -> Iterator[sqlite3.Row]:
+        nonlocal count
+        for row in rows:
+            count += 1
+            yield row
+
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
+            write(counted(), Path(folder, path.name))
+            Path(folder, path.name).replace(path)
+    except OSError as error:
+        raise CrawlError(f"cannot write {path}: {error.strerror or error}") from error
+    return count
+
+
+def _cell(text: str) -> str:
+    """Text that fits a cell, with room for a leading apostrophe."""
+    text = _CONTROL.sub("", text)
+    units = text.encode("utf-16-le")
+    if len(units) < 2 * CELL_LIMIT:
+        return text
+    return units[: 2 * (CELL_LIMIT - 2)].decode("utf-16-le", errors="ignore") + "…"
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet runs a CSV cell that starts like a formula, unless an apostrophe comes first."""
+    if not isinstance(value, str):
+        return value
+    text = _cell(value)
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _write_csv(rows: Rows, path: Path) -> None:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        # Quoted throughout, so that a spreadsheet that splits at semicolons starts no cell inside a text.
+        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow(COLUMNS)
+        writer.writerows([_inert(row[name]) for name in COLUMNS] for row in rows)
+
+
+def _write_jsonl(rows: Rows, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(json.dumps({name: row[name] for name in COLUMNS}, ensure_ascii=False) + "\n" for row in rows)
+
+
+def _write_xlsx(rows: Rows, path: Path) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        with Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}) as book:
+            sheet, number = book.add_worksheet("pages"), 0
+            sheet.freeze_panes(1, 0)
+            for column, name in enumerate(COLUMNS):
+                sheet.set_column(column, column, WIDTHS.get(name, 20))
+            sheet.write_row(0, 0, COLUMNS, book.add_format({"bold": True}))
+            for number, row in enumerate(rows, 1):
+                if number == SHEET_ROWS:
+                    raise CrawlError(f"a sheet holds {SHEET_ROWS - 1} documents; filter them, or export to .jsonl")
+                for column, value in enumerate(row[name] for name in COLUMNS):
+                    if isinstance(value, str):
+                        # xlsxwriter takes a string in <r> tags for markup of its own.
+                        sheet.write_string(number, column, _cell(f" {value}" if value.startswith("<r>") else value))
+                    elif value is not None:
+                        sheet.write_number(number, column, value)
+            sheet.autofilter(0, 0, number, len(COLUMNS) - 1)
+    except FileCreateError as error:
+        raise OSError(str(error)) from error
+
+
+FORMATS: dict[str, Callable[[Rows, Path], None]] = {"csv": _write_csv, "xlsx": _write_xlsx, "jsonl": _write_jsonl}

@@ -1,0 +1,178 @@
+"""Searches a crawl's documents."""
+
+import itertools
+import sqlite3
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from typing import Any
+
+from topiccrawl.store.query import Phrase, Query, parse_query
+from topiccrawl.store.snippets import Marked, mark, snippet
+from topiccrawl.text.normalize import has_han, normalize
+from topiccrawl.text.words import segment
+
+PAGE_SIZE = 10
+TITLE_WEIGHT = 5.0
+# Chinese hits are put in order again, this many at a time, by whether they hold the query's words as words.
+WINDOW = 30
+OCCURRENCES = 2  # of each word, looked at in each hit
+CONTEXT = 6  # characters on each side that jieba sees
+READ_CHARACTERS = 6000
+INSIDE_A_WORD, ACCIDENTAL = 0.8, 0.2  # 电池 in 锂电池; 和服 in 产品和服务
+
+
+class Order(StrEnum):
+    """How hits are sorted."""
+
+    RELEVANCE = "relevance"
+    DATE = "date"  # newest first, and undated last
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """Which documents count. The dates are those of publication, and include their own day."""
+
+    site: str = ""  # a host, with those under it
+    after: date | None = None
+    before: date | None = None
+    min_score: float = 0.0
+
+    def conditions(self) -> dict[str, object]:
+        """SQL for each filter that is set, with its one value."""
+        site = self.site.strip().lower().rpartition("://")[2].partition("/")[0].strip(".")
+        candidates: dict[str, object] = {
+            "instr('.' || host || '/', ?)": site and f".{site}/",
+            "published >= ?": self.after and self.after.isoformat(),
+            "substr(published, 1, 10) <= ?": self.before and self.before.isoformat(),
+            "score >= ?": self.min_score,
+        }
+        return {condition: value for condition, value in candidates.items() if value}
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """One document that was found. `score` is the page's own, for the crawl's topic."""
+
+    id: int
+    url: str
+    host: str
+    title: Marked
+    snippet: Marked
+    score: float
+    published: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    """One page of hits."""
+
+    total: int
+    hits: list[Hit]
+
+    def as_json(self) -> dict[str, Any]:
+        """The answer of `search --json` and of the API."""
+        hits = [
+            {"id": hit.id, "url": hit.url, "title": hit.title.text, "snippet": hit.snippet.text}
+            | {"score": hit.score, "published": hit.published}
+            for hit in self.hits
+        ]
+        return {"total": self.total, "hits": hits}
+
+
+@dataclass(frozen=True, slots=True)
+class _Selection:
+    """The documents that a query and its filters select, as SQL."""
+
+    source: str
+    values: tuple[object, ...]
+    id: str
+    relevance: str  # lower is better
+
+    def ids(self, order: Order) -> str:
+        by = "2, 1" if order is Order.RELEVANCE else "published DESC, 1 DESC"
+        return f"SELECT {self.id}, {self.relevance} {self.source} ORDER BY {by}"
+
+
+def search(
+    connection: sqlite3.Connection,
+    typed: str,
+    filters: Filters | None = None,
+    order: Order = Order.RELEVANCE,
+    page: int = 1,
+) -> Results:
+    """One page of the documents that match. An empty query matches all, the best-scored first."""
+    query, filters = parse_query(typed), filters or Filters()
+    counted = _select(query, typed, filters, Order.RELEVANCE)
+    (total,) = connection.execute(f"SELECT count(*) {counted.source}", counted.values).fetchone()
+    window, place = divmod((page - 1) * PAGE_SIZE, WINDOW)
+    if not 0 <= window * WINDOW < total:
+        return Results(total, [])
+    selection = _select(query, typed, filters, order)
+    ranked = connection.execute(
+        f"{selection.ids(order)} LIMIT ? OFFSET ?", (*selection.values, WINDOW, window * WINDOW)
+    ).fetchall()
+    words = [word for word in map("".join, query.phrases) if all(map(has_han, word))]
+    if words and order is Order.RELEVANCE:
+        ranked.sort(key=lambda row: row[1] * _wholeness(connection, row[0], words))
+    return Results(total, [_hit(connection, row[0], query.phrases) for row in ranked[place : place + PAGE_SIZE]])
+
+
+def matching(
+    connection: sqlite3.Connection, typed: str, filters: Filters | None = None, order: Order = Order.RELEVANCE
+) -> Iterator[sqlite3.Row]:
+    """Every document that matches, read one at a time."""
+    selection = _select(parse_query(typed), typed, filters or Filters(), order)
+    for document_id, _ in connection.execute(selection.ids(order), selection.values):
+        yield connection.execute("SELECT * FROM documents WHERE id = ?", (document_id,)).fetchone()
+
+
+def _select(query: Query, typed: str, filters: Filters, order: Order) -> _Selection:
+    conditions = filters.conditions()
+    # The index holds all that is filtered and sorted on, so no document's text is read.
+    facets = "documents INDEXED BY documents_facets"
+    if query.wanted:
+        joined = f"search CROSS JOIN {facets} ON id = search.rowid" if conditions or order is Order.DATE else "search"
+        but = f" NOT ({query.unwanted_expression()})" if query.unwanted else ""
+        conditions["search MATCH ?"] = f"({query.wanted_expression()}){but}"
+        relevance = f"bm25(search, {TITLE_WEIGHT}, 1.0)" if order is Order.RELEVANCE else "0"
+        return _Selection(
+            f"FROM {joined} WHERE {' AND '.join(conditions)}", tuple(conditions.values()), "search.rowid", relevance
+        )
+    if query.unwanted:
+        conditions["id NOT IN (SELECT rowid FROM search WHERE search MATCH ?)"] = query.unwanted_expression()
+    else:  # nothing typed finds all; punctuation alone finds nothing
+        conditions["?"] = not typed.strip()
+    return _Selection(f"FROM {facets} WHERE {' AND '.join(conditions)}", tuple(conditions.values()), "id", "-score")
+
+
+def _hit(connection: sqlite3.Connection, document_id: int, phrases: Sequence[Phrase]) -> Hit:
+    url, host, title, summary, text, score, published = connection.execute(
+        "SELECT url, host, title, summary, text, score, published FROM documents WHERE id = ?", (document_id,)
+    ).fetchone()
+    return Hit(document_id, url, host, mark(title, phrases), snippet(text, summary, phrases), score, published)
+
+
+def _wholeness(connection: sqlite3.Connection, document_id: int, words: Sequence[str]) -> float:
+    """1 if the document has the words as words, and less as they are parts of others or accidental runs."""
+    (start,) = connection.execute(
+        "SELECT title || char(10) || substr(text, 1, ?) FROM documents WHERE id = ?", (READ_CHARACTERS, document_id)
+    ).fetchone()
+    text = normalize(start)
+    fits = [_best_fit(text, word) for word in words if word in text]
+    return sum(fits) / len(fits) if fits else INSIDE_A_WORD
+
+
+def _best_fit(text: str, word: str) -> float:
+    best, at = 0.0, -1
+    for _ in range(OCCURRENCES):
+        if best == 1.0 or (at := text.find(word, at + 1)) < 0:
+            break
+        before = "".join(itertools.takewhile(has_han, text[max(at - CONTEXT, 0) : at][::-1]))[::-1]
+        edges = {0, *itertools.accumulate(map(len, segment(before + text[at : at + len(word) + CONTEXT])))}
+        start, end = len(before), len(before) + len(word)
+        if start in edges and end in edges:
+            return 1.0
+        best = max(best, ACCIDENTAL if edges.intersection(range(start + 1, end)) else INSIDE_A_WORD)
+    return best
