@@ -1,6 +1,7 @@
 """Fixtures for real crawls, repeatable property tests, and the rule that CI skips nothing."""
 
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,7 @@ pytest.register_assert_rewrite("crawler", "loopback")
 
 from crawler import Crawler  # noqa: E402
 from loopback import Site  # noqa: E402
+from redis_server import RedisServer  # noqa: E402
 from stored import Store  # noqa: E402
 
 from topiccrawl.store.database import open_for_writing  # noqa: E402
@@ -49,6 +51,15 @@ def store(tmp_path):
         stored = Store(tmp_path / "stored.db", connection)
         yield stored
         stored.reader.close()
+
+
+@pytest.fixture
+def redis(tmp_path):
+    if not shutil.which("redis-server"):
+        pytest.skip("redis-server is missing: sudo apt-get install redis-server")
+    server = RedisServer(tmp_path)
+    yield server
+    server.kill()
 
 
 def fail_if_skipped_in_ci(report):

@@ -135,7 +135,7 @@ class Options(BaseModel):
         if options.seed_file:
             seeds = dict.fromkeys((*options.seed, *_read_seed_file(options.seed_file)))
             options = options.model_copy(update={"seed": tuple(seeds)})
-        if not (options.seed or options.examples or options.job or options.db):
+        if not (options.has_start or options.job or options.db):
             raise ArgumentError({"seed": "give a start URL, such as seed=https://example.org/"})
         return options
 
@@ -147,11 +147,16 @@ class Options(BaseModel):
             raise ArgumentError({str(entry["loc"][0]): _problem(entry) for entry in error.errors()}) from None
 
     @property
+    def has_start(self) -> bool:
+        """Whether these arguments can start a crawl, and not only resume one."""
+        return bool(self.seed or self.examples)
+
+    @property
     def name(self) -> str:
         """The job's name: as given, or made from the seeds and the topic so that the same command resumes."""
         if self.job:
             return self.job
-        if self.db:
+        if self.db and not self.has_start:
             return self.db.stem
         identity = json.dumps([sorted(self.seed), *map(self._meaning, TOPIC_ARGUMENTS)])
         host = re.sub(r"[^\w.-]", "_", host_of((self.seed or self.examples)[0])).lstrip(".")[:80]

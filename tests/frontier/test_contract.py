@@ -1,73 +1,32 @@
 """What every frontier back end must do."""
 
 import asyncio
-import inspect
 
 import pytest
+from frontiers import WIDE, Blocking, names, url
 
 from topiccrawl.frontier.protocol import Pace
+from topiccrawl.frontier.redis.frontier import RedisFrontier
 from topiccrawl.frontier.sqlite import SqliteFrontier
-from topiccrawl.records import Entry, Outcome, Reason, Role, State
-
-WIDE = Pace(limit=8)
-NOW = "2026-01-02T03:04:05Z"
+from topiccrawl.records import Entry, Reason, Role, State
 
 
-class Blocking:
-    """A frontier whose coroutines are called like functions."""
-
-    def __init__(self, runner, frontier):
-        self.runner, self.frontier = runner, frontier
-
-    def __getattr__(self, name):
-        async def call(*args, **kwargs):
-            result = getattr(self.frontier, name)(*args, **kwargs)
-            return [batch async for batch in result] if inspect.isasyncgen(result) else await result
-
-        return lambda *args, **kwargs: self.runner.run(call(*args, **kwargs))
-
-    def put_urls(self, **priorities):
-        self.add([Entry(url(name), priority=priority) for name, priority in priorities.items()])
-
-    def end(self, lease, reason=Reason.OFF_TOPIC, state=State.DONE, pace=WIDE):
-        self.release(lease, pace)
-        fetched_at = None if state is State.SKIPPED else NOW
-        return self.finish(lease, Outcome(lease.entry.url, state, reason, fetched_at=fetched_at))
-
-    def drain(self, budget=0):
-        order = []
-        while leases := self.lease(1, budget):
-            order += names(leases)
-            self.end(leases[0])
-        return order
-
-    def next_lease(self, budget=0):
-        while not (leases := self.lease(1, budget)):
-            ready_in = self.backlog(budget).ready_in
-            assert ready_in is not None
-            self.runner.run(asyncio.sleep(ready_in))
-        return leases[0]
-
-
-def url(name):
-    """`a1` is page 1 of host a."""
-    return f"http://{name[0]}.test/{name}"
-
-
-def names(leases):
-    return [lease.entry.url.rpartition("/")[2] for lease in leases]
-
-
-@pytest.fixture(params=["sqlite"])
+@pytest.fixture(params=["sqlite", "redis"])
 def start(request, tmp_path):
-    """Starts a run on one stored crawl. The run before it ends as if it were killed."""
+    """Starts a run on one stored crawl. The run before it ends with no commit, and its leases out."""
+    if request.param == "redis":
+        request.getfixturevalue("redis")
     with asyncio.Runner() as runner:
         runs = []
 
         def start(retry=(), seeds=()):
             if runs:
                 runs.pop().close()
-            runs.append(Blocking(runner, SqliteFrontier(tmp_path / "crawl.db")))
+            if request.param == "sqlite":
+                frontier = SqliteFrontier(tmp_path / "crawl.db")
+            else:
+                frontier = RedisFrontier(request.getfixturevalue("redis").job("contract"))
+            runs.append(Blocking(runner, frontier))
             runs[0].begin_run(retry, seeds)
             return runs[0]
 
@@ -233,7 +192,7 @@ def test_passing_failures_and_unread_seeds_wait_again_on_the_next_run(start):
 
 def test_samples_hold_the_head_and_reach_every_waiting_url(frontier):
     frontier.put_urls(**{f"{host}{n}": n for host in "ab" for n in range(20)})
-    samples = [{entry.url for entry in frontier.sample(4, 10)} for _ in range(40)]
+    samples = [{entry.url for entry in frontier.sample(4, 10)} for _ in range(100)]
     assert all({url("a19"), url("b19")} <= sample and len(sample) < 30 for sample in samples)
     assert len(set().union(*samples)) == 40
 
@@ -259,3 +218,9 @@ def test_a_run_of_stale_pages_ends_with_a_fresh_one(frontier):
     assert frontier.staleness(["cal", "other"]) == {"cal": 3}
     assert frontier.witness("cal", [7, 8], 2) == 0
     assert frontier.staleness(["cal"]) == {}
+
+
+def test_a_set_of_names_grows(frontier):
+    assert frontier.union("homes", []) == []
+    frontier.union("homes", ["b", "a"])
+    assert frontier.union("homes", ["a", "c"]) == ["b", "a", "c"]

@@ -67,7 +67,9 @@ def test_every_literal_occurrence_is_found_and_operators_work(library):
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
-@given(st.lists(st.text(max_size=5) | st.sampled_from([*"\"-*^(){}:+.' \0\ud800", " OR ", "NOT ", "NEAR(", "owl", "铁路"])))
+@given(
+    st.lists(st.text(max_size=5) | st.sampled_from([*"\"-*^(){}:+.' \0\ud800", " OR ", "NOT ", "NEAR(", "owl", "铁路"]))
+)
 def test_whatever_is_typed_is_a_query(library, pieces):
     results = search(library.reader, "".join(pieces)[:400])
     assert results.total == len(results.hits) <= len(TEXTS)

@@ -10,10 +10,11 @@ from topiccrawl.frontier.protocol import Backlog
 LISTED = 5
 
 
-def failure(backlog: Backlog, manners: Manners, seeds: Mapping[str, str]) -> CrawlError | None:
+def failure(backlog: Backlog, manners: Manners, seeds: Mapping[str, str], budget: int) -> CrawlError | None:
     """What went wrong with a run that has no more work, if anything did. `seeds` holds each one's trouble."""
-    if not backlog.answered and (seeds or manners.set_aside):
-        return CrawlError(f"no seed could be fetched: {_listed(seeds or manners.set_aside)}")
+    if not backlog.answered and (manners.set_aside or not _out_of_budget(backlog, budget)):
+        causes = _listed({**seeds, **manners.set_aside}) or "`topiccrawl why` gives each one's cause"
+        return CrawlError(f"no seed could be fetched: {causes}")
     if manners.outage or manners.all_failing:
         return CrawlError(
             f"every host is failing ({manners.last_trouble}). Check the network; "
@@ -24,7 +25,7 @@ def failure(backlog: Backlog, manners: Manners, seeds: Mapping[str, str]) -> Cra
 
 def why_over(backlog: Backlog, manners: Manners, budget: int) -> str:
     """Why a run with no more work has none."""
-    if backlog.waiting and 0 < budget <= backlog.spent:
+    if _out_of_budget(backlog, budget):
         return (
             f"the budget of {budget} pages is spent, with {backlog.waiting} URLs waiting; "
             f"to go on, run it again with a higher max_pages, such as max_pages={2 * budget}"
@@ -32,6 +33,10 @@ def why_over(backlog: Backlog, manners: Manners, budget: int) -> str:
     if manners.set_aside:
         return f"only failing hosts are left, and their URLs wait for the next run: {_listed(manners.set_aside)}"
     return "no URL is left within the scope, depth and tunnel"
+
+
+def _out_of_budget(backlog: Backlog, budget: int) -> bool:
+    return backlog.waiting > 0 and 0 < budget <= backlog.spent
 
 
 def _listed(causes: Mapping[str, object]) -> str:

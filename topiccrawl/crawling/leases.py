@@ -10,6 +10,7 @@ from topiccrawl.records import Outcome, Reason
 
 MAX_UNCOMMITTED = 64  # what a kill can cost in repeated requests
 COMMIT_PAGES = 24
+SHARED_COMMIT_PAGES = 4  # there a commit only passes on what was learned, and others should hear of it soon
 COMMIT_SECONDS = 1.0
 
 
@@ -78,7 +79,8 @@ class Leases:
     @property
     def commit_due(self) -> bool:
         """Whether enough pages or time have gone by."""
-        return self._uncommitted >= COMMIT_PAGES or time.monotonic() - self._committed_at >= COMMIT_SECONDS
+        pages = SHARED_COMMIT_PAGES if self._frontier.shared else COMMIT_PAGES
+        return self._uncommitted >= pages or time.monotonic() - self._committed_at >= COMMIT_SECONDS
 
     async def commit(self) -> None:
         """Makes what has ended survive a kill."""

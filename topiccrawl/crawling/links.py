@@ -1,7 +1,6 @@
 """Turns seeds, links and redirects into frontier entries, and keeps those ranked."""
 
-import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from topiccrawl.frontier.protocol import Frontier
 from topiccrawl.frontier.scope import GIVEN, LIMITS, Scope
@@ -40,6 +39,7 @@ class Links:
 
     def __init__(self, frontier: Frontier, options: Options) -> None:
         self.ranker: Ranker | None = None
+        self.seed_hosts: frozenset[str] = frozenset()
         self._frontier = frontier
         self._options = options
         self._scope = Scope(options)
@@ -48,28 +48,32 @@ class Links:
     async def begin(self) -> None:
         """Adds the seeds, and judges what is unfetched again if the limits have changed."""
         options = self._options
-        await self.read_homes()
-        await self._enter([Entry(url, role=Role.EXAMPLE) for url in options.examples])
-        await self._enter([Entry(url, role=Role.SEED) for url in options.seed])
+        await self.sow(options.examples, Role.EXAMPLE)
+        await self.sow(options.seed, Role.SEED)
+        await self.adopt(options)
         limits = options.model_dump_json(include={"seed", "scope", "allow", "deny", "max_depth", "tunnel", "strategy"})
         if await self._frontier.get("limits") not in (None, limits):
             async for entries in self._frontier.unfetched():
                 await self._frontier.add(self._judged([e for e in entries if e.reason is None or e.reason in LIMITS]))
         await self._frontier.put("limits", limits)
 
-    async def read_homes(self) -> list[str]:
-        """Takes the hosts that seeds have redirected to into scope."""
-        homes: list[str] = json.loads(await self._frontier.get("homes") or "[]")
-        self._scope.widen(homes)
-        return homes
+    async def adopt(self, options: Options) -> None:
+        """Follows the job's limits and seeds as they are now, which another worker may have changed."""
+        self._options = options
+        self._scope = Scope(options, await self._frontier.union("homes", ()))
+        self.seed_hosts = frozenset(await self._frontier.union("seed_hosts", ()))
+
+    async def sow(self, urls: Sequence[str], role: Role) -> None:
+        """Enters URLs that the user gave."""
+        if hosts := dict.fromkeys(map(host_of, urls)):
+            self.seed_hosts = frozenset(await self._frontier.union("seed_hosts", hosts))
+            await self._make_home(hosts, role)
+            await self._enter([Entry(url, role=role) for url in urls])
 
     async def redirect(self, source: Entry, target: str) -> None:
         """A redirect is a link that adds no depth and no tunnel."""
-        if source.role is Role.SEED or (source.role is Role.EXAMPLE and not self._options.seed):
-            homes = await self.read_homes()
-            if not self._scope.covers(target):
-                await self._frontier.put("homes", json.dumps([*homes, host_of(target)]))
-                await self.read_homes()
+        if not self._scope.covers(target):
+            await self._make_home([host_of(target)], source.role)
         await self._enter([source._replace(url=target, parent_url=source.url, redirects=source.redirects + 1)])
 
     async def follow(self, source: Entry, page: Page, score: float, *, on_topic: bool, trapped: bool) -> None:
@@ -107,6 +111,11 @@ class Links:
         if unseen := await self._frontier.exchange(self.ranker.drain()):
             self.ranker.absorb(unseen)
             await self._frontier.rerank({}, self.ranker.host_bonuses())
+
+    async def _make_home(self, hosts: Collection[str], role: Role) -> None:
+        """A seed's host, or its redirect's, is in scope. So is an example's if there is no seed."""
+        if role is Role.SEED or (role is Role.EXAMPLE and not self._options.seed):
+            self._scope.widen(await self._frontier.union("homes", hosts))
 
     async def _enter(self, entries: Sequence[Entry]) -> None:
         known = await self._lookup([entry.url for entry in entries])

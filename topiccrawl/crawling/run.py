@@ -4,7 +4,7 @@ import asyncio
 import logging
 import sqlite3
 from collections.abc import Awaitable, Callable, Coroutine
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -13,6 +13,7 @@ from topiccrawl.crawling import ending
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.links import Links
 from topiccrawl.crawling.manners import Manners
+from topiccrawl.crawling.seeds import pushed_url
 from topiccrawl.crawling.topics import TopicSource
 from topiccrawl.crawling.visit import PASSING, Slot, Trouble, Visit
 from topiccrawl.errors import ArgumentError, CrawlError
@@ -33,6 +34,8 @@ logger = logging.getLogger(__name__)
 # Trying these again costs no budget, and their cause may have gone.
 RETRIED_NEXT_RUN = PASSING | {Reason.CERTIFICATE, Reason.ERROR, Reason.ROBOTS, Reason.INWARD_ADDRESS}
 
+POLL_SECONDS = 0.05
+
 _UNREADABLE = {
     Kind.NOT_FOUND: Trouble(Reason.NOT_FOUND, "the page says that it does not exist"),
     Kind.NO_TEXT: Trouble(Reason.NO_TEXT, "the page has no text and no links"),
@@ -51,6 +54,7 @@ class Rules:
     retries: int
     obey_robots: bool
     jitter: float
+    wait_for_seeds: bool
 
 
 def _stops_the_run(
@@ -96,41 +100,51 @@ class Run:
     async def begin(self) -> None:
         """Creates the job or resumes it."""
         frontier = self._frontier
-        if not (self.options.seed or self.options.examples or await frontier.get("options")):
+        can_start = self.options.has_start or self._rules.wait_for_seeds
+        if not (can_start or await frontier.get("options") or await frontier.pushed_seeds(())):
             raise ArgumentError({"seed": f"there is no crawl to resume in {self.location}; give a start URL"})
         self.options = self.options.resuming(await frontier.setdefault("options", self.options.to_json()))
-        self._links = Links(frontier, self.options)
+        self.links = Links(frontier, self.options)
         self._topics = TopicSource(frontier, self.options)
         await frontier.put("options", self.options.to_json())
         await frontier.put("stopped", "")
         await frontier.begin_run(RETRIED_NEXT_RUN, self.options.seed + self.options.examples)
         if topic := await self._topics.known():
             await self._adopt(topic)
-        await self._links.begin()
+        await self.links.begin()
+        await self._take_pushed_seeds()
         await self.leases.commit()
-        self.backlog = await frontier.backlog(self.options.max_pages)
+        self.backlog = replace(await frontier.backlog(self.options.max_pages), revision=0)
         self._begun = True
 
     @_stops_the_run
     async def step(self, *, may_lease: bool, stuck: bool) -> list[Visit]:
         """Commits if it is time, and returns new visits. `stuck` says that no more pages can arrive just now."""
         if self.leases.commit_due:
-            await self._links.exchange()
+            await self.links.exchange()
             await self.leases.commit()
+            await self._take_pushed_seeds()
         visits = await self._lease() if may_lease and not self._manners.outage else []
-        self.backlog = await self._frontier.backlog(self.options.max_pages)
-        if self._topics.gathered:
+        before, self.backlog = self.backlog, await self._frontier.backlog(self.options.max_pages)
+        if self.backlog.revision != before.revision:
+            await self._catch_up()
+        elif self._topics.gathered:
             no_more = not self.leases.in_flight and (stuck or self.backlog.ready_in is None)
             if no_more or self._topics.has_enough:
                 await self._adopt(await self._topics.infer())
-        elif not self.leases.open and (self.backlog.over or self._manners.outage):
+        elif not self.leases.open and (self._manners.outage or await self._is_over()):
             await self._conclude()
         return visits
 
     @property
     def patience(self) -> float | None:
         """Seconds until time alone brings new work, if it does."""
-        return self.backlog.ready_in if self.leases.room(self._topics.gathered) > 0 else None
+        if self.leases.room(self._topics.gathered) <= 0:
+            return None
+        ready_in = self.backlog.ready_in
+        if self._frontier.shared:  # other workers bring work, and take it, at any time
+            return POLL_SECONDS if ready_in is None else min(max(ready_in, POLL_SECONDS / 10), 5 * POLL_SECONDS)
+        return ready_in
 
     @_stops_the_run
     async def robots_fetched(self, visit: Visit, answer: Robots | Trouble, slot: Slot) -> None:
@@ -150,14 +164,14 @@ class Run:
             return
         if trouble.reason not in RETRIED_NEXT_RUN:
             await self._witness(visit.url, None)
-            await self._links.learn(visit.lease.entry, None, 0.0)
+            await self.links.learn(visit.lease.entry, None, 0.0)
         await self._finish(visit, trouble.reason, trouble.detail)
 
     @_stops_the_run
     async def redirected(self, visit: Visit, target: str, slot: Slot) -> None:
         """The answer was a redirect, by status or by a page that only leads on."""
         await self.leases.release(visit, self._manners.after_page(visit.lease, None, slot))
-        await self._links.redirect(visit.lease.entry, target)
+        await self.links.redirect(visit.lease.entry, target)
         await self._finish(visit, Reason.REDIRECT, target)
 
     @_stops_the_run
@@ -184,9 +198,9 @@ class Run:
         visit.verdict = verdict = self._scorer.score(page)
         visit.on_topic = verdict.score >= threshold or (entry.role is Role.PART and page.series is not None)
         trapped = await self._witness(visit.url, page) >= traps.STALE_RUN and entry.role not in GIVEN
-        await self._links.learn(entry, page, verdict.score)
+        await self.links.learn(entry, page, verdict.score)
         if not (page.nofollow and self._rules.obey_robots):
-            await self._links.follow(entry, page, verdict.score, on_topic=visit.on_topic, trapped=trapped)
+            await self.links.follow(entry, page, verdict.score, on_topic=visit.on_topic, trapped=trapped)
         self.leases.land(visit)
         if page.kind is Kind.LIST and threshold > 0:
             await self._finish(visit, Reason.LIST)
@@ -228,21 +242,42 @@ class Run:
         self.stopped = self.stopped or interruption
         await self._record_stop(self.stopped)
 
+    async def _catch_up(self) -> None:
+        """Takes over the limits, the seeds and the topic that other workers have stored."""
+        stored = Options.model_validate_json(await self._frontier.get("options") or "{}")
+        self.options = stored.model_copy(update={"job": self.options.job, "db": self.options.db})
+        await self.links.adopt(self.options)
+        if self.topic is None and (topic := await self._topics.known()):
+            await self._adopt(topic)
+
+    async def _take_pushed_seeds(self) -> bool:
+        entered: list[bytes] = []
+        while pushed := await self._frontier.pushed_seeds(entered):
+            await self.links.sow(list(dict.fromkeys(filter(None, map(pushed_url, pushed)))), Role.SEED)
+            entered = pushed
+        return bool(entered)
+
+    async def _is_over(self) -> bool:
+        if not self.backlog.over or await self._take_pushed_seeds():
+            return False
+        return not self._rules.wait_for_seeds or 0 < self.options.max_pages <= self.backlog.spent
+
     async def _conclude(self) -> None:
-        if failure := ending.failure(self.backlog, self._manners, self._seed_troubles):
+        if failure := ending.failure(self.backlog, self._manners, self._seed_troubles, self.options.max_pages):
             await self._record_stop(str(failure))
             raise failure
         self.stopped = ending.why_over(self.backlog, self._manners, self.options.max_pages)
 
     async def _record_stop(self, why: str) -> None:
-        await self._links.exchange()
+        await self.links.exchange()
         await self._frontier.put("stopped", why)
         await self.leases.commit()
 
     async def _adopt(self, topic: Topic) -> None:
         self.topic = topic
-        self._links.ranker = Ranker(topic, self.options.threshold)
-        await self._links.exchange()
+        self._topics.forget()
+        self.links.ranker = Ranker(topic, self.options.threshold)
+        await self.links.exchange()
         self._scorer = load_scorer(self.options.scorer, topic)
         self._topic_settled.set()
 

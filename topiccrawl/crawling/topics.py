@@ -38,6 +38,10 @@ class TopicSource:
         """Takes a page that has answered before the topic is known."""
         (self._examples if role is Role.EXAMPLE else self._seeds).append(page)
 
+    def forget(self) -> None:
+        """Lets go of the gathered pages, now that the topic is known."""
+        self._examples, self._seeds = [], []
+
     @property
     def gathered(self) -> int:
         """How many pages wait for the topic."""
@@ -53,7 +57,6 @@ class TopicSource:
         """Makes the topic from what was gathered, and stores it. If another worker was first, its topic holds."""
         examples = self._examples[:SAMPLE_PAGES]
         seeds = self._seeds[: SAMPLE_PAGES - len(examples)]
-        self._examples, self._seeds = [], []
         if self._options.examples and not examples:
             logger.warning("No example could be fetched, so the topic has none of their terms")
         topic, advice = await asyncio.to_thread(infer_topic, self._keywords, self._exclude, examples, seeds)

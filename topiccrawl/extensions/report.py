@@ -2,6 +2,7 @@
 
 import logging
 import time
+from pathlib import Path
 from typing import Self
 
 from scrapy import signals
@@ -23,14 +24,15 @@ class Report:
         self._spider = spider_of(crawler)
         self._interval = interval
         self._logged_at = time.monotonic()
-        self._stopping = False
+        self._stopping = self._paused = False
         self._ticker = create_looping_call(self._tick)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         report = cls(crawler, crawler.settings.getfloat("LOGSTATS_INTERVAL"))
         crawler.signals.connect(report._started, signals.engine_started)
-        crawler.signals.connect(report._closed, signals.spider_closed)
+        crawler.signals.connect(report._closed, signals.engine_stopped)
+        crawler.signals.connect(report._spider_closed, signals.spider_closed)
         return report
 
     def _started(self) -> None:
@@ -44,13 +46,21 @@ class Report:
         if not (self._crawler.engine.running or self._stopping or run.stopped or run.error):
             self._stopping = True
             logger.info("Stopping once the requests under way have ended; press Ctrl-C again to stop at once")
+        if run.backlog.paused and not self._paused:
+            logger.warning("Paused until a collector writes the results that wait: run `topiccrawl collect`")
+        self._paused = run.backlog.paused
         if 0 < self._interval <= time.monotonic() - self._logged_at:
             self._logged_at = time.monotonic()
             logger.info("Fetched %(fetched)d, on topic %(on_topic)d, kept %(kept)d, waiting %(waiting)d", counts)
 
-    def _closed(self) -> None:
+    def _spider_closed(self) -> None:
+        self._count()
         if self._ticker.running:
             self._ticker.stop()
+        else:  # the run could not begin, so the engine will neither start nor stop
+            self._closed()
+
+    def _closed(self) -> None:
         run, counts = self._spider.run, self._count()
         if run.error:
             logger.error("%s", run.error)
@@ -60,7 +70,10 @@ class Report:
             logger.info("Kept %d of %d pages fetched (harvest rate %.2f)", counts["kept"], fetched, on_topic / fetched)
         if fetched and not counts["kept"]:
             logger.info("To keep more, try other keywords, a seed nearer the topic, or a lower threshold")
-        logger.info("The documents are in %s", run.location)
+        if isinstance(run.location, Path) or run.options.db:
+            logger.info("The documents are in %s", run.options.db.absolute() if run.options.db else run.location)
+        else:
+            logger.info("The documents are in %s; `topiccrawl collect` writes them to a file", run.location)
         # A run that could do nothing says why even in a log of warnings.
         logger.log(logging.INFO if fetched else logging.WARNING, "Stopped: %s", run.stopped)
 

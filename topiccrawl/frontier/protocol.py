@@ -8,6 +8,7 @@ from topiccrawl.records import Entry, Outcome, Reason
 
 # Added to the priority of a URL that has its place in the budget already, such as a retry.
 CHARGED_FIRST = 1e8
+HEAD_HOSTS = 16  # the head of the queue is taken from this many hosts
 # The reasons that show that a page with text or links was fetched.
 PAGE_READ = frozenset(
     {Reason.KEPT, Reason.OFF_TOPIC, Reason.LIST, Reason.DUPLICATE, Reason.PART, Reason.NOINDEX, Reason.DROPPED}
@@ -44,6 +45,8 @@ class Backlog:
     spent: int
     answered: bool  # whether any page has been fetched and read, in any run
     ready_in: float | None  # seconds until it is worth asking for a lease again; None if time alone brings none
+    revision: int = 0  # changes when another worker changes one of the job's values
+    paused: bool = False  # nothing is leased until a collector catches up
 
     @property
     def over(self) -> bool:
@@ -51,8 +54,15 @@ class Backlog:
         return not self.leased and self.ready_in is None
 
 
+def head_shares(head: int, hosts: int) -> list[int]:
+    """How much of the head each leading host gives. The first, which the next leases come from, gives half."""
+    return [head] if hosts <= 1 else [head // 2 + 1, *[head // 2 // (hosts - 1) + 1] * (hosts - 1)]
+
+
 class Frontier(Protocol):
     """The URLs of one crawl, the state of their hosts, and what has been learned, all as plain data."""
+
+    shared: bool  # whether other workers may be changing it
 
     async def get(self, name: str) -> str | None:
         """One of the job's values."""
@@ -62,6 +72,12 @@ class Frontier(Protocol):
 
     async def setdefault(self, name: str, value: str) -> str:
         """Sets a value unless it is set, and returns the one that holds: the first writer wins."""
+
+    async def union(self, name: str, values: Collection[str]) -> list[str]:
+        """Adds to a value that is a set of names, and returns all of them."""
+
+    async def pushed_seeds(self, entered: Sequence[bytes]) -> list[bytes]:
+        """Seeds that were pushed from outside. They stay until a later call names them as entered."""
 
     async def begin_run(self, retry: Collection[Reason], seeds: Sequence[str]) -> None:
         """Takes back the leases of a dead run. URLs that ended for these reasons wait again, as do unread seeds."""
@@ -91,7 +107,7 @@ class Frontier(Protocol):
         """Ends a lease together with its document, and returns the outcome as stored."""
 
     async def sample(self, head: int, others: int) -> list[Entry]:
-        """The best waiting entries, and some others in rotation."""
+        """The best waiting entries, and some others, which over many calls are all."""
 
     async def rerank(self, priorities: Mapping[str, float], bonuses: Mapping[str, float]) -> None:
         """Sets the priorities of waiting URLs, and the bonuses that hosts add to all of theirs."""

@@ -16,13 +16,13 @@ LIMITS = frozenset({Reason.OUT_OF_SCOPE, Reason.DENIED, Reason.TOO_DEEP, Reason.
 class Scope:
     """The limits of one crawl."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, hosts: Iterable[str] = ()) -> None:
         self._options = options
         self._allow = re.compile(options.allow) if options.allow else None
         self._deny = re.compile(options.deny) if options.deny else None
         self._domains = () if options.scope in NAMED_SCOPES else tuple(f".{d}" for d in options.scope.split(","))
         self._homes: set[str] = set()
-        self.widen(map(host_of, options.seed or options.examples))
+        self.widen([*map(host_of, options.seed or options.examples), *hosts])
 
     def widen(self, hosts: Iterable[str]) -> None:
         """Takes in the hosts of seeds, or of their redirects' targets."""

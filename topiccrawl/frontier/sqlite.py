@@ -9,7 +9,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from topiccrawl.frontier.protocol import CHARGED_FIRST, PAGE_READ, Backlog, Lease, Pace
+from topiccrawl.errors import CrawlError
+from topiccrawl.frontier.protocol import CHARGED_FIRST, HEAD_HOSTS, PAGE_READ, Backlog, Lease, Pace, head_shares
 from topiccrawl.frontier.rota import Rota
 from topiccrawl.records import Entry, Outcome, Reason, Role
 from topiccrawl.store.database import open_for_writing, read_value, write_value
@@ -17,7 +18,6 @@ from topiccrawl.store.writer import ENTRY_COLUMNS, Writer
 from topiccrawl.urls import host_of
 
 BATCH = 5000
-HEAD_HOSTS = 16  # the head of the queue is taken from this many hosts
 
 _REASONS: dict[str | None, Reason | None] = {None: None, **{reason.value: reason for reason in Reason}}
 _ROLES = {role.value: role for role in Role}
@@ -32,9 +32,14 @@ def _entry(row: Sequence[Any]) -> Entry:
 class SqliteFrontier:
     """See `Frontier`. Its errors are sqlite3's; `store.database.storage_errors` explains them."""
 
+    shared = False
+
     def __init__(self, path: Path, clock: Callable[[], float] = time.monotonic) -> None:
         self._closing = ExitStack()
         self._db = self._closing.enter_context(open_for_writing(path))
+        if read_value(self._db, "shared_job"):
+            self._closing.close()
+            raise CrawlError(f"{path} is collected from a job on Redis; set REDIS_URL to go on with that job")
         self._writer = Writer(self._db)
         self._clock = clock
         self._rota = Rota()
@@ -51,6 +56,14 @@ class SqliteFrontier:
     async def setdefault(self, name: str, value: str) -> str:
         self._db.execute("INSERT OR IGNORE INTO job VALUES (?, ?)", (name, value))
         return read_value(self._db, name) or ""
+
+    async def union(self, name: str, values: Collection[str]) -> list[str]:
+        members = list(dict.fromkeys([*json.loads(read_value(self._db, name) or "[]"), *values]))
+        write_value(self._db, name, json.dumps(members))
+        return members
+
+    async def pushed_seeds(self, entered: Sequence[bytes]) -> list[bytes]:
+        return []
 
     async def begin_run(self, retry: Collection[Reason], seeds: Sequence[str]) -> None:
         again = "UPDATE frontier SET state = 'waiting', reason = NULL, attempts = 0 WHERE"
@@ -153,11 +166,9 @@ class SqliteFrontier:
 
     async def sample(self, head: int, others: int) -> list[Entry]:
         hosts = self._rota.leaders(HEAD_HOSTS)
-        # The leader, which the next leases come from, gives half of the head.
-        shares = [head] if len(hosts) == 1 else [head // 2, *[head // 2 // (len(hosts) - 1) + 1 for _ in hosts[1:]]]
         rows = self._rows_after(self._sampled_to, "'waiting'", others)
         self._sampled_to = rows[-1][-1] if rows and len(rows) == others else 0
-        for host, share in zip(hosts, shares, strict=False):
+        for host, share in zip(hosts, head_shares(head, len(hosts)), strict=False):
             rows += self._db.execute(f"SELECT {ENTRY_COLUMNS} {_QUEUE}", (host, share))
         return list({row[0]: _entry(row) for row in rows}.values())
 

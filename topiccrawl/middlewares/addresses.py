@@ -16,7 +16,6 @@ from topiccrawl.errors import CrawlError
 from topiccrawl.fetching.troubles import InwardAddressError
 from topiccrawl.frontier.addresses import Address, Network, is_allowed, reach_of
 from topiccrawl.spiders.topic import TopicSpider, spider_of
-from topiccrawl.urls import host_of
 
 
 @implementer(IResolutionReceiver)
@@ -58,6 +57,7 @@ class AddressMiddleware:
         self._networks = networks
         self._trust_seeds = trust_seeds
         self._seeds: asyncio.Future[set[Address]] | None = None
+        self._seed_count = 0
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -79,14 +79,15 @@ class AddressMiddleware:
         for address in addresses:
             if is_allowed(address, (), self._networks):
                 continue
-            self._seeds = self._seeds or asyncio.ensure_future(self._seed_addresses(look_up=direct))
+            hosts = self._spider.run.links.seed_hosts if self._trust_seeds else frozenset()
+            if self._seeds is None or len(hosts) != self._seed_count:
+                self._seeds, self._seed_count = asyncio.ensure_future(_classes_of(hosts, look_up=direct)), len(hosts)
             if not is_allowed(address, await self._seeds, self._networks):
                 advice = "TOPICCRAWL_ALLOWED_NETWORKS can admit it"
                 raise InwardAddressError(f"{address} is a {reach_of(address)} address; {advice}")
 
-    async def _seed_addresses(self, *, look_up: bool) -> set[Address]:
-        """One address for each class that the typed seeds are of."""
-        options = self._spider.run.options
-        hosts = set(map(host_of, options.seed + options.examples)) if self._trust_seeds else set()
-        found = await asyncio.gather(*(addresses_of(host, look_up=look_up) for host in hosts))
-        return set({reach_of(address): address for addresses in found for address in addresses}.values())
+
+async def _classes_of(hosts: frozenset[str], *, look_up: bool) -> set[Address]:
+    """One address for each class that the hosts are of."""
+    found = await asyncio.gather(*(addresses_of(host, look_up=look_up) for host in hosts))
+    return set({reach_of(address): address for addresses in found for address in addresses}.values())

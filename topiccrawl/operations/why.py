@@ -74,9 +74,7 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
     options = Options.model_validate_json(read_value(connection, "options") or "{}")
     row = next(filter(None, (_row(connection, spelling) for spelling in _spellings(url))), None)
     if row is None:
-        scope = Scope(options)
-        scope.widen(json.loads(read_value(connection, "homes") or "[]"))
-        reason = scope.refusal(Entry(url))
+        reason = Scope(options, json.loads(read_value(connection, "homes") or "[]")).refusal(Entry(url))
         return Explanation(url, NEVER_SEEN, reason, _message(reason or NEVER_SEEN, options))
     score = "" if row["score"] is None else f"{row['score']:.2f}"
     key = row["reason"] if row["reason"] in _MESSAGES else row["state"]

@@ -1,7 +1,6 @@
 """The `topic` spider: requests leased URLs, and reads each answer once."""
 
 import inspect
-from pathlib import Path
 from typing import Any, Self
 
 from scrapy import Request, Spider, signals
@@ -12,14 +11,13 @@ from twisted.python.failure import Failure
 
 from topiccrawl.crawling.run import Rules, Run
 from topiccrawl.crawling.visit import Slot, Trouble, Visit
-from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.errors import CrawlError
 from topiccrawl.fetching.answers import OUR_RULES, PAGE_TYPES, content_type, location_of, read_answer, redirect_of
 from topiccrawl.fetching.troubles import trouble_of_error
-from topiccrawl.frontier.sqlite import SqliteFrontier
 from topiccrawl.items import PageItem
 from topiccrawl.options import Options
 from topiccrawl.relevance.scorers import check_scorer
-from topiccrawl.store.database import data_folder
+from topiccrawl.storage import open_frontier
 from topiccrawl.urls import origin_of
 
 SMALL_BODY = 16_384  # cheaper to receive than to lose the connection over
@@ -33,8 +31,8 @@ class TopicSpider(Spider):
 
     def __init__(self, **arguments: object) -> None:
         super().__init__()
-        self._options = Options.parse(arguments)
-        check_scorer(self._options.scorer)
+        self.arguments = Options.parse(arguments)
+        check_scorer(self.arguments.scorer)
         self.__dict__.update({name: value for name, value in arguments.items() if name in ("_job", "_version")})
 
     @classmethod
@@ -51,19 +49,18 @@ class TopicSpider(Spider):
 
     def open_run(self) -> Run:
         """Opens the crawl's storage, for the scheduler."""
-        options, settings = self._options, self.settings
-        path: Path = options.db or data_folder(settings["TOPICCRAWL_DATA_DIR"]) / f"{options.name}.db"
-        if not (options.seed or options.examples or path.exists()):
-            raise ArgumentError({"seed": f"there is no crawl to resume at {path}; give a start URL"})
+        settings = self.settings
         rules = Rules(
             concurrency=settings.getint("CONCURRENT_REQUESTS") or 1000,
             retries=settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0,
             obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
             jitter=settings.getfloat("DOWNLOAD_DELAY_JITTER"),
+            wait_for_seeds=bool(settings["REDIS_URL"]) and settings.getbool("TOPICCRAWL_WAIT_FOR_SEEDS"),
         )
         self._passing = {int(status) for status in settings.getlist("RETRY_HTTP_CODES")}
         self._usual_slot = Slot(settings.getfloat("DOWNLOAD_DELAY"), settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
-        self.run = Run(SqliteFrontier(path), options, rules, path.absolute())
+        frontier, location = open_frontier(self.arguments, settings)
+        self.run = Run(frontier, self.arguments, rules, location)
         return self.run
 
     def request_for(self, visit: Visit) -> Request:

@@ -10,7 +10,19 @@ from pathlib import Path
 
 from topiccrawl.errors import CrawlError
 
-COLUMNS = ("title", "url", "published", "score", "summary", "site", "author", "source", "language", "fetched_at", "text")
+COLUMNS = (
+    "title",
+    "url",
+    "published",
+    "score",
+    "summary",
+    "site",
+    "author",
+    "source",
+    "language",
+    "fetched_at",
+    "text",
+)
 CELL_LIMIT = 32_767  # Excel's, in UTF-16 units
 SHEET_ROWS = 1_048_576
 WIDTHS = {"title": 50, "url": 40, "summary": 70, "text": 70, "score": 7, "language": 9}

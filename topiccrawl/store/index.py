@@ -39,7 +39,9 @@ def index_document(connection: sqlite3.Connection, document_id: int) -> None:
     """Indexes a stored document as it is now."""
     row = connection.execute("SELECT title, text FROM documents WHERE id = ?", (document_id,)).fetchone()
     title, text = (" ".join(tokens_of(field)) for field in row)
-    connection.execute("INSERT OR REPLACE INTO search (rowid, title, text) VALUES (?, ?, ?)", (document_id, title, text))
+    connection.execute(
+        "INSERT OR REPLACE INTO search (rowid, title, text) VALUES (?, ?, ?)", (document_id, title, text)
+    )
 
 
 def is_current(connection: sqlite3.Connection) -> bool:

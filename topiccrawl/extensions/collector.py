@@ -1,0 +1,78 @@
+"""Lets a worker that is given `db` collect as well, on a thread of its own."""
+
+import asyncio
+import threading
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from topiccrawl.errors import CrawlError
+from topiccrawl.spiders.topic import TopicSpider, spider_of
+from topiccrawl.storage import shared_job
+
+if TYPE_CHECKING:
+    from topiccrawl.operations.cluster import JobStatus
+
+
+class CollectingWorker:
+    """When the job is over it writes all that is left. When the worker is stopped early, it stops too."""
+
+    def __init__(self, spider: TopicSpider, path: Path) -> None:
+        self._spider = spider
+        self._path = path
+        self._collecting: asyncio.Future[None] | None = None
+        self._closed_because = ""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        spider = spider_of(crawler)
+        if not (crawler.settings["REDIS_URL"] and spider.arguments.db):
+            raise NotConfigured
+        extension = cls(spider, spider.arguments.db)
+        crawler.signals.connect(extension._start, signals.engine_started)
+        crawler.signals.connect(extension._finish, signals.spider_closed)
+        return extension
+
+    def _start(self) -> None:
+        self._collecting = asyncio.ensure_future(self._watch())
+
+    async def _finish(self, reason: str) -> None:
+        self._closed_because = reason
+        if self._collecting:
+            await self._collecting
+
+    async def _watch(self) -> None:
+        ended: Future[None] = Future()
+
+        def collect() -> None:
+            try:
+                ended.set_result(asyncio.run(self._collect()))
+            except BaseException as error:  # noqa: BLE001 - it is raised again in the reactor's thread
+                ended.set_exception(error)
+
+        # A daemon, so that a second Ctrl-C ends the process: a collector may be killed at any moment.
+        threading.Thread(target=collect, name="collector", daemon=True).start()
+        try:
+            await asyncio.wrap_future(ended)
+        except CrawlError as error:
+            self._spider.run.fail(error)
+
+    async def _collect(self) -> None:
+        from topiccrawl.operations.cluster import find
+        from topiccrawl.operations.collect import Collector
+
+        job = shared_job(self._spider.arguments.name, self._spider.settings)
+        try:
+            await find(job)
+            await Collector(job, self._path).run(self._done)
+        finally:
+            await job.close()
+
+    def _done(self, status: "JobStatus") -> bool:
+        if self._closed_because == "finished":
+            return not status.backlog
+        return bool(self._closed_because)

@@ -1,0 +1,134 @@
+"""One job's keys on a Redis server: runs the Lua scripts, and rides out a time without the server."""
+
+import asyncio
+import json
+import logging
+import os
+import socket
+import time
+import uuid
+from collections.abc import Awaitable, Callable
+from functools import cache
+from importlib.resources import files
+from typing import Any, TypeVar
+
+from redis import exceptions
+from redis.asyncio import Redis
+from redis.commands.core import AsyncScript
+
+from topiccrawl.errors import CrawlError
+
+logger = logging.getLogger(__name__)
+
+FORMAT = "1"  # of the keys and the stream
+PATIENCE = 75.0  # seconds without Redis
+FIRST_PATIENCE = 3.0  # before it has ever answered, a wrong address is the likelier cause
+RETRY_SECONDS = 0.5
+LIFETIME = 20  # seconds for which a worker's leases, or the collector's lock, outlive its last sign of life
+
+T = TypeVar("T")
+
+
+@cache
+def _source(script: str) -> str:
+    folder = files(__package__) / "lua"
+    return (folder / "common.lua").read_text("utf-8") + (folder / f"{script}.lua").read_text("utf-8")
+
+
+def process_name() -> str:
+    """A name for this worker or collector that says where it runs, and that no other has."""
+    return f"{socket.gethostname()}:{os.getpid()}:{uuid.uuid4().hex[:6]}"
+
+
+def encode(value: object) -> bytes:
+    """JSON that Lua's decoder takes."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+class Job:
+    """A named job. Once attached, every script checks that the server still holds this very job."""
+
+    def __init__(self, client: Redis, name: str, patience: float = PATIENCE) -> None:
+        self.name = name
+        self.id = ""
+        self._client = client
+        self._prefix = f"topiccrawl:{{{name}}}:"
+        self._patience = patience
+        self._scripts: dict[str, AsyncScript] = {}
+        self._has_answered = self._away = False
+
+    def __str__(self) -> str:
+        """Names the job and its server, and never a password."""
+        place = self._client.connection_pool.connection_kwargs
+        server = place.get("path") or f"{place.get('host', 'localhost')}:{place.get('port', 6379)}"
+        return f"job {self.name} on Redis at {server}/{place.get('db', 0)}"
+
+    async def attach(self, *, create: bool) -> bool:
+        """Finds the job, or creates it; of two creators the first wins. Returns whether there is one."""
+        key = f"{self._prefix}job"
+        if create:
+            new = f"{FORMAT}-{uuid.uuid4().hex}"
+            await self._patiently(lambda: self._client.hsetnx(key, "id", new))
+        found = await self._patiently(lambda: self._client.hget(key, "id"))
+        self.id = found.decode() if isinstance(found, bytes) else ""
+        if self.id and not self.id.startswith(f"{FORMAT}-"):
+            raise CrawlError(f"{self} was made by a newer topiccrawl; upgrade to work on it")
+        return bool(self.id)
+
+    async def run(self, script: str, payload: bytes = b"", /, **arguments: object) -> Any:
+        """Runs a script and decodes its JSON. Each script is safe to run twice, as after a lost reply."""
+        if script not in self._scripts:
+            self._scripts[script] = self._client.register_script(_source(script))
+        keys, values = [self._prefix, f"{self.name}:start_urls"], [self.id, encode(arguments), payload]
+        reply = await self._patiently(lambda: self._scripts[script](keys, values))
+        return json.loads(reply) if isinstance(reply, bytes) else reply
+
+    async def value(self, name: str, how: str = "get", value: object = None) -> str | None:
+        """Gets one of the job's values, or changes it by `put`, `setdefault` or `union`."""
+        found: str | None = await self.run("values", name=name, how=how, value=value)
+        return found
+
+    async def has_pushed_seeds(self) -> bool:
+        """Whether seeds wait under the job's name, which they can before the job exists."""
+        return bool(await self._patiently(lambda: self._client.exists(f"{self.name}:start_urls")))
+
+    async def delete(self) -> int:
+        """Deletes the job's keys, its own one last so that an interrupted deletion can be repeated."""
+
+        async def sweep() -> int:
+            own = f"{self._prefix}job".encode()
+            keys = [key async for key in self._client.scan_iter(f"{self._prefix}*", count=1000) if key != own]
+            return int(await self._client.unlink(*keys, f"{self.name}:start_urls", own))
+
+        return await self._patiently(sweep)
+
+    async def close(self) -> None:
+        """Closes the connections."""
+        await self._client.aclose()
+
+    async def _patiently(self, command: Callable[[], Awaitable[T]]) -> T:
+        patience = self._patience if self._has_answered else min(FIRST_PATIENCE, self._patience)
+        deadline = time.monotonic() + patience
+        while True:
+            try:
+                reply = await command()
+            except exceptions.AuthenticationError:
+                raise CrawlError(f"cannot reach {self}: the user name or the password is wrong or missing") from None
+            except (exceptions.ConnectionError, exceptions.TimeoutError) as error:
+                if time.monotonic() >= deadline:
+                    self._patience = 0.0  # what runs while the process winds up does not wait all over again
+                    raise CrawlError(f"cannot reach {self}, after trying for {patience:.0f} s: {error}") from None
+                if self._has_answered and not self._away:
+                    logger.warning("Lost %s; trying again for up to %.0f s", self, patience)
+                self._away = True
+                await asyncio.sleep(RETRY_SECONDS)
+            except exceptions.RedisError as error:
+                if "GONE" in str(error):
+                    advice = "Redis came back empty, or the job was deleted; it needs appendonly yes to keep a crawl"
+                    raise CrawlError(f"{self} is gone: {advice}") from None
+                raise CrawlError(f"Redis refused a step of {self}: {error}") from None
+            else:
+                if self._away and self._has_answered:
+                    logger.warning("Redis is back")
+                self._has_answered, self._away = True, False
+                return reply

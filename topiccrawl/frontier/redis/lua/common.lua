@@ -1,0 +1,170 @@
+-- Stands before every other script. KEYS[1] is the job's prefix; ARGV is the job's id and the script's arguments.
+local prefix = KEYS[1]
+if redis.call('HGET', prefix .. 'job', 'id') ~= ARGV[1] then
+  return redis.error_reply('GONE')
+end
+local args = cjson.decode(ARGV[2])
+local clock = redis.call('TIME')
+local now = clock[1] + clock[2] / 1e6
+
+local CHARGED_FIRST = 1e8 -- as in protocol.py
+local NEVER = 1e12
+local WAITING, ACTIVE, SKIPPED, ENDED = 1, 2, 3, 4
+
+local function call(command, key, ...)
+  return redis.call(command, prefix .. key, ...)
+end
+
+local function count(name, step)
+  return call('HINCRBY', 'counts', name, step or 0)
+end
+
+-- A URL is known by its fingerprint. `body` is the worker's JSON, and `order` breaks ties by arrival.
+local URL = { 'state', 'reason', 'charged', 'attempts', 'deaths', 'order', 'priority', 'depth', 'tunnel', 'host',
+  'body', 'evidence' }
+local HOST = { 'bonus', 'out', 'limit', 'failures', 'ready_at' }
+local LEASE = { 'worker', 'token', 'host', 'released' }
+
+local function unpacked(names, packed)
+  if not packed then return nil end
+  local values, record = cmsgpack.unpack(packed), {}
+  for i = 1, #names do record[names[i]] = values[i] end
+  return record
+end
+
+local function load(names, key, field)
+  return unpacked(names, call('HGET', key, field))
+end
+
+local function save(names, key, field, record)
+  local values = {}
+  for i = 1, #names do values[i] = record[names[i]] end
+  call('HSET', key, field, cmsgpack.pack(values))
+end
+
+local function entry(url)
+  return { url.reason, url.priority, url.body, url.evidence }
+end
+
+local function load_host(name)
+  return load(HOST, 'hosts', name) or { bonus = 0, out = 0, limit = 1, failures = 0, ready_at = 0 }
+end
+
+-- Queues hold negated ranks, so that the best member is the first.
+local function place(id, url)
+  return struct.pack('>I5', url.order) .. id
+end
+
+local function id_at(member)
+  return string.sub(member, 6)
+end
+
+local function rank(id, url)
+  call('ZADD', 'queue:' .. url.host, -url.priority - url.charged * CHARGED_FIRST, place(id, url))
+end
+
+local function enqueue(id, url)
+  url.state, url.reason = WAITING, ''
+  rank(id, url)
+  count('waiting', 1)
+  if url.charged == 1 then count('owed', 1) end
+end
+
+local function dequeue(id, url)
+  call('ZREM', 'queue:' .. url.host, place(id, url))
+  count('waiting', -1)
+  if url.charged == 1 then count('owed', -1) end
+end
+
+-- Puts a host where it now belongs: among the ready, among the resting, or in neither.
+local function line_up(name, host)
+  host = host or load_host(name)
+  local best = call('ZRANGE', 'queue:' .. name, 0, 0, 'WITHSCORES')[2]
+  call('ZREM', 'ready', name)
+  call('ZREM', 'resting', name)
+  if not best then return call('ZREM', 'leaders', name) end
+  call('ZADD', 'leaders', best - host.bonus, name)
+  if host.ready_at > now then
+    if host.ready_at < NEVER then call('ZADD', 'resting', host.ready_at, name) end
+  elseif host.out < host.limit then
+    call('ZADD', 'ready', best - host.bonus, name)
+  end
+end
+
+local function wait_again(id, url)
+  enqueue(id, url)
+  save(URL, 'urls', id, url)
+  line_up(url.host)
+end
+
+-- The lease, if it is still this worker's: an answer that comes late or twice changes nothing.
+local function held(id)
+  local lease = load(LEASE, 'leases', id)
+  return lease and lease.worker == args.worker and lease.token == args.token and lease or nil
+end
+
+local function release(lease, pace)
+  if lease.released then return end
+  lease.released = true
+  local host = load_host(lease.host)
+  host.out = host.out - 1
+  if pace then
+    host.limit, host.failures = pace.limit, pace.failures
+    host.ready_at = pace.set_aside and NEVER or math.max(host.ready_at, now + pace.rest)
+    if pace.set_aside then call('SADD', 'aside', lease.host) end
+  end
+  save(HOST, 'hosts', lease.host, host)
+  line_up(lease.host, host)
+end
+
+local function end_lease(id, lease)
+  release(lease)
+  call('HDEL', 'leases', id)
+  return load(URL, 'urls', id)
+end
+
+local function end_url(id, url, reason, done)
+  url.state, url.reason = ENDED, reason
+  if done then url.body, url.evidence = '', '' else call('HSET', 'retryable', id, reason) end
+  save(URL, 'urls', id, url)
+end
+
+local function each_lease(visit)
+  local flat = call('HGETALL', 'leases')
+  for i = 1, #flat, 2 do visit(flat[i], unpacked(LEASE, flat[i + 1])) end
+end
+
+local FATAL_DEATHS = 3
+
+-- Takes back the leases of workers whose heartbeat has stopped.
+local function reap()
+  for _, dead in ipairs(call('ZRANGEBYSCORE', 'workers', '-inf', now)) do
+    each_lease(function(id, lease)
+      if lease.worker ~= dead then return end
+      local url = end_lease(id, lease)
+      url.deaths = url.deaths + 1
+      if url.deaths < FATAL_DEATHS then return wait_again(id, url) end
+      call('XADD', 'results', '*', 'fatal', url.body)
+      end_url(id, url, 'error')
+    end)
+    call('ZREM', 'workers', dead)
+    call('HDEL', 'exchanges', dead)
+  end
+end
+
+local function wake()
+  for _, id in ipairs(call('ZRANGEBYSCORE', 'retries', '-inf', now)) do
+    call('ZREM', 'retries', id)
+    wait_again(id, load(URL, 'urls', id))
+  end
+  for _, name in ipairs(call('ZRANGEBYSCORE', 'resting', '-inf', now)) do line_up(name) end
+end
+
+-- The ready host with the best URL that the budget allows, and that URL's id.
+local function first(budget)
+  local name = call('ZRANGE', 'ready', 0, 0)[1]
+  if not name then return nil end
+  local best = call('ZRANGE', 'queue:' .. name, 0, 0, 'WITHSCORES')
+  if budget > 0 and count('spent') >= budget and -best[2] < CHARGED_FIRST / 2 then return nil end
+  return name, id_at(best[1])
+end

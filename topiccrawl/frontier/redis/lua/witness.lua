@@ -1,0 +1,7 @@
+-- Records a page's fingerprints, and returns its pattern's run of stale pages.
+local new = #args.fingerprints > 0 and call('SADD', 'seen_text', unpack(args.fingerprints)) or 0
+if new >= args.least_new then
+  call('HDEL', 'patterns', args.pattern)
+  return '0'
+end
+return tostring(call('HINCRBY', 'patterns', args.pattern, 1))

@@ -1,0 +1,53 @@
+"""How entries and outcomes are written in Redis: as JSON, never as pickles."""
+
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Sequence
+from dataclasses import asdict
+from hashlib import blake2b
+from typing import Any
+
+from topiccrawl.frontier.redis.job import encode
+from topiccrawl.records import Document, Entry, Outcome, Reason, Role, State, Verdict
+from topiccrawl.urls import host_of
+
+
+def id_of(url: str) -> str:
+    """A URL's key, 72 bits in 12 characters, so that the URL itself is stored only once."""
+    return b64encode(blake2b(url.encode(), digest_size=9).digest()).decode()
+
+
+def pack_entry(entry: Entry) -> list[object]:
+    """What add.lua takes: the fields that scripts read, and then the entry as they return it."""
+    url, reason, *path, evidence, priority = entry
+    body = encode([url, *path]).decode()
+    return [
+        id_of(url),
+        host_of(url),
+        entry.depth,
+        entry.tunnel,
+        reason or "",
+        priority,
+        body,
+        b64encode(evidence).decode(),
+    ]
+
+
+def unpack_entry(packed: Sequence[Any]) -> Entry:
+    """An entry as the scripts return it."""
+    reason, priority, body, evidence = packed
+    url, role, *path = json.loads(body)
+    return Entry._make((url, Reason(reason) if reason else None, Role(role), *path, b64decode(evidence), priority))
+
+
+def pack_outcome(outcome: Outcome) -> bytes:
+    """An outcome with its document, for the stream."""
+    return encode(asdict(outcome))
+
+
+def unpack_outcome(packed: str) -> Outcome:
+    """The reverse of `pack_outcome`."""
+    fields = json.loads(packed)
+    for name, kind in (("verdict", Verdict), ("document", Document)):
+        fields[name] = fields[name] and kind(**fields[name])
+    return Outcome(**fields | {"state": State(fields["state"]), "reason": Reason(fields["reason"])})

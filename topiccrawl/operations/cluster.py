@@ -1,0 +1,62 @@
+"""Looks at a shared job from outside: how it stands, and its deletion."""
+
+import json
+from dataclasses import dataclass
+
+from topiccrawl.errors import CrawlError
+from topiccrawl.frontier.redis.job import Job
+
+
+@dataclass(frozen=True, slots=True)
+class JobStatus:
+    """A shared job at a glance."""
+
+    workers: dict[str, int]  # the living ones, each with its leases
+    collector: str | None
+    database: str | None
+    waiting: int
+    leased: int
+    backlog: int  # results that no collector has written yet
+    spent: int
+    budget: int
+    fetched: int
+    on_topic: int
+    over: bool  # no worker is left, and none would find work
+
+
+async def find(job: Job) -> None:
+    """Attaches to a job that must exist."""
+    if not await job.attach(create=False):
+        raise CrawlError(f"there is no {job}; check the name, or start a worker with -a job={job.name} and a seed")
+
+
+async def job_status(job: Job) -> JobStatus:
+    """How an attached job stands."""
+    budget = json.loads(await job.value("options") or "{}").get("max_pages", 0)
+    report = await job.run("backlog", budget=budget, roll_call=True)
+    begun = await job.value("limits") is not None
+    return JobStatus(
+        workers=dict(report["workers"]),
+        collector=report["collector"],
+        database=json.loads(await job.value("database") or "{}").get("path"),
+        waiting=report["waiting"],
+        leased=report["leased"],
+        backlog=report["uncollected"],
+        spent=report["spent"],
+        budget=budget,
+        fetched=report["fetched"],
+        on_topic=report["on_topic"],
+        over=begun and not (report["workers"] or report["leased"]) and report["ready_in"] is None,
+    )
+
+
+async def delete_job(job: Job, *, force: bool) -> int:
+    """Deletes a job's keys, and returns how many. Unless forced, it must be over and collected."""
+    status = await job_status(job)
+    if status.workers:
+        raise CrawlError(f"{job} still has {len(status.workers)} workers; stop them first")
+    if status.backlog and not force:
+        raise CrawlError(f"{job} has {status.backlog} results that are in no database; collect them, or add --force")
+    if not (status.over or force):
+        raise CrawlError(f"{job} is not over: {status.waiting} URLs wait; finish it, or add --force")
+    return await job.delete()
