@@ -61,7 +61,9 @@ class AblatedRanker(Ranker):
         return {} if "hosts" in self._without else super().host_bonuses()
 
 
-def simulate(tasks: Iterable[Task], ranker: Callable[[Topic, float], Ranker] | None, scorer: str = "default") -> Results:
+def simulate(
+    tasks: Iterable[Task], ranker: Callable[[Topic, float], Ranker] | None, scorer: str = "default"
+) -> Results:
     results: Results = defaultdict(list)
     for task in tasks:
         crawl = Crawl(task, load_scorer(scorer, task.topic), ranker(task.topic, THRESHOLD) if ranker else None)

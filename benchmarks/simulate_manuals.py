@@ -31,7 +31,9 @@ def main(docs: Path, out: Path) -> None:
         for page in sorted(root.rglob("*.html")):
             file = f"pages/{len(rows)}.html"
             (out / file).write_text(OUTSIDE.sub("", page.read_text("utf-8")), "utf-8")
-            rows.append(f"http://{host}:00000/{page.relative_to(root).as_posix()}\t{file}\t{'|'.join(chapters(page, root))}")
+            rows.append(
+                f"http://{host}:00000/{page.relative_to(root).as_posix()}\t{file}\t{'|'.join(chapters(page, root))}"
+            )
     (out / "pages.tsv").write_text("\n".join(["url\tfile\tlabels", *rows, ""]), "utf-8")
 
 

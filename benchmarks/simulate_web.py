@@ -77,7 +77,9 @@ def load_tasks(path: Path, webs: dict[str, Path], cache_folder: Path) -> list[Ta
             host, _, target = row["seed"].partition("/")
             group = f"{row['web']} {row.get('set', '')}".strip()
             topic = Topic(parse_keywords(row["keywords"]), {})
-            tasks.append(Task(row["name"], group, web, f"http://{host}{PORT}/{target}", int(row["budget"]), topic, wanted))
+            tasks.append(
+                Task(row["name"], group, web, f"http://{host}{PORT}/{target}", int(row["budget"]), topic, wanted)
+            )
     return tasks
 
 

@@ -133,6 +133,13 @@ class Site(socketserver.ThreadingTCPServer):
             self[path] = Reply(article(subject, path), delay=delay)
         return paths
 
+    def tree(self, subject, size, delay=0.01):
+        """Adds articles from /0 on, each of which alone leads to three others, and returns the paths."""
+        for n in range(size):
+            children = [f"/{child}" for child in range(3 * n + 1, min(3 * n + 4, size))]
+            self[f"/{n}"] = Reply(article(subject, str(n), children), delay=delay)
+        return [f"/{n}" for n in range(size)]
+
     @property
     def requested(self):
         """The paths asked for, in order, without robots.txt."""

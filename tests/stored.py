@@ -1,4 +1,4 @@
-"""A crawl's file that a test fills by hand."""
+"""A crawl's file that a test fills directly."""
 
 from topiccrawl.records import Document, Entry, Outcome, Reason, State
 from topiccrawl.store.database import open_readonly

@@ -64,7 +64,7 @@ def _terms(value: object) -> str:
 
 
 def _scope(value: object) -> str:
-    words = re.findall(r"[^\s,，、;；]+", _joined(value).lower())
+    words: list[str] = re.findall(r"[^\s,，、;；]+", _joined(value).lower())
     if len(words) == 1 and words[0] in NAMED_SCOPES:
         return words[0]
     if not words or not all("." in word or word == "localhost" for word in words):

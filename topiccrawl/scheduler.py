@@ -37,7 +37,7 @@ class Scheduler(BaseScheduler):
     def __init__(self, crawler: Crawler, spider: TopicSpider, seen: BaseDupeFilter) -> None:
         self._crawler = crawler
         self._spider = spider
-        self._run = spider.open_run()
+        self._run = spider.run
         self._seen = seen
         self._queue: list[tuple[int, int, Request]] = []
         self._order = itertools.count()

@@ -1,11 +1,10 @@
-from topiccrawl.urls import host_of
-
 from topiccrawl.crawling import manners as module
 from topiccrawl.crawling.manners import ROBOTS_TRIES, Manners
 from topiccrawl.crawling.visit import Slot, Trouble, one_line
 from topiccrawl.frontier.protocol import Lease
 from topiccrawl.frontier.robots import Robots
 from topiccrawl.records import Entry, Reason
+from topiccrawl.urls import host_of
 
 SILENCE = Trouble(Reason.TIMEOUT)
 SLOT = Slot(delay=2, concurrency=4)

@@ -15,10 +15,14 @@ def listing(title, anchors):
     return Page("http://a.test/", Kind.LIST, title, links=links)
 
 
-TEA = article("春茶提前上市", "今年气温偏高，茶园比往年早十天开采。茶农说，春茶的产量不错，茶叶价格稳定，春茶和其他茶叶都不愁卖。")
+TEA = article(
+    "春茶提前上市", "今年气温偏高，茶园比往年早十天开采。茶农说，春茶的产量不错，茶叶价格稳定，春茶和其他茶叶都不愁卖。"
+)
 MORE_TEA = article("怎样保存茶叶", "茶叶怕潮也怕光。新买的春茶最好密封冷藏，取出茶叶以后要马上封口，以免串味。")
 RAIN = article("周末有雨", "气象台预计，周六夜间有一次明显的降雨，山区可能出现大风，请大家出门带伞，注意安全。")
-BEES = article("Keeping bees", "A hive of bees needs room. When the hive is full of honey, the bees swarm and the honey goes.")
+BEES = article(
+    "Keeping bees", "A hive of bees needs room. When the hive is full of honey, the bees swarm and the honey goes."
+)
 
 
 def test_one_short_seed_tells_its_like_from_the_rest():

@@ -57,7 +57,11 @@ def test_each_good_parent_raises_a_link_and_a_bad_one_lowers_it(ranker):
 
 def teach(ranker):
     for n in range(10):
-        for host, folder, text, score in (("a", "wild", "heron", 0.9), ("a", "city", "tram", 0), ("b", "city", "tram", 0)):
+        for host, folder, text, score in (
+            ("a", "wild", "heron", 0.9),
+            ("a", "city", "tram", 0),
+            ("b", "city", "tram", 0),
+        ):
             url = f"http://{host}.test/{folder}/{n}"
             ranker.learn(url, observe(ranker, Link(url))[0], page(url=url, text=text), score)
     ranker.refit()

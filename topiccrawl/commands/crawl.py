@@ -9,6 +9,7 @@ from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 
 from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.spiders.topic import TopicSpider
 
 logger = logging.getLogger("topiccrawl")
 
@@ -43,7 +44,7 @@ class Command(crawl.Command):
             logger.error("%s", failed_start)
         elif failed_start:
             raise failed_start
-        error = failed_start or getattr(getattr(crawler.spider, "run", None), "error", None)
+        error = failed_start or (crawler.spider.run.error if isinstance(crawler.spider, TopicSpider) else None)
         if error and (crawler.settings["LOG_FILE"] or not crawler.settings.getbool("LOG_ENABLED")):
             sys.stderr.write(f"error: {error}\n")
         self.exitcode = (

@@ -17,6 +17,8 @@ class RelevanceMiddleware:
 
     def __init__(self, spider: TopicSpider) -> None:
         self._spider = spider
+        # Opened here: Scrapy buries an error from the scheduler's constructor under one of its own.
+        self._run = spider.run
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -28,7 +30,7 @@ class RelevanceMiddleware:
             async for output in result:
                 yield output
             return
-        run = self._spider.run
+        run = self._run
         kept = unclaimed = await run.judge(visit, visit.page)
         async for output in result:
             if kept and visit.verdict and isinstance(output, PageItem):

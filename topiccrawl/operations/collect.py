@@ -26,7 +26,7 @@ COPIED_VALUES = ("options", "topic", "seed_hosts", "homes", "stopped")
 
 
 class Collector:
-    """Holds the job's collector lock while it writes. The file records the last result in it, so none is written twice."""
+    """Holds the job's collector lock while it writes. The file records its last result, so none is written twice."""
 
     def __init__(self, job: Job, path: Path) -> None:
         self._job = job

@@ -25,7 +25,7 @@ _MESSAGES: dict[str, str] = {
     Reason.OUT_OF_SCOPE: "It is out of scope, which is {scope}. A wider scope takes it in.",
     Reason.DENIED: "The allow or the deny pattern rules it out.",
     Reason.TOO_DEEP: "It is deeper than max_depth, which is {max_depth}.",
-    Reason.TUNNEL: "It was reached only through more than {tunnel} off-topic pages in a row. A higher tunnel admits it.",
+    Reason.TUNNEL: "It lies behind more than {tunnel} off-topic pages in a row. A higher tunnel admits it.",
     Reason.TOO_MANY_REDIRECTS: "It is at the end of too long a chain of redirects.",
     Reason.ROBOTS: "It was not requested, because the site's robots.txt forbids it.",
     Reason.TRAP: "It looks like part of a trap: pages like it had stopped bringing new text.",

@@ -4,6 +4,7 @@ from dataclasses import fields
 from typing import Any, Self
 
 from itemadapter import ItemAdapter
+from pydantic import TypeAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
@@ -12,6 +13,8 @@ from topiccrawl.records import Document, Reason
 from topiccrawl.spiders.topic import TopicSpider, spider_of
 
 _STORED = [field.name for field in fields(PageItem)]
+# A value that another pipeline has spoiled fails its own page here, and not the store or a collector later.
+_checked = TypeAdapter(Document).validate_python
 
 
 class StorePipeline:
@@ -30,9 +33,8 @@ class StorePipeline:
         if visit and (page := visit.page):
             adapter = ItemAdapter(item)
             values = {name: adapter[name] for name in _STORED}
-            outcome = await run.keep(
-                visit, Document(**values, canonical=page.canonical, series=page.series, part=page.part)
-            )
+            values |= {"canonical": page.canonical, "series": page.series, "part": page.part}
+            outcome = await run.keep(visit, _checked(values))
             if outcome is None or outcome.reason is Reason.DUPLICATE:
                 raise DropItem(f"a copy of {outcome.detail}" if outcome else "the crawl has stopped")
             if outcome.document:  # without the blocks that its site repeats

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from topiccrawl.records import Link, Page, Place
 from topiccrawl.relevance.experience import DOUBT, Experience
@@ -73,7 +73,8 @@ class EvidenceReader:
         if not new:
             return np.frombuffer(bytearray().join(evidence), RECORD)
         records = np.frombuffer(bytearray().join([e if len(e) == len(_BLANK) else _BLANK for e in evidence]), RECORD)
-        homes, depths = [], []
+        homes: list[str] = []
+        depths = []
         for index in new:
             host, folder, start, rest = _URL.match(urls[index]).groups()  # type: ignore[union-attr]
             depths.append(min(5, folder.count("/") - (start in ("", "index"))) if folder else 0)
@@ -85,15 +86,13 @@ class EvidenceReader:
         records["url"][new] = self._keywords(addresses, _breaks(code_points(addresses)))
         return records
 
-    def add_links(
-        self, records: Records, page: Page, score: float, links: Sequence[Link]
-    ) -> None:
+    def add_links(self, records: Records, page: Page, score: float, links: Sequence[Link]) -> None:
         """Adds to each record what one link of the page tells."""
         anchors, contexts = self._read([link.anchor for link in links]), self._read([link.context for link in links])
         blocks = np.array([link.block for link in links]).astype(np.uint16)
         keywords = np.maximum(anchors.keywords, contexts.keywords)
         window = np.full(2 * NEARBY_LINKS + 1, 1 / (2 * NEARBY_LINKS + 1))
-        means = {
+        means: dict[str, ArrayLike] = {
             "parent": score,
             "parent_title": min(1.0, self._topic.weigh(page.title) / max(self._topic.weights)),
             "context": contexts.keywords,

@@ -36,6 +36,7 @@ class Ranker:
         self._learner = Learner(LINK_PRIOR | HOST_PRIOR)
         self._when_lost = np.array([WHEN_LOST.get(name, 0.0) for name in LINK_PRIOR | HOST_PRIOR])
         self._lost = 1.0
+        self._refitted = False
         self._pages = self._refit_at = 0
         self._bonuses: dict[str, float] = {}
         self._fit()

@@ -30,7 +30,8 @@ class Tallies:
             table[1][slots] += result
 
     def counts(self, slots: Slots) -> Floats:
-        return self._totals[0].take(slots)
+        counts: Floats = self._totals[0].take(slots)
+        return counts
 
     def lift(self, slots: Slots, usual: float | Floats, doubt: float) -> Floats:
         """How far each slot's mean is above the usual result, as if it had also had `doubt` usual results."""

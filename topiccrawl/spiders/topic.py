@@ -1,6 +1,7 @@
 """The `topic` spider: requests leased URLs, and reads each answer once."""
 
 import inspect
+from functools import cached_property
 from typing import Any, Self
 
 from scrapy import Request, Spider, signals
@@ -27,7 +28,6 @@ class TopicSpider(Spider):
     """Crawls from seeds toward a topic. A subclass may override `parse`, and yield requests of its own."""
 
     name = "topic"
-    run: Run
 
     def __init__(self, **arguments: object) -> None:
         super().__init__()
@@ -47,8 +47,9 @@ class TopicSpider(Spider):
         if visit:
             yield PageItem(visit.url, fetched_at=visit.fetched_at or "")
 
-    def open_run(self) -> Run:
-        """Opens the crawl's storage, for the scheduler."""
+    @cached_property
+    def run(self) -> Run:
+        """This run of the crawl. The first use opens its storage, and must wait for the final settings."""
         settings = self.settings
         rules = Rules(
             concurrency=settings.getint("CONCURRENT_REQUESTS") or 1000,
@@ -60,8 +61,7 @@ class TopicSpider(Spider):
         self._passing = {int(status) for status in settings.getlist("RETRY_HTTP_CODES")}
         self._usual_slot = Slot(settings.getfloat("DOWNLOAD_DELAY"), settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN"))
         frontier, location = open_frontier(self.arguments, settings)
-        self.run = Run(frontier, self.arguments, rules, location)
-        return self.run
+        return Run(frontier, self.arguments, rules, location)
 
     def request_for(self, visit: Visit) -> Request:
         """The request for a leased URL."""

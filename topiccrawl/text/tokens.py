@@ -4,7 +4,7 @@ import re
 import threading
 from functools import lru_cache
 
-import Stemmer  # type: ignore[import-not-found,unused-ignore]
+import Stemmer
 
 from topiccrawl.text.normalize import HAN
 

@@ -1,0 +1,57 @@
+import gzip
+
+from loopback import Reply, article, page, prose
+
+
+def test_each_page_that_is_no_document_gets_its_reason(site, crawler):
+    replies = {
+        "/missing": (Reply(status=404), "failed http-error"),
+        "/soft": (page("Page not found", ["Sorry, this page does not exist."]), "done not-found"),
+        "/blank": ("<html><body></body></html>", "done no-text"),
+        "/app": ('<div id="app"></div><script src="/app.js"></script>', "done needs-javascript"),
+        "/zip": (Reply(bytes(100_000), headers={"Content-Type": "application/zip"}), "done unwanted-type"),
+        "/big": (Reply(b" " * 11_000_000), "done too-large"),
+        "/bomb": (Reply(gzip.compress(b" " * 50_000_000, 1), headers={"Content-Encoding": "gzip"}), "done too-large"),
+        "/deep": ("<div>" * 50_000, "done too-large"),
+        "/links": ("".join(f"<a href=/{n}>{n}</a>" for n in range(30_000)), "done too-large"),
+        "/slow": (Reply("late", delay=30), "failed timeout"),
+    }
+    site["/"] = page("Home", links=[*replies, "/film.mp4", "file:///etc/hostname", f"/{'x' * 3000}"])
+    for path, (reply, _) in replies.items():
+        site[path] = reply
+    crawler.crawl(seed=site.url(), keywords="volcano", DOWNLOAD_TIMEOUT=3, RETRY_TIMES=0).succeeded()
+    assert crawler.outcomes(site) == {"/": "done list"} | {path: outcome for path, (_, outcome) in replies.items()}
+
+
+def test_a_calendar_ends_while_numbered_articles_go_on(site, crawler):
+    site["/"] = page("Home", links=["/calendar?year=2000", "/view?id=0"])
+    for n in range(40):
+        events = [f"No events in {2000 + n}.", *prose("volcano", "calendar")]
+        site[f"/calendar?year={2000 + n}"] = page(f"Volcano {2000 + n}", events, [f"/calendar?year={2001 + n}"])
+        site[f"/view?id={n}"] = article("volcano", str(n), [f"/view?id={n + 1}"])
+    crawler.crawl(seed=site.url(), keywords="volcano").succeeded()
+    assert "/view?id=39" in crawler.kept(site)
+    assert sum("calendar" in path for path in site.requested) < 10
+
+
+def test_an_articles_pages_and_copies_are_one_document(site, crawler):
+    first, second = prose("volcano", "one"), prose("volcano", "two")
+    site["/"] = page("Home", links=["/a.html"])
+    site["/a.html"] = page("The volcano", first, {"/a_2.html": "Next page", "/copy": "Print"})
+    site["/a_2.html"] = page("The volcano (2)", second, {"/a.html": "Previous page"})
+    site["/copy"] = page("The volcano", first + second)
+    crawler.crawl(seed=site.url(), keywords="volcano", CONCURRENT_REQUESTS=1).succeeded()
+    assert crawler.query("SELECT url, text FROM pages") == [
+        {"url": site.url("/a.html"), "text": "\n".join(first + second)}
+    ]
+    relations = {row["url"]: row["relation"] for row in crawler.query("SELECT * FROM addresses")}
+    assert relations == {site.url("/a_2.html"): "part", site.url("/copy"): "copy"}
+
+
+def test_a_gbk_page_and_its_query_links(site, crawler):
+    text = "火山喷发以后，镕岩沿着山坡流了三天。专家说，这座火山还会继续活动，附近的居民已经全部撤离。"
+    html = f"<title>火山</title><p>{text}</p><a href='/s?k=火山'>更多</a>"
+    site["/"] = Reply(html.encode("gbk"), headers={"Content-Type": "text/html; charset=gb2312"})
+    crawler.crawl(seed=site.url(), keywords="火山").succeeded()
+    assert crawler.rows("pages", site)["/"]["text"] == text
+    assert site.requested == ["/", "/s?k=%BB%F0%C9%BD"]
