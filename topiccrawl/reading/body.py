@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, islice
 
-from topiccrawl.reading.layout import Layout, Line
+from topiccrawl.reading.layout import Box, Layout, Line
 
 SENTENCE_MARK = re.compile(r"[。！？，；]|[.!?,;][\"”’)]?(?:\s|$)")
 _LINE_COST = 15  # bytes: labels, dates and buttons count against a box, and sentences for it
 _TIGHTER_SHARE = 0.85  # an inner box with this much of the best box's worth is the article without its trimmings
+_BODY_NAME = re.compile(r"(?:article|entry|post|story|news|blog)[-_]{0,2}(?:body|content|text)", re.IGNORECASE)
+_BODY_REACH = 20  # lines of byline and buttons between a headline and its text
+_SCRAP_SHARE = 0.4  # with less of the declared body, a box is one passage of the article
+_SMALL_PRINT = 600  # bytes: a notice or a site's blurb is seldom longer
 _FOOTER = re.compile(r"©|Copyright\W{0,3}\d|All [Rr]ights [Rr]eserved|版权所有|版權所有|ICP[备证備]|公网安备")
 
 
@@ -59,10 +63,13 @@ def main_range(layout: Layout, headline: int | None) -> range:
     if not worths:
         return range(0)
     most = max(worths)
-    if most <= 0:
-        return range(len(layout.lines))
     index = worths.index(most)
     best = layout.boxes[index]
+    declared = None if headline is None else _declared_body(layout, headline)
+    if declared and _was_missed(layout.lines, declared, best):
+        return range(declared.start, declared.end)
+    if most <= 0:
+        return range(len(layout.lines))
     for box, worth in zip(reversed(layout.boxes[:index]), reversed(worths[:index]), strict=True):
         if box.end <= best.start:
             break
@@ -71,6 +78,27 @@ def main_range(layout: Layout, headline: int | None) -> range:
     if best.end - best.start == 1:
         return _with_neighbours(layout.lines, best.start)
     return range(best.start, best.end)
+
+
+def _declared_body(layout: Layout, headline: int) -> Box | None:
+    """The first box under the headline that calls itself the article's body."""
+    shown = (n for n in range(headline, len(layout.lines)) if not layout.lines[n].furniture)
+    reach = next(islice(shown, _BODY_REACH, None), len(layout.lines))
+    near = (box for box in layout.boxes if headline < box.start <= reach and _BODY_NAME.search(box.name, 0, 200))
+    return next((box for box in near if _own_size(layout.lines, box)), None)
+
+
+def _own_size(lines: list[Line], box: Box) -> int:
+    return sum(line.size - line.linked for line in lines[box.start : box.end] if not line.furniture)
+
+
+def _was_missed(lines: list[Line], declared: Box, best: Box) -> bool:
+    """Whether the best prose is a scrap of a body that is mostly links and labels, or small print far from it."""
+    size = _own_size(lines, best)
+    if declared.start <= best.start and best.end <= declared.end:
+        return size < _SCRAP_SHARE * _own_size(lines, declared)
+    is_apart = best.end <= declared.start or best.start >= declared.end + _BODY_REACH
+    return is_apart and size < max(_SMALL_PRINT, _own_size(lines, declared))
 
 
 def _with_neighbours(lines: list[Line], number: int) -> range:

@@ -1,47 +1,89 @@
 """The posts of a forum thread, where replies are the content and not furniture."""
 
 import re
-from collections import Counter
+from collections import defaultdict
+from itertools import accumulate, pairwise
 
-from topiccrawl.reading.body import is_linkish
-from topiccrawl.reading.layout import Line
+from topiccrawl.reading.body import SENTENCE_MARK, is_linkish, is_prose
+from topiccrawl.reading.layout import Box, Line
 from topiccrawl.reading.markup import Markup
 
 _POST_BODY = re.compile(
     r"(?:post|reply|comment|answer|message|floor)[-_]?(?:body|content|text|message|detail)|\bcooked\b", re.IGNORECASE
 )
 _FORUM_NAME = re.compile(r"(?<![a-z])(?:forum|bbs|discussion|question|viewthread|postlist)", re.IGNORECASE)
+_FORUM_SOFTWARE = re.compile(r"discuz|discourse|phpbb|phpwind|vbulletin|xenforo|mybb|nodebb", re.IGNORECASE)
 _LABEL = re.compile(
     r"(?:(?:回复|点赞|赞|举报|引用|只看该作者|楼主|沙发|板凳|展开|收起|有用|删除|reply|quote|like|report)\b|[\W\d])++$"
-    r"|.{0,24}(?:\d ?(?:秒|分钟|小时|天|周|个月|年)前|\b(?:minute|hour|day|month|year)s? ago|\d\d?[-/月]\d\d?日? \d\d?:\d\d"
-    r"|\d{4}-\d\d-\d\d)[^。，]{0,16}$",
+    r"|.{0,24}(?:\d ?(?:秒|分钟|小时|天|周|个月|年)前|\b(?:minute|hour|day|month|year)s? ago"
+    r"|\d\d?[-/.月]\d\d?日? \d\d?:\d\d|\d{4}-\d\d?-\d\d?)[^。，]{0,16}$",
     re.IGNORECASE,
 )
+_LONGEST_LABEL = 90  # bytes
 _SHORT_OPENING = 400  # bytes: under a longer text on a page that is no forum's, posts are readers' comments
+_STRAY_COST = 20  # bytes: a name or a button counts against a box, so that a post's text beats the post's frame
+_NAME_READ = 200  # characters
 
 
 def thread_lines(markup: Markup) -> list[Line]:
     """The opening post and the replies; none if the page is not a thread."""
     lines, span = markup.layout.lines, markup.span
-    posts = [box for box in markup.layout.boxes if len(box.name) > 5 and _POST_BODY.search(box.name, 0, 200)]
-    if len(posts) < 2:
+    is_forum = _is_forum(markup)
+    posts = _find_posts(markup, named_only=not is_forum)
+    if not posts:
         return []
-    name, count = Counter(box.name.split()[0] for box in posts).most_common(1)[0]
-    if count < 2:
-        return []
-    replies: set[int] = set()
-    covered_from = len(lines)
-    for box in reversed(posts):
-        if box.start < covered_from and box.name.split()[0] == name:
-            replies.update(range(box.start, box.end))
-            covered_from = box.start
-    opening = [n for n in span if n < covered_from and not lines[n].furniture and lines[n].text != markup.title]
-    is_forum = any(
-        box.start <= covered_from < box.end and _FORUM_NAME.search(box.name, 0, 200) for box in markup.layout.boxes
-    )
+    first, last = posts[0].start, posts[-1].start
+    opening = [n for n in span if n < first and not lines[n].furniture]
     if not is_forum and sum(lines[n].size for n in opening) > _SHORT_OPENING:
         return []
-    if sum(lines[n].tag[0] == "h" and bool(lines[n].linked) for n in range(covered_from, max(replies))) >= count - 1:
-        return []  # posts under linked headings are the teasers of a blog's front page
-    shown = (lines[n] for n in sorted({*opening, *replies}) if lines[n].comment or not lines[n].furniture)
-    return [line for line in shown if not is_linkish(line) and not (line.size < 90 and _LABEL.match(line.text))]
+    if sum(line.tag[0] == "h" and line.linked > 24 for line in lines[first:last]) >= len(posts) - 1:
+        return []  # posts under linked headings are the teasers of a front page
+    if is_forum and markup.headline is not None and not opening:
+        opening = [n for n in range(markup.headline, first) if is_prose(lines[n]) and not lines[n].furniture]
+    numbers = sorted({*opening, *(n for post in posts for n in range(post.start, post.end))})
+    return [lines[n] for n in numbers if _is_said(lines[n]) and lines[n].text != markup.title]
+
+
+def _is_forum(markup: Markup) -> bool:
+    """Whether the software, or a box around the headline or the text, says so."""
+    if _FORUM_SOFTWARE.search(markup.meta.get("generator", "")):
+        return True
+    start = markup.span.start
+    top = start if markup.headline is None else markup.headline
+    around = (box for box in markup.layout.boxes if box.start <= top < box.end or box.start <= start < box.end)
+    return any(_FORUM_NAME.search(box.name, 0, _NAME_READ) for box in around)
+
+
+def _find_posts(markup: Markup, *, named_only: bool) -> list[Box]:
+    """The boxes of the one class that repeats down the page and best holds what people say."""
+    classes: dict[str, list[Box]] = defaultdict(list)
+    top = markup.headline or 0
+    for box in markup.layout.boxes:
+        if len(box.name) > 1 and box.start >= top and (not named_only or _POST_BODY.search(box.name, 0, _NAME_READ)):
+            alike = classes[box.name.lstrip().partition(" ")[0]]
+            while alike and alike[-1].start >= box.start:
+                alike.pop()
+            alike.append(box)
+    # Names and dates stand between posts; boxes that all touch are the paragraphs of one text.
+    repeated = [boxes for boxes in classes.values() if any(a.end < b.start for a, b in pairwise(boxes))]
+    if not repeated:
+        return []
+    totals = [0, *accumulate(map(_worth, markup.layout.lines))]
+
+    def worth(boxes: list[Box]) -> int:
+        return sum(totals[box.end] - totals[box.start] for box in boxes)
+
+    best = max(repeated, key=worth)
+    return best if worth(best) > 0 else []
+
+
+def _is_said(line: Line) -> bool:
+    if (line.furniture and not line.comment) or is_linkish(line):
+        return False
+    return line.size >= _LONGEST_LABEL or not _LABEL.match(line.text)
+
+
+def _worth(line: Line) -> int:
+    if _is_said(line) and (line.size >= 45 or line.tag in ("p", "pre") or SENTENCE_MARK.search(line.text)):
+        return line.size - line.linked
+    return -_STRAY_COST if line.comment or not line.furniture else -1
