@@ -2,7 +2,7 @@
 
 import re
 
-from topiccrawl.reading.body import is_linkish, is_prose, main_lines
+from topiccrawl.reading.body import main_lines
 from topiccrawl.reading.clutter import without_clutter
 from topiccrawl.reading.dates import byline, find_date
 from topiccrawl.reading.layout import tidy
@@ -10,7 +10,6 @@ from topiccrawl.reading.markup import Markup, parse
 from topiccrawl.reading.threads import thread_lines
 from topiccrawl.records import Article, Kind, Page
 
-_MAX_BOXES = 1_500  # trafilatura is slow on larger pages
 _AUTHOR = re.compile(
     r"作者 ?[:：|｜] ?([^\s:：|｜)）]{2,20})(?![^\s|｜)）])|^[Bb][Yy]:? ((?:[A-Z][\w.'’-]{0,20} ?){2,4})"
 )
@@ -32,9 +31,6 @@ def read_article(page: Page, html: str) -> Article:
     if not lines:
         lines = [line for line in markup.layout.lines if not line.furniture] or markup.layout.lines
     text = "\n".join(line.text for line in lines)
-    if not is_list and _is_doubtful(markup, text):
-        second = _second_opinion(markup)
-        text = second if len(second) > 2 * len(text) else text
     ending = markup.layout.lines[max(0, markup.span.stop - 3) : markup.span.stop + 2]
     bylines = [] if is_list else [*byline(markup), *(line.text for line in ending if len(line.text) < 60)]
     source = _credit(_SOURCE, bylines) or _stated(markup, "contentsource", "source", "mediaid")
@@ -47,23 +43,6 @@ def read_article(page: Page, html: str) -> Article:
         author=None if author == source else author,
         source=source,
     )
-
-
-def _is_doubtful(markup: Markup, text: str) -> bool:
-    """A text of a line or two, on a page with far more prose, may be the wrong one."""
-    size = len(text.encode())
-    prose = sum(line.size for line in markup.layout.lines if line.size > 150 and not line.comment and is_prose(line))
-    return size < 250 and prose > 4 * size and len(markup.layout.boxes) < _MAX_BOXES
-
-
-def _second_opinion(markup: Markup) -> str:
-    """What trafilatura reads. It gets the tree written out again, as its own parser stops at a stray `</html>`."""
-    from trafilatura import extract
-
-    markup.tree.strip_tags(["script", "style", "svg"])
-    found = extract(markup.tree.html, fast=True, include_comments=False, include_tables=False) or ""
-    anchors = {line.text for line in markup.layout.lines if is_linkish(line)} | {markup.title, ""}
-    return "\n".join(text for text in map(tidy, found.splitlines()) if text.removeprefix("- ") not in anchors)
 
 
 def _credit(pattern: re.Pattern[str], lines: list[str]) -> str | None:

@@ -11,6 +11,7 @@ _LINE_COST = 15  # bytes: labels, dates and buttons count against a box, and sen
 _TIGHTER_SHARE = 0.85  # an inner box with this much of the best box's worth is the article without its trimmings
 _BODY_NAME = re.compile(r"(?:article|entry|post|story|news|blog)[-_]{0,2}(?:body|content|text)", re.IGNORECASE)
 _BODY_REACH = 20  # lines of byline and buttons between a headline and its text
+_DECLARED_SHARE = 0.5  # a box that calls itself the body needs less
 _SCRAP_SHARE = 0.4  # with less of the declared body, a box is one passage of the article
 _SMALL_PRINT = 600  # bytes: a notice or a site's blurb is seldom longer
 _FOOTER = re.compile(r"©|Copyright\W{0,3}\d|All [Rr]ights [Rr]eserved|版权所有|版權所有|ICP[备证備]|公网安备")
@@ -38,7 +39,11 @@ def _worth(line: Line) -> float:
         return -_LINE_COST - line.size / 2
     if is_prose(line):
         return line.size - line.linked - _LINE_COST
-    return 0 if line.tag in ("tr", "pre", "p", "li") and line.size < 45 else (line.size - line.linked) / 3 - _LINE_COST
+    return (
+        0
+        if line.tag in ("tr", "pre", "p", "li", "dd") and line.size < 45
+        else (line.size - line.linked) / 3 - _LINE_COST
+    )
 
 
 def _worths(lines: list[Line], headline: int | None) -> Iterator[float]:
@@ -70,6 +75,9 @@ def main_range(layout: Layout, headline: int | None) -> range:
         return range(declared.start, declared.end)
     if most <= 0:
         return range(len(layout.lines))
+    if declared and worths[declared_index := layout.boxes.index(declared)] >= _DECLARED_SHARE * most:
+        if declared_index < index and best.start <= declared.start and _is_unique(layout, declared):
+            index, best, most = declared_index, declared, worths[declared_index]
     for box, worth in zip(reversed(layout.boxes[:index]), reversed(worths[:index]), strict=True):
         if box.end <= best.start:
             break
@@ -77,15 +85,23 @@ def main_range(layout: Layout, headline: int | None) -> range:
             best = box
     if best.end - best.start == 1:
         return _with_neighbours(layout.lines, best.start)
+    if headline is not None and best.start < headline < best.end and totals[best.end] - totals[headline] > most / 2:
+        return range(headline, best.end)
     return range(best.start, best.end)
+
+
+def _is_unique(layout: Layout, declared: Box) -> bool:
+    """Some sites cut a body into many boxes of one name, with adverts between them."""
+    kind = declared.name.split()[0]
+    return not any(box.start >= declared.end and box.name.startswith(kind) for box in layout.boxes)
 
 
 def _declared_body(layout: Layout, headline: int) -> Box | None:
     """The first box under the headline that calls itself the article's body."""
     shown = (n for n in range(headline, len(layout.lines)) if not layout.lines[n].furniture)
     reach = next(islice(shown, _BODY_REACH, None), len(layout.lines))
-    near = (box for box in layout.boxes if headline < box.start <= reach and _BODY_NAME.search(box.name, 0, 200))
-    return next((box for box in near if _own_size(layout.lines, box)), None)
+    near = (box for box in layout.boxes if headline <= box.start <= reach and _BODY_NAME.search(box.name))
+    return next((box for box in near if box.end > headline + 1 and _own_size(layout.lines, box)), None)
 
 
 def _own_size(lines: list[Line], box: Box) -> int:
@@ -119,5 +135,12 @@ def main_lines(layout: Layout, span: range, title: str) -> list[Line]:
     """The lines in `span` without furniture, bare links and the headline."""
     lines = layout.lines[span.start : span.stop]
     return [
-        line for line in lines if not (line.furniture or is_linkish(line) or line.text == title or _is_footer(line))
+        line
+        for line in lines
+        if not (line.furniture or line.text == title or _is_footer(line)) and (not is_linkish(line) or _is_cited(line))
     ]
+
+
+def _is_cited(line: Line) -> bool:
+    """An address that is spelled out in a paragraph is part of what the writer says."""
+    return line.tag == "p" and "://" in line.text

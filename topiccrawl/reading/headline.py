@@ -8,6 +8,8 @@ from topiccrawl.reading.layout import Layout, tidy
 MAX_TITLE = 300
 _SEPARATOR = re.compile(r"\s[-–—|·»:/]{1,2}\s|_|\||(?<=[^\x00-\x7f])-{1,2}|-{1,2}(?=[^\x00-\x7f])")
 _NOT_WORD = re.compile(r"[\W_]+")
+_BYLINE_REACH = 12  # lines of byline and buttons between a headline and its text
+_MENU_REACH = 100  # the same with menus, such as one of languages
 _HEADINGS = ("h1", "h2", "h3")
 
 
@@ -21,7 +23,9 @@ def confirmed_headline(layout: Layout, title: str, meta: dict[str, str]) -> int 
     for number, line in enumerate(layout.lines):
         if line.tag == "h1" and line.size >= 20 and not line.furniture and _key(line.text) in stated:
             return number
-    return None
+    own = _key(_without_site(tidy(title[: 2 * MAX_TITLE]), ""))
+    shown = (n for n, line in enumerate(layout.lines) if line.tag == "h2" and not (line.linked or line.furniture))
+    return next((n for n in shown if layout.lines[n].size >= 20 and _key(layout.lines[n].text) == own), None)
 
 
 def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str]) -> tuple[str, int | None]:
@@ -30,7 +34,7 @@ def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str])
     site = _key(meta.get("og:site_name", ""))
     stated = [_key(text) for text in (title, shared) if text]
     own = _without_site(shared or title, site)
-    own_key = _key(own)
+    own_key, first_part = _key(own), _key(_SEPARATOR.split(title, maxsplit=1)[0])
     first_prose = next((n for n in span if layout.lines[n].size > 90 and layout.lines[n].tag[0] != "h"), span.start)
     best, best_score = None, 0.0
     for number, line in enumerate(layout.lines[: span.stop]):
@@ -43,15 +47,21 @@ def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str])
         score = 0.0
         if any(key in text for text in stated) and len(key) >= 0.6 * len(own_key):
             score = 2 + heading + min(len(key), 60) / 20 - (3 if line.linked and len(key) < 8 else 0)
-        if heading and not line.linked and not line.furniture and -2 <= first_prose - number <= 12:
+        if heading and not line.linked and not line.furniture and _is_just_above(layout, number, first_prose):
             # A heading just above the text may differ from the title, unless the title is a headline itself.
-            if line.tag == "h1" and (len(key) >= 8 or 2 * len(key) >= len(own_key)):
+            if line.tag == "h1" and (len(key) >= 8 or 2 * len(key) >= len(own_key) or key == first_part):
                 score += 3.5
             elif len(own_key) < 8 and len(key) > len(own_key) and first_prose >= number:
                 score += 1
         if score > best_score:
             best, best_score = number, score
     return (own[:MAX_TITLE], None) if best is None else (layout.lines[best].text, best)
+
+
+def _is_just_above(layout: Layout, heading: int, first_prose: int) -> bool:
+    if not -2 <= first_prose - heading <= _MENU_REACH:
+        return False
+    return sum(not line.furniture for line in layout.lines[heading:first_prose]) <= _BYLINE_REACH
 
 
 def _without_site(title: str, site: str) -> str:

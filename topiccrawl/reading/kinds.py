@@ -1,16 +1,22 @@
 """Whether a page's main text makes it a document, a list or an error page."""
 
 import re
+from urllib.parse import urlsplit
 
 from topiccrawl.reading.body import is_linkish, is_prose
+from topiccrawl.reading.clutter import is_notice
 from topiccrawl.reading.dates import byline, parse_date
 from topiccrawl.reading.layout import Line
 from topiccrawl.reading.markup import Markup
 
 _SHORTEST_DOCUMENT = 35  # characters
 _SMALL_PAGE = 12  # lines
+_FEW_LINES = 5  # in so short a text, a disclaimer may be all the prose there is
+_FRONT_PAGE_ANCHORS = 30
+_TEASER_REACH = 4  # lines: a date and a count or two may stand between a linked title and its teaser
 _HEADLINE_REACH = 25  # lines of byline and buttons between a headline and its text
 _LONG_TEXT = 1_200  # bytes
+_ROOT = re.compile(r"/?(?:(?:index|default)\.\w{3,5})?")
 _FULL_STOP = re.compile(r"。|[^.][.!?][\"”’)\]]?$|[a-z]\. [A-Z]|，.{10,200}[！？]$")
 _LONGEST_ERROR = 300  # characters: an article about missing pages is longer
 _NOT_FOUND = re.compile(
@@ -41,9 +47,19 @@ def announces_redirect(text: str) -> bool:
     return len(text) < _LONGEST_ERROR / 2 and bool(_LEADS_ON.search(text))
 
 
+def is_front_page(url: str, markup: Markup) -> bool:
+    """A host's root with many links is there for them, whatever blurb it has."""
+    parts = urlsplit(url)
+    if parts.query or not _ROOT.fullmatch(parts.path):
+        return False
+    return len(markup.layout.anchors) >= _FRONT_PAGE_ANCHORS
+
+
 def is_document(markup: Markup, body: list[Line]) -> bool:
     """Whether the main text is there for its own sake, and is not the teasers or the blurb of a list."""
     lines, span, headline = markup.layout.lines, markup.span, markup.headline
+    if len(body) <= _FEW_LINES:
+        body = [line for line in body if not is_notice(line)]
     size = sum(line.size - line.linked for line in body)
     content = [line for line in lines if not line.furniture]
     linked = sum(line.linked for line in content if line.linked >= 24 and is_linkish(line))
@@ -57,7 +73,7 @@ def is_document(markup: Markup, body: list[Line]) -> bool:
     in_span = sum(line.size for line in lines[span.start : span.stop] if not line.furniture)
     if _are_teasers(lines[max(0, span.start - 1) : span.stop], len(paragraphs)):
         return False
-    if headed and body and in_span < 2 * size and (paragraphs or size > 300) and _is_dated(markup):
+    if headed and body and in_span < 2 * size and (any(map(is_prose, body)) or size > 300) and _is_dated(markup):
         return True
     if not paragraphs:
         return len(markup.layout.anchors) < _SMALL_PAGE and size > 4 * linked
@@ -89,6 +105,6 @@ def _are_teasers(lines: list[Line], paragraphs: int) -> bool:
         if line.linked >= 15 and is_linkish(line):
             since_title = 0
         elif is_prose(line):
-            teasers += line.size < 900 and (since_title <= 2 or bool(_CUT_SHORT.search(line.text[-24:])))
+            teasers += line.size < 900 and (since_title <= _TEASER_REACH or bool(_CUT_SHORT.search(line.text[-24:])))
             since_title = 99
     return teasers >= 3 and teasers >= 0.7 * paragraphs

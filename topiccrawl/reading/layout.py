@@ -22,16 +22,27 @@ _FURNITURE_TAGS = frozenset(
     """aside dialog figcaption footer menu nav""".split()  # noqa: SIM905
 )
 _FURNITURE_NAME = re.compile(
-    r"(?<![a-z])(?:nav|navbar|navigation|menu|footer|foot|side|aside|ads?|tags?|meta|toc|bio|author|byline|credits?)"
-    r"(?![a-z])|sidebar|breadcrumb|crumbs|related|recommend|share|sharing|social|copyright|cookie"
+    r"(?<![a-z])(?:nav|navbar|navigation|menu|footer|foot|side|aside|ads?|tags?|meta|toc|bio|author|byline|credits?"
+    r"|alert|toast)(?![a-z])|sidebar|breadcrumb|crumbs|related|recommend|share|sharing|social|copyright|cookie"
     r"|newsletter|subscri|promo|advert|popup|modal|login|disclaimer|caption|toolbar|footer|navbox|reflist|signature"
 )
+MORE_TO_READ = re.compile(
+    r"\W{0,2}(?:(?:相[关關]|推[荐薦]|[热熱][门門点點]|延伸|精彩|更多|猜你)"
+    r"(?:阅读|閱讀|新[闻聞]|文章|推[荐薦]|链接|报道|資訊|资讯|喜[欢歡])|[为為][你您]推[荐薦]"
+    r"|[你您]可能.{0,3}(?:喜[欢歡]|想看|感[兴興]趣.{0,4})|(?:其他人|大家)[也都还還]在看|看过.{2,4}的人还看.?|関連記事"
+    r"|(?:related|recommended|more|popular|trending) (?:articles|posts|stories|news|content)|more (?:in|from) .{2,30}"
+    r"|most (?:read|popular|viewed)(?: in .{2,20})?|you (?:may|might) (?:also )?like|don['’]t miss|read next)\W{0,3}",
+    re.IGNORECASE,
+)
+_PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
 _COMMENT_NAME = re.compile(r"comment(?!ary)", re.IGNORECASE)
 _NEVER_WRAPPER = re.compile(r"foot|copyright|cookie", re.IGNORECASE)
 _STATE_NAME = re.compile(r"(?:has|with|no|is|tag|category|author)[-_]\S*|\S*[-_]embed")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HIDDEN = re.compile(r"display\s{0,3}:\s{0,3}none", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\xad"))
+_LONGEST_NAME = 200  # characters: the rest of a longer class list is styling and feature flags
+_TEASER_LINES = 6  # a suggestion is a link and at most a few lines about it
 _WRAPPER_SHARE = 0.6  # a box with more of the page's prose is no furniture, whatever it is called
 
 
@@ -94,7 +105,8 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
         nonlocal anchor_start
         whole = "".join(pieces)
         for part in whole.split("\n") if block_tag == "pre" else (whole,):
-            if text := tidy(part):
+            # A bare address of a picture is data for a gallery's script.
+            if (text := tidy(part)) and not (text.endswith(_PICTURES) and "//" in text[:8]):
                 size = len(text.encode())
                 share = len(" ".join("".join(linked).split()).encode()) if linked and block_tag != "pre" else 0
                 lines.append(Line(text, size, min(share, size), block_tag))
@@ -111,9 +123,9 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                     end_line()
                 if len(lines) > start:
                     attributes = node.attributes
-                    box = Box(start, len(lines), tag, f"{attributes.get('class') or ''} {attributes.get('id') or ''}")
+                    box = Box(start, len(lines), tag, _name(attributes) if attributes else "")
                     boxes.append(box)
-                    if tag in _FURNITURE_TAGS or (attributes and _is_furniture(box.name[:200], attributes)):
+                    if tag in _FURNITURE_TAGS or (attributes and tag != "body" and _is_furniture(box.name, attributes)):
                         furniture.append(box)
                     elif "omment" in box.name and _COMMENT_NAME.search(box.name) and tag != "body":
                         comments.append(box)
@@ -154,7 +166,13 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
             continue
         node = node.next
     _mark(lines, furniture, comments)
+    _mark_suggestions(layout)
     return layout
+
+
+def _name(attributes: dict[str, str | None]) -> str:
+    name = f"{attributes.get('class') or ''} {attributes.get('id') or ''}"[:_LONGEST_NAME]
+    return f"{name} articleBody" if attributes.get("itemprop") == "articleBody" else name
 
 
 def _label(anchor: LexborNode) -> str:
@@ -198,3 +216,20 @@ def _mark(lines: list[Line], furniture: list[Box], comments: list[Box]) -> None:
             for line in lines[box.start : box.end]:
                 line.comment = boxes is comments and not line.furniture
                 line.furniture = True
+
+
+def _mark_suggestions(layout: Layout) -> None:
+    """Marks the boxes that open with words such as "Related stories" and go on with links, not with the article."""
+    lines = layout.lines
+    openers = {n for n, line in enumerate(lines) if line.size < 45 and not (line.furniture or line.linked)}
+    openers = {n for n in openers if MORE_TO_READ.fullmatch(lines[n].text)}
+    if not openers:
+        return
+    headlines = [0, *accumulate(line.tag == "h1" for line in lines)]
+    links = [0, *accumulate(2 * line.linked > line.size for line in lines)]
+    for start, end, _, _ in layout.boxes:
+        if start in openers and links[end] > links[start]:
+            openers.remove(start)
+            if headlines[start] == headlines[end] and _TEASER_LINES * (links[end] - links[start]) >= end - start:
+                for line in lines[start:end]:
+                    line.furniture = True

@@ -51,7 +51,7 @@ def read_page(url: str, html: str, encoding: str = "utf-8", *, refresh: str = ""
     is_notice = kinds.asks_for_script(text) or (redirect is not None and kinds.announces_redirect(text))
     if kinds.is_error(title, text):
         kind = Kind.NOT_FOUND
-    elif not is_notice and (posts or kinds.is_document(markup, body)):
+    elif not is_notice and (posts or kinds.is_document(markup, body)) and not kinds.is_front_page(url, markup):
         kind = Kind.DOCUMENT
     elif redirect and sum(link.place is not Place.SCRIPT for link in links.values()) <= _FEW_LINKS:
         kind = Kind.REDIRECT

@@ -6,7 +6,17 @@ from collections.abc import Callable, Iterator
 MAX_SUMMARY = 300
 _MAX_SENTENCES = 3
 _READ = 20_000  # characters: a summary comes from the start of a very long text
+_WEAK_SHARE = 0.6  # a sentence that cannot stand alone must be much the better to be chosen
+_REPEAT_SHARE = 0.7  # sentences on one subject share some words, and a rewording shares most
+_LONGEST_QUOTE = 100  # characters: a longer speech is split, or it would fill the summary
+_QUOTES = ("“”", "（）", "《》", "「」")
 
+_LEAD_IN = re.compile(r"^[>▲△■●◆•·|）)\s]*+(?:【?(?:导语|导读|摘要|简介|核心提示|内容提要)[】:：|｜] ?)?")
+_ASIDE = re.compile(r"^(?:图为|[上下]图|以[上下][为是]|编者[注按])|(?:资料图|供图|摄)\W{0,2}$")
+_WEAK = re.compile(
+    rf"{_ASIDE.pattern}|[?？]$|^(?:但|不过|然而|而且|此外|另外|除此之外|因此|所以|其中|同时|对此|那么|[他她它]们?)"
+    r"|^(?:But|And|However|Also|So|He|She|They|It|That)\b"
+)
 _END = re.compile(r"[。！？]++[”’」』）\"]*+|[.!?][”’\")]?(?= [^a-z])|[!?](?=[\u4e00-\u9fff])")
 _ABBREVIATION = re.compile(
     r"\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Gov|Sen|Rep|Gen|No|vs|e\.g|i\.e|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.$"
@@ -16,7 +26,7 @@ _WHOLE = re.compile(r"[。！？.!?…][”’」』）\")]*$")
 
 def summarize(title: str, text: str, weigh: Callable[[str], float]) -> str:
     """At most 300 characters, in the page's order. `weigh` gives the topic's weight in a sentence."""
-    sentences = list(dict.fromkeys(_sentences(text[:_READ])))
+    sentences = list(dict.fromkeys(_LEAD_IN.sub("", sentence) for sentence in _sentences(text[:_READ])))
     whole = [sentence for sentence in sentences if _WHOLE.search(sentence[-6:]) and len(sentence.encode()) >= 24]
     fitting = [sentence for sentence in whole if len(sentence) <= MAX_SUMMARY and sentence != title]
     if not fitting:
@@ -29,32 +39,55 @@ def summarize(title: str, text: str, weigh: Callable[[str], float]) -> str:
         sentence = fitting[number]
         echo = sum(pair in sentence for pair in headline) / (len(headline) or 1)
         fullness = min(1, len(sentence.encode()) / 90)
-        return float((weights[number] / heaviest) ** 0.5 + echo + 0.9 / (1 + number)) * fullness
+        standing = _WEAK_SHARE if _WEAK.search(sentence) else 1
+        return float((weights[number] / heaviest) ** 0.5 + echo + 0.9 / (1 + number)) * fullness * standing
 
     chosen: list[int] = []
     room = MAX_SUMMARY + 1
     for number in sorted(range(len(fitting)), key=worth, reverse=True)[: 2 * _MAX_SENTENCES]:
         if len(fitting[number]) < room and len(chosen) < _MAX_SENTENCES:
+            if any(_repeats(fitting[number], fitting[other]) for other in chosen):
+                continue
+            if chosen and _ASIDE.search(fitting[number]):
+                continue
             chosen.append(number)
             room -= len(fitting[number]) + 1
     picked = (fitting[number] for number in sorted(chosen))
     return "".join(sentence + " " * sentence.rstrip("”’")[-1].isascii() for sentence in picked).rstrip()
 
 
+def _repeats(sentence: str, other: str) -> bool:
+    """Whether the shorter sentence says little that the longer does not."""
+    shorter, longer = sorted((sentence, other), key=len)
+    pairs = _pairs(shorter)
+    return sum(pair in longer for pair in pairs) > _REPEAT_SHARE * len(pairs)
+
+
+def _is_in_quotes(line: str, start: int, end: int) -> bool:
+    """Whether a short quotation or bracket that opens in the sentence closes after `end`."""
+    start = max(start, end - _LONGEST_QUOTE)
+    return any(
+        line.rfind(opening, start, end) > line.rfind(closing, start, end)
+        and closing in line[end : end + _LONGEST_QUOTE]
+        for opening, closing in _QUOTES
+    )
+
+
 def _sentences(text: str) -> Iterator[str]:
     for line in text.splitlines():
         start = 0
         for end in _END.finditer(line):
-            if not _ABBREVIATION.search(line, max(0, end.end() - 6), end.end()):
+            stop = end.end()
+            if not _ABBREVIATION.search(line, max(0, stop - 6), stop) and not _is_in_quotes(line, start, stop):
                 yield line[start : end.end()].strip()
                 start = end.end()
         if rest := line[start:].strip():
             yield rest
 
 
-def _pairs(title: str) -> set[str]:
-    """The title's Latin words and pairs of Han characters."""
-    return {*re.findall(r"[A-Za-z]{4,}", title), *re.findall(r"(?=([\u4e00-\u9fff]{2}))", title)}
+def _pairs(text: str) -> set[str]:
+    """The text's Latin words and pairs of Han characters."""
+    return {*re.findall(r"[A-Za-z]{4,}", text), *re.findall(r"(?=([\u4e00-\u9fff]{2}))", text)}
 
 
 def _shorten(text: str) -> str:

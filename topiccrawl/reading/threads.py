@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import accumulate, pairwise
 
-from topiccrawl.reading.body import SENTENCE_MARK, is_linkish, is_prose
+from topiccrawl.reading.body import SENTENCE_MARK, is_linkish
 from topiccrawl.reading.layout import Box, Line
 from topiccrawl.reading.markup import Markup
 
@@ -22,7 +22,6 @@ _LABEL = re.compile(
 _LONGEST_LABEL = 90  # bytes
 _SHORT_OPENING = 400  # bytes: under a longer text on a page that is no forum's, posts are readers' comments
 _STRAY_COST = 20  # bytes: a name or a button counts against a box, so that a post's text beats the post's frame
-_NAME_READ = 200  # characters
 
 
 def thread_lines(markup: Markup) -> list[Line]:
@@ -38,8 +37,8 @@ def thread_lines(markup: Markup) -> list[Line]:
         return []
     if sum(line.tag[0] == "h" and line.linked > 24 for line in lines[first:last]) >= len(posts) - 1:
         return []  # posts under linked headings are the teasers of a front page
-    if is_forum and markup.headline is not None and not opening:
-        opening = [n for n in range(markup.headline, first) if is_prose(lines[n]) and not lines[n].furniture]
+    if markup.headline is not None and not opening:
+        opening = [n for n in range(markup.headline, first) if _worth(lines[n]) > 0]
     numbers = sorted({*opening, *(n for post in posts for n in range(post.start, post.end))})
     return [lines[n] for n in numbers if _is_said(lines[n]) and lines[n].text != markup.title]
 
@@ -51,7 +50,7 @@ def _is_forum(markup: Markup) -> bool:
     start = markup.span.start
     top = start if markup.headline is None else markup.headline
     around = (box for box in markup.layout.boxes if box.start <= top < box.end or box.start <= start < box.end)
-    return any(_FORUM_NAME.search(box.name, 0, _NAME_READ) for box in around)
+    return any(_FORUM_NAME.search(box.name) for box in around)
 
 
 def _find_posts(markup: Markup, *, named_only: bool) -> list[Box]:
@@ -59,7 +58,7 @@ def _find_posts(markup: Markup, *, named_only: bool) -> list[Box]:
     classes: dict[str, list[Box]] = defaultdict(list)
     top = markup.headline or 0
     for box in markup.layout.boxes:
-        if len(box.name) > 1 and box.start >= top and (not named_only or _POST_BODY.search(box.name, 0, _NAME_READ)):
+        if len(box.name) > 1 and box.start >= top and (not named_only or _POST_BODY.search(box.name)):
             alike = classes[box.name.lstrip().partition(" ")[0]]
             while alike and alike[-1].start >= box.start:
                 alike.pop()
