@@ -75,9 +75,10 @@ def main_range(layout: Layout, headline: int | None) -> range:
         return range(declared.start, declared.end)
     if most <= 0:
         return range(len(layout.lines))
-    if declared and worths[declared_index := layout.boxes.index(declared)] >= _DECLARED_SHARE * most:
-        if declared_index < index and best.start <= declared.start and _is_unique(layout, declared):
-            index, best, most = declared_index, declared, worths[declared_index]
+    if declared and best.start <= declared.start and _is_unique(layout, declared):
+        inner = layout.boxes.index(declared)
+        if inner < index and worths[inner] >= _DECLARED_SHARE * most:
+            index, best, most = inner, declared, worths[inner]
     for box, worth in zip(reversed(layout.boxes[:index]), reversed(worths[:index]), strict=True):
         if box.end <= best.start:
             break

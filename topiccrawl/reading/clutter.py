@@ -13,7 +13,7 @@ _CREDIT = re.compile(
     r" ?[:：|｜/】]"
     r"|(?:read more|read also|also read|related|see also|tags|photo|image|credit|source|filed under):|image copyright"
     r"|\W{0,2}(?:advert(?:isement)?|share this(?: \w+)?|loading|comments|(?:story|article) continues.{0,24}"
-    r"|广告|分享|收藏|打印|关闭|编辑|返回顶部|[上下]一页.*|.{0,12}加载中)\W{0,3}$"
+    r"|广告|分享|收藏|打印|关闭|编辑|返回顶部|[上下]一页.*|.{0,12}加载中(?:，请稍[候后])?|自动播放|(?:视频|网络)截图|资料图片?)\W{0,3}$"
     r"|\W?(?:责任)?编辑 \w{2,4}(?: |\W?$)|(?:A[-+] ?){2}$|(?:简介|评论|更多)\W{0,2}$|\d{5,}$"
     r"|(?:\d{1,2} ){1,12}[上下]一[页頁]|[\d年月日/ -]{8,12} \d\d:\d\d(?::\d\d)?$",
     re.IGNORECASE,
@@ -22,19 +22,21 @@ _NOTICE = re.compile(
     r"^\W{0,2}(?:免责|免責|版权|特别|郑重|\w{2,4})?[声聲]明[:：】]|不代表.{0,12}(?:观点|立场)|不构成.{0,6}投资建议"
     r"|未经.{0,12}(?:授权|许可|允许).{0,10}转载|转载请.{0,4}(?:注明|联系)|(?:严禁|禁止|谢绝)转载|如有侵权"
     r"|(?:扫描|长按|识别).{0,8}二维码|扫码关注|(?:欢迎|请)关注.{0,16}(?:公众号|微信|微博)|^更多.{0,30}请关注"
-    r"|点击(?:进入|查看|下载)|^海量资讯"
+    r"|点击(?:进入|查看|下载)|^海量资讯|^(?:关注|搜索)(?:微信|公众号)"
+    r"|^(?:文章|本文)来源.{0,8}[:：]|^.{0,30}[\u4e00-\u9fff]>>"
     r"|(?:^|\. )(?:sign up|subscribe) (?:for|to) |^follow (?:us|\w+ \w+|@\w+) on |^click here|requires javascript"
     r"|\((?:image|photo|picture|credit): [^)]{2,60}\)$|(?:may|can) be reached at \S{1,60}@|is subject to copyright",
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(
-    r"[(（][\w ]{1,12}[)）]|[□■].{2,14}|(?:文|图|撰文|摄影) ?[/|｜:：].{2,14}|\w{0,8}记者(?: \w{2,4}){1,4}"
+    r"[(（][\w ]{1,12}[)）]|[□■].{2,14}|(?:文|图|撰文|摄影|摄制|制图|总?策划) ?[/|｜:：].{2,20}|\w{0,8}记者(?: \w{2,4}){1,4}"
     r"|\W{0,3}(?:the )?end\W{0,3}",
     re.IGNORECASE,
 )
+_WRITER = re.compile(r"撰?文 ?[/|｜丨]|By [A-Z]\w+ [A-Z]")
 _LONGEST_CREDIT = 100  # characters
 _LONGEST_NOTICE = 250  # characters
-_LONGEST_DATELINE = 60  # characters
+_LONGEST_BYLINE = 60  # characters
 _MAY_REPEAT = ("pre", "li", "tr")  # code, recipes and tables say things twice on purpose
 
 
@@ -55,7 +57,7 @@ def without_clutter(lines: list[Line]) -> list[Line]:
         if suggests or after_notice or is_credit or (text in seen and _is_caption(line)):
             continue
         seen.add(text)
-        if begun or not _is_dateline(text):
+        if begun or not _is_byline(text):
             begun = begun or is_prose(line)
             kept.append(line)
     while begun and (kept[-1].tag[0] == "h" or _SIGN_OFF.fullmatch(kept[-1].text)) and len(kept) > 1:
@@ -73,5 +75,7 @@ def _is_caption(line: Line) -> bool:
     return line.tag not in _MAY_REPEAT and (is_prose(line) or line.size > 90 or line.tag in ("dt", "dd"))
 
 
-def _is_dateline(text: str) -> bool:
-    return len(text) < _LONGEST_DATELINE and "。" not in text and text[-1] != "." and parse_date(text) is not None
+def _is_byline(text: str) -> bool:
+    if len(text) >= _LONGEST_BYLINE or "。" in text or text[-1] == ".":
+        return False
+    return bool(_WRITER.match(text) or parse_date(text))

@@ -23,6 +23,8 @@ _META_NAMES = tuple(
 )
 _LINKED_DATA = re.compile(r'"datePublished"\s{0,3}:\s{0,3}"([^"]{8,40})"')
 _LABEL = re.compile(r"发布|發[布佈表]|发表|发稿|来源|published|posted", re.IGNORECASE)
+_STAMP = re.compile(r"[\d年月日/.-]{8,11} ?\d\d:\d\d")
+_PLAIN_LABEL = re.compile(r"(?:发布|發[布佈表]|发表)(?:时间|時間|日期) ?[:：]|Published(?: on|:) ")
 _OTHER_DATE = re.compile(r"©|copyright|今天|today|注册|截止|joined|(?:updated|modified|更新)\D{0,8}$", re.IGNORECASE)
 _BYLINE = 100  # characters
 _NEAR = 8  # lines
@@ -53,7 +55,7 @@ def byline(markup: Markup) -> list[str]:
         if len(line.text) <= _BYLINE
         and line.text != markup.title
         and "。" not in line.text
-        and (line.linked < 0.6 * line.size or line.size < 24 or _LABEL.search(line.text))
+        and (line.linked < 0.6 * line.size or line.size < 24 or _LABEL.search(line.text) or _STAMP.match(line.text))
     ]
 
 
@@ -71,4 +73,10 @@ def find_date(markup: Markup) -> str | None:
         *((tag.attributes.get("datetime") or "")[:_BYLINE] for tag in marked),
         *(line.text for line in after if len(line.text) < 40 and not line.linked and _LABEL.search(line.text)),
     ]
-    return next(filter(None, map(parse_date, candidates)), None)
+    return next(filter(None, map(parse_date, candidates)), None) or _only_labelled_date(markup)
+
+
+def _only_labelled_date(markup: Markup) -> str | None:
+    """Anywhere on the page, one line that opens with "Published:" is the page's own; several are a list's."""
+    labelled = [line.text for line in markup.layout.lines if _PLAIN_LABEL.match(line.text)]
+    return parse_date(labelled[0][:_BYLINE]) if len(labelled) == 1 else None

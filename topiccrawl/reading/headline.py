@@ -10,6 +10,7 @@ _SEPARATOR = re.compile(r"\s[-–—|·»:/]{1,2}\s|_|\||(?<=[^\x00-\x7f])-{1,2}
 _NOT_WORD = re.compile(r"[\W_]+")
 _BYLINE_REACH = 12  # lines of byline and buttons between a headline and its text
 _MENU_REACH = 100  # the same with menus, such as one of languages
+_SHORTEST_HEADLINE = 4  # Han characters
 _HEADINGS = ("h1", "h2", "h3")
 
 
@@ -65,7 +66,7 @@ def _is_just_above(layout: Layout, heading: int, first_prose: int) -> bool:
 
 
 def _without_site(title: str, site: str) -> str:
-    """The title up to the end of its longest part: what follows is the section and the site."""
+    """The title up to the end of its longest part, or to an underscore: what follows is the section and the site."""
     cuts = [(0, 0), *(match.span() for match in _SEPARATOR.finditer(title)), (len(title), len(title))]
     parts = [(before[1], after[0]) for before, after in pairwise(cuts)]
     parts = [part for part in parts if _key(title[slice(*part)]) not in ("", site)]
@@ -73,4 +74,6 @@ def _without_site(title: str, site: str) -> str:
         return title
     longest = max(end - start for start, end in parts)
     end = next(end for start, end in parts if end - start >= 0.6 * longest)
+    if (cut := title.find("_", parts[0][0], end)) >= parts[0][0] + _SHORTEST_HEADLINE and not title[cut - 1].isascii():
+        end = cut
     return title[parts[0][0] : end].strip()

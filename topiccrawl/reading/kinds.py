@@ -15,6 +15,7 @@ _FEW_LINES = 5  # in so short a text, a disclaimer may be all the prose there is
 _FRONT_PAGE_ANCHORS = 30
 _TEASER_REACH = 4  # lines: a date and a count or two may stand between a linked title and its teaser
 _HEADLINE_REACH = 25  # lines of byline and buttons between a headline and its text
+_FEW_LABELS = 200  # bytes: with no sentence, less text is a form or a player
 _LONG_TEXT = 1_200  # bytes
 _ROOT = re.compile(r"/?(?:(?:index|default)\.\w{3,5})?")
 _FULL_STOP = re.compile(r"。|[^.][.!?][\"”’)\]]?$|[a-z]\. [A-Z]|，.{10,200}[！？]$")
@@ -22,7 +23,8 @@ _LONGEST_ERROR = 300  # characters: an article about missing pages is longer
 _NOT_FOUND = re.compile(
     r"(?:页面|頁面|网页|網頁|文章|内容|內容|帖子|主题|信息|博文|视频|资源)"
     r"[^。，]{0,6}(?:不存在|未找到|[没沒]有?找到|找不到|已被?[删刪]除|[丢走]失)"
-    r"|(?:找不到|未找到|无法找到)[^。，]{0,8}(?:页|頁|文章)|^\W{0,3}(?:error |http )?404(?:\W{0,3}$|\s?(?:error|错误|页面))"
+    r"|(?:找不到|未找到|无法找到)[^。，]{0,8}(?:页|頁|文章)"
+    r"|^\W{0,3}(?:error |http )?404(?:\W{0,3}$|\s?(?:error|错误|页面))"
     r"|(?:page|file|article|404|url)\W{1,3}(?:was )?not found|^not found\W?$"
     r"|page\b[^.]{0,40}(?:(?:not|n['’]t) (?:be found|exist)|no longer (?:exists|available))"
     r"|(?:not|n['’]t) find (?:the|that|this) page",
@@ -66,17 +68,19 @@ def is_document(markup: Markup, body: list[Line]) -> bool:
     if len(content) <= _SMALL_PAGE and linked < max(size, 100):
         if any(map(is_prose, body)):
             return True
-        return sum(len(line.text) for line in body) >= _SHORTEST_DOCUMENT and size > sum(n.linked for n in content)
+        is_bare = len(markup.layout.anchors) < _FRONT_PAGE_ANCHORS and size > sum(line.linked for line in content)
+        return is_bare and sum(len(line.text) for line in body) >= _SHORTEST_DOCUMENT
     paragraphs = [line for line in body if _is_paragraph(line)]
     prose = sum(line.size for line in paragraphs)
     headed = headline is not None and lines[headline].size >= 18 and -3 <= span.start - headline <= _HEADLINE_REACH
     in_span = sum(line.size for line in lines[span.start : span.stop] if not line.furniture)
-    if _are_teasers(lines[max(0, span.start - 1) : span.stop], len(paragraphs)):
+    is_declared = headed and "article:published_time" in markup.meta  # a digest links to what it quotes
+    if not is_declared and _are_teasers(lines[max(0, span.start - 1) : span.stop], len(paragraphs)):
         return False
     if headed and body and in_span < 2 * size and (any(map(is_prose, body)) or size > 300) and _is_dated(markup):
         return True
     if not paragraphs:
-        return len(markup.layout.anchors) < _SMALL_PAGE and size > 4 * linked
+        return len(markup.layout.anchors) < _SMALL_PAGE and size > max(4 * linked, _FEW_LABELS)
     share = prose / sum(line.size for line in content)
     if prose > _LONG_TEXT and prose > 0.6 * in_span:
         return share > (0.15 if headed else 0.3)

@@ -43,6 +43,8 @@ _HIDDEN = re.compile(r"display\s{0,3}:\s{0,3}none", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\xad"))
 _LONGEST_NAME = 200  # characters: the rest of a longer class list is styling and feature flags
 _TEASER_LINES = 6  # a suggestion is a link and at most a few lines about it
+_DECLARED_BODY = "articleBody"  # schema.org's word
+_SHORT_TEXT = 300  # bytes: a box with less prose wraps no article
 _WRAPPER_SHARE = 0.6  # a box with more of the page's prose is no furniture, whatever it is called
 
 
@@ -165,14 +167,14 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
             node = node.first_child
             continue
         node = node.next
-    _mark(lines, furniture, comments)
+    _mark(layout, furniture, comments)
     _mark_suggestions(layout)
     return layout
 
 
 def _name(attributes: dict[str, str | None]) -> str:
     name = f"{attributes.get('class') or ''} {attributes.get('id') or ''}"[:_LONGEST_NAME]
-    return f"{name} articleBody" if attributes.get("itemprop") == "articleBody" else name
+    return f"{name} {_DECLARED_BODY}" if attributes.get("itemprop") == _DECLARED_BODY else name
 
 
 def _label(anchor: LexborNode) -> str:
@@ -199,18 +201,22 @@ def _names_furniture(name: str) -> bool:
     return any(_FURNITURE_NAME.search(word) for word in words)
 
 
-def _mark(lines: list[Line], furniture: list[Box], comments: list[Box]) -> None:
+def _mark(layout: Layout, furniture: list[Box], comments: list[Box]) -> None:
     """Marks the lines of furniture, but not of a wrapper that is only named after some, as in `content-sidebar`."""
+    lines = layout.lines
     prose = [0, *accumulate(line.size - line.linked if line.size > 60 else 0 for line in lines)]
     headlines = [0, *accumulate(line.tag == "h1" and not line.linked and line.size > 12 for line in lines)]
+    starts = {box.start for box in layout.boxes if box.name.endswith(_DECLARED_BODY)}
+    bodies = [0, *accumulate(number in starts for number in range(len(lines)))]
     for boxes in (furniture, comments):
         marked_from = len(lines)
         for box in reversed(boxes):
             size = prose[box.end] - prose[box.start]
-            if box.start >= marked_from or (headlines[box.end] > headlines[box.start] and size > 300):
+            if box.start >= marked_from or (headlines[box.end] > headlines[box.start] and size > _SHORT_TEXT):
                 continue
             may_wrap = boxes is furniture and box.tag not in _FURNITURE_TAGS and not _NEVER_WRAPPER.search(box.name)
-            if may_wrap and size > _WRAPPER_SHARE * prose[-1]:
+            holds_body = bodies[box.end] > bodies[box.start]
+            if may_wrap and size > _SHORT_TEXT and (holds_body or size > _WRAPPER_SHARE * prose[-1]):
                 continue
             marked_from = box.start
             for line in lines[box.start : box.end]:

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 MAX_SUMMARY = 300
 _MAX_SENTENCES = 3
 _READ = 20_000  # characters: a summary comes from the start of a very long text
+_LEAD = 0.9  # news says the most in its first sentence, which so counts nearly as much as the topic
+_STRAY_LEAD = 0.1  # an opening that has no word of the headline or the topic is often an advert
 _WEAK_SHARE = 0.6  # a sentence that cannot stand alone must be much the better to be chosen
 _REPEAT_SHARE = 0.7  # sentences on one subject share some words, and a rewording shares most
 _LONGEST_QUOTE = 100  # characters: a longer speech is split, or it would fill the summary
-_QUOTES = ("“”", "（）", "《》", "「」")
+_QUOTES = (("“", "”"), ("（", "）"), ("《", "》"), ("「", "」"))
 
 _LEAD_IN = re.compile(r"^[>▲△■●◆•·|）)\s]*+(?:【?(?:导语|导读|摘要|简介|核心提示|内容提要)[】:：|｜] ?)?")
 _ASIDE = re.compile(r"^(?:图为|[上下]图|以[上下][为是]|编者[注按])|(?:资料图|供图|摄)\W{0,2}$")
@@ -40,7 +42,8 @@ def summarize(title: str, text: str, weigh: Callable[[str], float]) -> str:
         echo = sum(pair in sentence for pair in headline) / (len(headline) or 1)
         fullness = min(1, len(sentence.encode()) / 90)
         standing = _WEAK_SHARE if _WEAK.search(sentence) else 1
-        return float((weights[number] / heaviest) ** 0.5 + echo + 0.9 / (1 + number)) * fullness * standing
+        lead = (_LEAD if echo or weights[number] or not headline else _STRAY_LEAD) / (1 + number)
+        return float((weights[number] / heaviest) ** 0.5 + echo + lead) * fullness * standing
 
     chosen: list[int] = []
     room = MAX_SUMMARY + 1

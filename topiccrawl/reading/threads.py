@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import accumulate, pairwise
 
-from topiccrawl.reading.body import SENTENCE_MARK, is_linkish
+from topiccrawl.reading.body import SENTENCE_MARK, is_linkish, is_prose
 from topiccrawl.reading.layout import Box, Line
 from topiccrawl.reading.markup import Markup
 
@@ -19,6 +19,7 @@ _LABEL = re.compile(
     r"|\d\d?[-/.月]\d\d?日? \d\d?:\d\d|\d{4}-\d\d?-\d\d?)[^。，]{0,16}$",
     re.IGNORECASE,
 )
+_TITLE = 24  # bytes: a longer anchor is a title, not a user's name
 _LONGEST_LABEL = 90  # bytes
 _SHORT_OPENING = 400  # bytes: under a longer text on a page that is no forum's, posts are readers' comments
 _STRAY_COST = 20  # bytes: a name or a button counts against a box, so that a post's text beats the post's frame
@@ -35,12 +36,22 @@ def thread_lines(markup: Markup) -> list[Line]:
     opening = [n for n in span if n < first and not lines[n].furniture]
     if not is_forum and sum(lines[n].size for n in opening) > _SHORT_OPENING:
         return []
-    if sum(line.tag[0] == "h" and line.linked > 24 for line in lines[first:last]) >= len(posts) - 1:
+    if sum(line.tag[0] == "h" and line.linked > _TITLE for line in lines[first:last]) >= len(posts) - 1:
         return []  # posts under linked headings are the teasers of a front page
-    if markup.headline is not None and not opening:
-        opening = [n for n in range(markup.headline, first) if _worth(lines[n]) > 0]
+    if not any(_worth(lines[n]) > 0 for n in opening):
+        top = first if markup.headline is None else markup.headline
+        opening = [n for n in range(top, first) if _worth(lines[n]) > 0]
     numbers = sorted({*opening, *(n for post in posts for n in range(post.start, post.end))})
-    return [lines[n] for n in numbers if _is_said(lines[n]) and lines[n].text != markup.title]
+    said = [lines[n] for n in numbers if _is_said(lines[n]) and lines[n].text != markup.title]
+    size = sum(line.size for line in said)
+    # A board has more titles than talk, and an article that only looks like a thread has its prose elsewhere.
+    titles = sum(line.linked for line in lines[first:last] if line.linked > _TITLE and _is_shown_link(line))
+    prose = sum(lines[n].size for n in span if is_prose(lines[n]) and not lines[n].furniture)
+    return said if size > max(titles, prose / 2) else []
+
+
+def _is_shown_link(line: Line) -> bool:
+    return not line.furniture and is_linkish(line)
 
 
 def _is_forum(markup: Markup) -> bool:
