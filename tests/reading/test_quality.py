@@ -63,6 +63,7 @@ def test_the_text_starts_under_its_headline():
     [
         ("<p>文/山下客</p><p>视频加载中，请稍候...</p>", ""),
         ("<p>关注公众号“山下客”，每天都有新故事！</p>", ""),
+        ("<p>文 山下客</p><p>图片来源网络</p>", ""),
         ("", "<p>山城日报记者 山下客</p>"),
         ("", "<h3>说说你的看法</h3>"),
         ("", f"<p>声明：本站只提供存储空间。</p><div>精彩推荐</div><p>{OTHER * 3}</p>"),
@@ -140,3 +141,7 @@ def test_a_forums_board_is_a_list():
         for n in range(20)
     )
     assert read(f"<div id=forum><h1>火山版</h1>{rows}</div>", "火山版")[0] is Kind.LIST
+
+
+def test_a_blurb_in_a_heading_is_not_the_title():
+    assert read(f"<h1>{OTHER * 3}</h1>{paragraphs()}")[1].title == TITLE

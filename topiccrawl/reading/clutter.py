@@ -15,7 +15,7 @@ _CREDIT = re.compile(
     r"|\W{0,2}(?:advert(?:isement)?|share this(?: \w+)?|loading|comments|(?:story|article) continues.{0,24}"
     r"|广告|分享|收藏|打印|关闭|编辑|返回顶部|[上下]一页.*|.{0,12}加载中(?:，请稍[候后])?|自动播放|(?:视频|网络)截图|资料图片?)\W{0,3}$"
     r"|\W?(?:责任)?编辑 \w{2,4}(?: |\W?$)|(?:A[-+] ?){2}$|(?:简介|评论|更多)\W{0,2}$|\d{5,}$"
-    r"|(?:\d{1,2} ){1,12}[上下]一[页頁]|[\d年月日/ -]{8,12} \d\d:\d\d(?::\d\d)?$",
+    r"|图片来源[^，。]{2,16}$|(?:\d{1,2} ){1,12}[上下]一[页頁]|[\d年月日/ -]{8,12} \d\d:\d\d(?::\d\d)?$",
     re.IGNORECASE,
 )
 _NOTICE = re.compile(
@@ -29,11 +29,11 @@ _NOTICE = re.compile(
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(
-    r"[(（][\w ]{1,12}[)）]|[□■].{2,14}|(?:文|图|撰文|摄影|摄制|制图|总?策划) ?[/|｜:：].{2,20}|\w{0,8}记者(?: \w{2,4}){1,4}"
-    r"|\W{0,3}(?:the )?end\W{0,3}",
+    r"[(（][\w ]{1,12}[)）]|[□■].{2,14}|(?:文|图|撰文|摄影|摄制|制图|总?策划) ?[/|｜:：].{2,20}"
+    r"|\w{0,8}记者(?: \w{2,4}){1,4}|\W{0,3}(?:the )?end\W{0,3}",
     re.IGNORECASE,
 )
-_WRITER = re.compile(r"撰?文 ?[/|｜丨]|By [A-Z]\w+ [A-Z]")
+_WRITER = re.compile(r"撰?文(?: ?[/|｜丨]| \w{2,4}$)|By [A-Z]\w+ [A-Z]")
 _LONGEST_CREDIT = 100  # characters
 _LONGEST_NOTICE = 250  # characters
 _LONGEST_BYLINE = 60  # characters

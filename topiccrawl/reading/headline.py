@@ -11,6 +11,7 @@ _NOT_WORD = re.compile(r"[\W_]+")
 _BYLINE_REACH = 12  # lines of byline and buttons between a headline and its text
 _MENU_REACH = 100  # the same with menus, such as one of languages
 _SHORTEST_HEADLINE = 4  # Han characters
+_LONGEST_UNCONFIRMED = 240  # bytes: a longer heading is a blurb for search engines
 _HEADINGS = ("h1", "h2", "h3")
 
 
@@ -48,7 +49,8 @@ def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str])
         score = 0.0
         if any(key in text for text in stated) and len(key) >= 0.6 * len(own_key):
             score = 2 + heading + min(len(key), 60) / 20 - (3 if line.linked and len(key) < 8 else 0)
-        if heading and not line.linked and not line.furniture and _is_just_above(layout, number, first_prose):
+        is_plain = heading and not (line.linked or line.furniture) and line.size <= _LONGEST_UNCONFIRMED
+        if is_plain and _is_just_above(layout, number, first_prose):
             # A heading just above the text may differ from the title, unless the title is a headline itself.
             if line.tag == "h1" and (len(key) >= 8 or 2 * len(key) >= len(own_key) or key == first_part):
                 score += 3.5

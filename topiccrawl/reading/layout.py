@@ -206,8 +206,7 @@ def _mark(layout: Layout, furniture: list[Box], comments: list[Box]) -> None:
     lines = layout.lines
     prose = [0, *accumulate(line.size - line.linked if line.size > 60 else 0 for line in lines)]
     headlines = [0, *accumulate(line.tag == "h1" and not line.linked and line.size > 12 for line in lines)]
-    starts = {box.start for box in layout.boxes if box.name.endswith(_DECLARED_BODY)}
-    bodies = [0, *accumulate(number in starts for number in range(len(lines)))]
+    body = next((box.start for box in layout.boxes if _DECLARED_BODY in box.name), -1)
     for boxes in (furniture, comments):
         marked_from = len(lines)
         for box in reversed(boxes):
@@ -215,7 +214,7 @@ def _mark(layout: Layout, furniture: list[Box], comments: list[Box]) -> None:
             if box.start >= marked_from or (headlines[box.end] > headlines[box.start] and size > _SHORT_TEXT):
                 continue
             may_wrap = boxes is furniture and box.tag not in _FURNITURE_TAGS and not _NEVER_WRAPPER.search(box.name)
-            holds_body = bodies[box.end] > bodies[box.start]
+            holds_body = box.start <= body < box.end
             if may_wrap and size > _SHORT_TEXT and (holds_body or size > _WRAPPER_SHARE * prose[-1]):
                 continue
             marked_from = box.start

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from topiccrawl.reading.body import SENTENCE_MARK, is_linkish, is_prose
@@ -61,7 +62,7 @@ def _is_forum(markup: Markup) -> bool:
     start = markup.span.start
     top = start if markup.headline is None else markup.headline
     around = (box for box in markup.layout.boxes if box.start <= top < box.end or box.start <= start < box.end)
-    return any(_FORUM_NAME.search(box.name) for box in around)
+    return any(_names_forum(box.name) for box in around)
 
 
 def _find_posts(markup: Markup, *, named_only: bool) -> list[Box]:
@@ -69,7 +70,7 @@ def _find_posts(markup: Markup, *, named_only: bool) -> list[Box]:
     classes: dict[str, list[Box]] = defaultdict(list)
     top = markup.headline or 0
     for box in markup.layout.boxes:
-        if len(box.name) > 1 and box.start >= top and (not named_only or _POST_BODY.search(box.name)):
+        if len(box.name) > 1 and box.start >= top and (not named_only or _names_post(box.name)):
             alike = classes[box.name.lstrip().partition(" ")[0]]
             while alike and alike[-1].start >= box.start:
                 alike.pop()
@@ -85,6 +86,16 @@ def _find_posts(markup: Markup, *, named_only: bool) -> list[Box]:
 
     best = max(repeated, key=worth)
     return best if worth(best) > 0 else []
+
+
+@lru_cache(maxsize=8192)
+def _names_post(name: str) -> bool:
+    return bool(_POST_BODY.search(name))
+
+
+@lru_cache(maxsize=8192)
+def _names_forum(name: str) -> bool:
+    return bool(_FORUM_NAME.search(name))
 
 
 def _is_said(line: Line) -> bool:
