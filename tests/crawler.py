@@ -1,6 +1,7 @@
 """Runs the real commands in processes of their own, and reads the database as any SQLite client would."""
 
 import contextlib
+import json
 import os
 import sqlite3
 import subprocess
@@ -50,7 +51,7 @@ class Crawler:
 
     def launch(self, *command, **popen):
         defaults = {"cwd": self.folder, "env": self.environment, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        program = Path(sys.executable).with_name(command[0])
+        program = Path(sys.executable).parent / command[0]
         process = subprocess.Popen([program, *map(str, command[1:])], encoding="utf-8", **(defaults | popen))
         self.processes.append(process)
         return process
@@ -74,6 +75,14 @@ class Crawler:
     def command(self, *arguments):
         """Runs `topiccrawl` to its end."""
         return self.finish(self.launch("topiccrawl", *arguments))
+
+    def found(self, *words):
+        """The URLs on the first page of a search."""
+        answer = self.command("search", "--db", self.db, "--json", *words).succeeded().stdout
+        return {hit["url"] for hit in json.loads(answer)["hits"]}
+
+    def waiting(self):
+        return self.query("SELECT url FROM urls WHERE state = 'waiting'")[0]["url"]
 
     def query(self, sql, *parameters):
         with contextlib.closing(sqlite3.connect(f"{self.db.as_uri()}?mode=ro", uri=True)) as connection:

@@ -8,6 +8,7 @@ from scrapy.settings import Settings
 
 from topiccrawl import __version__
 from topiccrawl.extensions.collector import CollectingWorker
+from topiccrawl.extensions.pause import Pause
 from topiccrawl.extensions.report import Report
 from topiccrawl.middlewares.addresses import AddressMiddleware
 from topiccrawl.middlewares.headers import HeadersMiddleware
@@ -47,6 +48,7 @@ COMPONENTS = (
     ("ITEM_PIPELINES", ExtractPipeline, 50),
     ("ITEM_PIPELINES", StorePipeline, 950),
     ("EXTENSIONS", Report, 0),
+    ("EXTENSIONS", Pause, 0),
     ("EXTENSIONS", CollectingWorker, 0),
 )
 OTHER_SCHEMES = ("data", "file", "ftp", "s3")

@@ -22,6 +22,11 @@ NAMED_SCOPES = ("site", "host", "web")
 TOPIC_ARGUMENTS = ("keywords", "exclude", "examples", "scorer")
 # These say where the arguments and the crawl are, so they are not stored with it.
 LOCATIONS = {"seed_file", "topic_file", "job", "db"}
+SEARCH_URL = "TOPICCRAWL_SEARCH_URL"
+NO_ENGINE = (
+    f"a query needs a search engine, and none is built in. Give search_url, or set {SEARCH_URL}, to a SearXNG "
+    "instance, or to any search page with {query} in its URL"
+)
 MAX_FILE_BYTES = 20_000_000
 MAX_COUNT = 1_000_000_000
 
@@ -39,6 +44,14 @@ class Strategy(StrEnum):
     DFS = "dfs"
 
 
+class Archiving(StrEnum):
+    """Which responses are saved."""
+
+    NONE = "none"
+    KEPT = "kept"
+    ALL = "all"
+
+
 def typed_url(typed: str) -> str:
     """A URL as a person types it, in the form that the crawl knows it by."""
     url = resolve(typed if _SCHEME.match(typed) else f"https://{typed.removeprefix('//')}")
@@ -54,6 +67,12 @@ def _joined(value: object) -> str:
 def _urls(value: object) -> tuple[str, ...]:
     words = (word.strip("\"'") for word in _BETWEEN_URLS.split(_joined(value)))
     return tuple(dict.fromkeys(typed_url(word) for word in words if word))
+
+
+def search_urls(value: object) -> tuple[str, ...]:
+    """Search engines' URLs, whose placeholders stay as they are."""
+    urls = (typed_url(word) for word in _joined(value).split())
+    return tuple(dict.fromkeys(re.sub("%7B(query|page)%7D", r"{\1}", url) for url in urls))
 
 
 def _terms(value: object) -> str:
@@ -123,6 +142,16 @@ class Options(BaseModel):
         None, description="links to follow from a seed; 0 is the seeds alone"
     )
     tunnel: Count = Field(3, description="off-topic pages in a row whose links are still followed")
+    query: Annotated[str, AfterValidator(str.strip)] = Field(
+        "", max_length=500, description="take start URLs from search engines' hits for these words"
+    )
+    search_url: Annotated[tuple[str, ...], BeforeValidator(search_urls)] = Field(
+        (), description="SearXNG instances, or search pages with {query} in their URL"
+    )
+    refresh: bool = Field(False, description="1 revisits the crawl for what is new, with a new budget")
+    archive: Annotated[Archiving, BeforeValidator(_lower)] = Field(
+        Archiving.NONE, description="none, kept or all: the responses to save as WARC"
+    )
     job: Annotated[str | None, AfterValidator(_job)] = Field(None, description="the crawl's name")
     db: File = Field(None, description="the crawl's SQLite file; by default crawls/JOB.db")
 
@@ -136,7 +165,7 @@ class Options(BaseModel):
             seeds = dict.fromkeys((*options.seed, *_read_seed_file(options.seed_file)))
             options = options.model_copy(update={"seed": tuple(seeds)})
         if not (options.has_start or options.job or options.db):
-            raise ArgumentError({"seed": "give a start URL, such as seed=https://example.org/"})
+            raise ArgumentError({"seed": "give a start URL, such as seed=https://example.org/, or a query"})
         return options
 
     @classmethod
@@ -149,7 +178,7 @@ class Options(BaseModel):
     @property
     def has_start(self) -> bool:
         """Whether these arguments can start a crawl, and not only resume one."""
-        return bool(self.seed or self.examples)
+        return bool(self.seed or self.examples or self.query)
 
     @property
     def name(self) -> str:
@@ -158,13 +187,15 @@ class Options(BaseModel):
             return self.job
         if self.db and not self.has_start:
             return self.db.stem
-        identity = json.dumps([sorted(self.seed), *map(self._meaning, TOPIC_ARGUMENTS)])
-        host = re.sub(r"[^\w.-]", "_", host_of((self.seed or self.examples)[0])).lstrip(".")[:80]
+        query = [normalize(self.query).split()] if self.query else []
+        identity = json.dumps([sorted(self.seed), *map(self._meaning, TOPIC_ARGUMENTS), *query])
+        urls = self.seed or self.examples
+        host = re.sub(r"[^\w.-]", "_", host_of(urls[0]) if urls else self.query[:30]).lstrip(".")[:80]
         return f"{host}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
 
     def to_json(self) -> str:
         """What is stored with the crawl."""
-        return self.model_dump_json(exclude=LOCATIONS)
+        return self.model_dump_json(exclude=LOCATIONS | {"refresh"})
 
     def resuming(self, stored: str) -> Self:
         """These arguments over a crawl's stored ones: seeds add up, and the topic must be the same."""
@@ -173,7 +204,7 @@ class Options(BaseModel):
         for name in TOPIC_ARGUMENTS:
             if given.pop(name, None) and self._meaning(name) != before._meaning(name):
                 was = _joined(getattr(before, name)).replace("\n", ", ") or "(none)"
-                advice = "Leave it out to resume, or give another job or db to start a new crawl"
+                advice = "Leave it out to resume, give another job or db for a new crawl, or use `topiccrawl rescore`"
                 raise ArgumentError({name: f"this crawl has another topic, with {name}={was}. {advice}"})
         return before.model_copy(update=given | {"seed": tuple(dict.fromkeys(before.seed + self.seed))})
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
+
 
 class State(StrEnum):
     """Where a URL stands."""
@@ -24,6 +26,7 @@ class Reason(StrEnum):
     KEPT = "kept"
     OFF_TOPIC = "off-topic"
     LIST = "list"
+    FEED = "feed"  # or a sitemap
     REDIRECT = "redirect"
     DUPLICATE = "duplicate"
     PART = "part"
@@ -33,7 +36,11 @@ class Reason(StrEnum):
     NEEDS_JAVASCRIPT = "needs-javascript"
     UNWANTED_TYPE = "unwanted-type"
     TOO_LARGE = "too-large"
+    SCANNED = "scanned"
+    ENCRYPTED = "encrypted"
+    BROKEN = "broken"
     DROPPED = "dropped"
+    UNCHANGED = "unchanged"  # a revisit's outcome; the URL gets back the reason that it had
 
     HTTP_ERROR = "http-error"
     SERVER_ERROR = "server-error"
@@ -51,6 +58,14 @@ class Reason(StrEnum):
     ROBOTS = "robots"
     INWARD_ADDRESS = "inward-address"
     TRAP = "trap"
+    POSTPONED = "postponed"  # it was waiting when a refresh began, so it is nothing new
+
+
+# The reasons that show that a page with text or links was fetched.
+PAGE_READ = frozenset(
+    {Reason.KEPT, Reason.OFF_TOPIC, Reason.LIST, Reason.FEED, Reason.DUPLICATE, Reason.PART, Reason.NOINDEX}
+    | {Reason.DROPPED, Reason.UNCHANGED}
+)
 
 
 class Role(StrEnum):
@@ -59,6 +74,7 @@ class Role(StrEnum):
     LINK = "link"
     SEED = "seed"
     EXAMPLE = "example"
+    HIT = "hit"  # of a search engine
     PART = "part"  # a further page of a kept article
 
 
@@ -82,6 +98,7 @@ class Place(StrEnum):
     FRAME = "frame"
     PAGER = "pager"  # another page of the same list
     PART = "part"  # another page of the same article
+    FEED = "feed"  # the link leads to a feed or a sitemap
     SCRIPT = "script"  # a refresh or a script's target on a page that has main text
 
 
@@ -93,6 +110,32 @@ class Link(NamedTuple):
     context: str = ""  # the words around the anchor
     block: int = 0  # the same for siblings: links of one list or paragraph
     place: Place = Place.LIST
+    fresh: float = 0.0  # in a feed or a sitemap: 1 for the newest date, and less for older ones
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A response, with its body decompressed."""
+
+    url: str
+    status: int
+    headers: tuple[tuple[str, str], ...]
+    body: bytes
+    encoding: str | None = None  # of a text
+
+    def header(self, name: str) -> str:
+        """A header's values, one a line."""
+        return "\n".join(value for key, value in self.headers if key.lower() == name.lower())
+
+    @property
+    def media_type(self) -> str:
+        """The content type without its parameters."""
+        return media_type_of(self.header("Content-Type"))
+
+
+def media_type_of(content_type: str) -> str:
+    """The first type in a Content-Type header, without its parameters."""
+    return content_type.partition("\n")[0].partition(";")[0].partition(",")[0].strip().lower()
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +153,7 @@ class Page:
     part: int = 1  # and its number there
     noindex: bool = False
     nofollow: bool = False
+    feed: bool = False  # a list that is a feed or a sitemap
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,6 +208,9 @@ class Outcome:
     on_topic: bool = False
     fetched_at: str | None = None  # None if it was never requested
     document: Document | None = None
+    validators: dict[str, str] = field(default_factory=dict)  # the headers of a conditional request for it
+    fingerprint: int | None = None  # of a document's title and text
+    warc: bytes = b""  # the response's record, if it is to be archived
 
 
 class Entry(NamedTuple):
@@ -177,5 +224,6 @@ class Entry(NamedTuple):
     redirects: int = 0  # redirects in a row that led to it
     parent_url: str | None = None
     anchor: str = ""
+    revisit: str = ""  # in a refresh: JSON with the validators and the fingerprint from the last visit
     evidence: bytes = b""  # what the ranker knows about it
     priority: float = 0.0

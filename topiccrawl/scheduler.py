@@ -6,6 +6,7 @@ import itertools
 import logging
 from collections.abc import Coroutine
 from contextlib import suppress
+from functools import partial
 from typing import Any, Self
 
 from scrapy import Request, signals
@@ -21,6 +22,7 @@ from twisted.python.failure import Failure
 
 from topiccrawl.crawling.visit import Visit
 from topiccrawl.errors import CrawlError
+from topiccrawl.fetching.engines import ask_engines
 from topiccrawl.fetching.robots import fetch_robots
 from topiccrawl.records import Reason
 from topiccrawl.spiders.topic import TopicSpider, spider_of, visit_of
@@ -85,9 +87,10 @@ class Scheduler(BaseScheduler):
         await asyncio.gather(*self._tasks, return_exceptions=True)
         cause = "it was interrupted" if reason == "shutdown" else f"Scrapy closed it ({reason})"
         await self._run.close(f"{cause}; the same command resumes it")
+        self._spider.workers.close()
 
     async def _begin(self) -> None:
-        await self._run.begin()
+        await self._run.begin(partial(ask_engines, self._crawler))
         if self._run.error:
             raise CloseSpider("failed")
         self._start(self._pump())

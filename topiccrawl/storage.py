@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from scrapy.settings import BaseSettings
 
 from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.fetching.engines import engines_of
 from topiccrawl.frontier.protocol import Frontier
 from topiccrawl.frontier.sqlite import SqliteFrontier
 from topiccrawl.options import Options
@@ -27,6 +28,8 @@ def open_frontier(options: Options, settings: BaseSettings) -> tuple[Frontier, P
     path = options.db or data_folder(settings["TOPICCRAWL_DATA_DIR"]) / f"{options.name}.db"
     if not (options.has_start or path.exists()):
         raise ArgumentError({"seed": f"there is no crawl to resume at {path}; give a start URL"})
+    if not path.exists():
+        engines_of(options, settings)  # a mistake leaves no file behind
     return SqliteFrontier(path), path.absolute()
 
 

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 MAX_URL_LENGTH = 2048  # many servers refuse longer ones
 
 MEDIA_EXTENSIONS = frozenset(
-    """3gp 7z aac aiff apk avi avif bin bmp bz2 css deb dmg doc docx eot epub exe flac flv gif gz heic ico ipa iso
-    jar jpeg jpg js m3u8 m4a m4v mid mjs mkv mov mp3 mp4 mpeg mpg msi odp ods odt ogg ogv otf pdf png pps ppt
+    """3gp 7z aac aiff apk avi avif bin bmp bz2 css deb dmg doc eot epub exe flac flv gif gz heic ico ipa iso
+    jar jpeg jpg js m3u8 m4a m4v mid mjs mkv mov mp3 mp4 mpeg mpg msi odp ods odt ogg ogv otf png pps ppt
     pptx psd rar rm rmvb rpm rtf svg swf tar tgz tif tiff torrent ttf wav webm webp wma wmv woff woff2 wps xls
     xlsx xz zip""".split()  # noqa: SIM905
 )
@@ -112,5 +112,5 @@ def _suffix_list() -> Callable[[str], "ExtractResult"]:
 
 
 def is_media(url: str) -> bool:
-    """Whether a resolved URL's extension says that it is no web page."""
+    """Whether a resolved URL's extension says that it is nothing that can be read."""
     return url.partition("?")[0].rpartition(".")[2].lower() in MEDIA_EXTENSIONS

@@ -51,7 +51,7 @@ def test_equal_priorities_keep_their_order_within_a_host(frontier):
 
 
 def test_an_entry_comes_back_as_it_went_in(frontier):
-    entry = Entry(url("a1"), None, Role.PART, 2, 1, 3, url("b1"), '锚 "text"', bytes(range(256)), 0.25)
+    entry = Entry(url("a1"), None, Role.PART, 2, 1, 3, url("b1"), '锚 "text"', "{}", bytes(range(256)), 0.25)
     frontier.add([entry])
     assert frontier.lookup([url("a1"), url("a2")]) == {url("a1"): entry}
     assert frontier.lease(1, 0)[0].entry == entry

@@ -1,15 +1,17 @@
 """The `topiccrawl` command."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from typing import Protocol
 
 from topiccrawl import __version__
-from topiccrawl.cli import crawl, demo, status
+from topiccrawl.cli import collect, crawl, delete, demo, export, rerank, rescore, search, serve, status, why
 from topiccrawl.cli.display import printable
 from topiccrawl.errors import ArgumentError, CrawlError
 
+WITH_QUERY = ("search", "export")
 INTERRUPTED = 130  # as a shell reports Ctrl-C
 
 
@@ -23,7 +25,10 @@ class Command(Protocol):
     def run(self, arguments: argparse.Namespace) -> int: ...
 
 
-COMMANDS: dict[str, Command] = {"demo": demo, "crawl": crawl, "status": status}
+COMMANDS: dict[str, Command] = {
+    module.__name__.rpartition(".")[2]: module
+    for module in (demo, crawl, status, search, why, export, serve, rescore, rerank, collect, delete)
+}
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -33,15 +38,24 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
     for name, command in COMMANDS.items():
         # Without abbreviations, a new option cannot break a script, and --topic is not taken for --topic-file.
-        command.add_arguments(
-            commands.add_parser(name, help=command.HELP, description=command.HELP, allow_abbrev=False)
-        )
+        own = commands.add_parser(name, help=command.HELP, description=command.HELP, allow_abbrev=False, add_help=False)
+        # Where there is a query, -h would take -hybrid for itself.
+        own.add_argument(*["-h"] * (name not in WITH_QUERY), "--help", action="help", help="show this help")
+        command.add_arguments(own)
     return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command, and returns its exit status."""
-    arguments = build_parser().parse_args(argv)
+    parser = build_parser()
+    arguments, rest = parser.parse_known_args(argv)
+    # A query's words may stand between options, and one that is excluded looks like an option.
+    if arguments.command in WITH_QUERY and rest == ["-h"] and not arguments.query:
+        parser.parse_args([arguments.command, "--help"])
+    elif arguments.command in WITH_QUERY and not any(word.startswith("--") for word in rest):
+        arguments.query += rest
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
     try:
         return COMMANDS[arguments.command].run(arguments)
     except CrawlError as error:
@@ -49,3 +63,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2 if isinstance(error, ArgumentError) else 1
     except KeyboardInterrupt:
         return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

@@ -3,23 +3,38 @@
 import argparse
 import os
 import sys
+from collections.abc import Iterable, Mapping, Sequence
 
 from topiccrawl.options import Options
 
 HELP = "start a crawl, or resume it"
 SETTINGS_MODULE = "topiccrawl.settings"
 # Arguments that are lists, so that repeating their option adds to them.
-LISTS = {"seed", "keywords", "exclude", "examples"}
+LISTS = {"seed", "keywords", "exclude", "examples", "search_url"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("urls", nargs="*", metavar="URL", help="start URLs, like --seed")
-    for name, field in Options.model_fields.items():
-        default = "" if field.default in (None, "", ()) else f" (default: {field.default})"
+    add_options(parser, Options.model_fields)
+    parser.add_argument("-O", "--output", metavar="FILE", help="also write this run's kept pages, as to out.jsonl")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    given = typed_options(vars(arguments) | {"seed": arguments.urls + arguments.seed}, Options.model_fields)
+    return crawl(given, arguments.set, arguments.output)
+
+
+def add_options(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
+    """Adds an option for each of these spider arguments, and one for settings."""
+    for name in names:
+        field = Options.model_fields[name]
+        default = f" (default: {field.default})" if field.default else ""
         parser.add_argument(
             f"--{name.replace('_', '-')}",
             action="append",
             default=[],
+            nargs="?" if field.annotation is bool else None,
+            const="1" if field.annotation is bool else None,
             help=f"{field.description}{default}".replace("%", "%%"),
         )
     parser.add_argument(
@@ -31,23 +46,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="a Scrapy setting, such as DOWNLOAD_DELAY=2; may be repeated",
     )
-    parser.add_argument("-O", "--output", metavar="FILE", help="also write this run's kept pages, as to out.jsonl")
 
 
-def run(arguments: argparse.Namespace) -> int:
-    typed = vars(arguments) | {"seed": arguments.urls + arguments.seed}
-    given = {
-        name: "\n".join(typed[name]) if name in LISTS else typed[name][-1]
-        for name in Options.model_fields
-        if typed[name]
-    }
+def typed_options(typed: Mapping[str, list[str]], names: Iterable[str]) -> dict[str, str]:
+    """The spider arguments that were given."""
+    return {name: "\n".join(typed[name]) if name in LISTS else typed[name][-1] for name in names if typed[name]}
+
+
+def crawl(given: Mapping[str, str], settings: Sequence[str], output: str | None = None) -> int:
+    """Runs the spider in this process, and returns its exit status."""
     Options.parse(given)  # A mistake is told at once, before Scrapy loads.
     command = ["scrapy", "crawl", "topic"]
     for name, value in given.items():
         command += ["-a", f"{name}={value}"]
-    command += [f"--set={setting}" for setting in arguments.set]
-    if arguments.output:
-        command.append(f"--overwrite-output={arguments.output}")
+    command += [f"--set={setting}" for setting in settings]
+    if output:
+        command.append(f"--overwrite-output={output}")
     return _execute(command)
 
 

@@ -47,7 +47,8 @@ def run(arguments: argparse.Namespace) -> int:
     program = shlex.quote(sys.argv[0]) if Path(sys.argv[0]).stem == "topiccrawl" else "topiccrawl"
     say()
     say(f"The documents are in the `pages` table of {path}. Next:")
-    say(f"  {program} status --db {shlex.quote(str(path))}", "bold")
+    say(f"  {program} serve --dir {shlex.quote(str(path.parent))}    # open it in a browser", "bold")
+    say(f"  {program} search battery --db {shlex.quote(str(path))}", "bold")
     say(f"  {program} crawl https://example.org/ --keywords 'your, topic'", "bold")
     return 0
 

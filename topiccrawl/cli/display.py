@@ -1,5 +1,6 @@
 """Shows text on a terminal as text: never as markup, and never as control codes."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 
@@ -20,6 +21,11 @@ def printable(text: str) -> str:
 def say(text: str = "", style: str = "") -> None:
     """Prints one line, unbroken, so that a path in it can be copied."""
     Console().print(Text(printable(text), style), soft_wrap=True)
+
+
+def show_json(value: object) -> None:
+    """Prints JSON in ASCII, which is safe for any terminal and any encoding."""
+    print(json.dumps(value, indent=2))
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:

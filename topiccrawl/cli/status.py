@@ -1,34 +1,51 @@
-"""`topiccrawl status`: how a stored crawl stands."""
+"""`topiccrawl status`: how a stored crawl or a shared job stands."""
 
 import argparse
-import json
-from contextlib import closing
 from dataclasses import asdict
 
-from topiccrawl.cli.display import say, show_table
-from topiccrawl.cli.stored import add_db_option, chosen_crawl
-from topiccrawl.store.database import is_running, open_readonly, storage_errors
+from topiccrawl.cli.display import say, show_json, show_table
+from topiccrawl.cli.shared import add_job_options, on_job
+from topiccrawl.cli.stored import add_db_option, add_json_option, chosen_crawl, reading
+from topiccrawl.store.database import is_running
 from topiccrawl.store.status import Status, read_status
 
-HELP = "show a crawl's counts, hosts and harvest rate"
+HELP = "show a crawl's counts, hosts and harvest rate, or a shared job's workers"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_db_option(parser)
-    parser.add_argument("--json", action="store_true", help="print one JSON object, for programs")
+    add_job_options(parser)
+    add_json_option(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    path = chosen_crawl(arguments)
-    with storage_errors(path), closing(open_readonly(path)) as connection:
-        connection.execute("BEGIN")  # One snapshot, so that the counts of a running crawl agree.
+    if arguments.redis or arguments.job:
+        _show_job(arguments)
+        return 0
+    with reading(arguments) as connection:
         status = read_status(connection)
+    path = chosen_crawl(arguments)
     running = is_running(path)
     if arguments.json:
-        print(json.dumps({"db": str(path.absolute()), "running": running, **asdict(status)}, indent=2))
+        show_json({"db": str(path.absolute()), "running": running, **asdict(status)})
     else:
         _show(status, running=running)
     return 0
+
+
+def _show_job(arguments: argparse.Namespace) -> None:
+    from topiccrawl.operations.cluster import job_status
+
+    job = on_job(arguments, job_status)
+    if arguments.json:
+        show_json(asdict(job))
+        return
+    budget = f"{job.spent:,} of the budget of {job.budget:,} spent" if job.budget else "no budget"
+    say(f"Job {arguments.job}: {'over' if job.over else 'running' if job.workers else 'without workers'}", "bold")
+    say(f"Fetched {job.fetched:,} pages, {job.on_topic:,} on topic; {budget}")
+    say(f"Waiting {job.waiting:,}, leased {job.leased:,}")
+    say(f"Backlog: {job.backlog:,} results for {job.database or 'a file'}; collector: {job.collector or 'none'}")
+    show_table(("Worker", "Leases"), job.workers.items())
 
 
 def _show(status: Status, *, running: bool) -> None:

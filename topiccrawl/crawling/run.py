@@ -1,7 +1,7 @@
 """One run of a crawl: hands out visits, and takes each to its outcome."""
 
 import asyncio
-import logging
+import json
 import sqlite3
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, replace
@@ -13,26 +13,24 @@ from topiccrawl.crawling import ending
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.links import Links
 from topiccrawl.crawling.manners import Manners
+from topiccrawl.crawling.rounds import RETRIED_NEXT_RUN, AskEngines, Round
 from topiccrawl.crawling.seeds import pushed_url
 from topiccrawl.crawling.topics import TopicSource
 from topiccrawl.crawling.visit import PASSING, Slot, Trouble, Visit
 from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.frontier import traps
 from topiccrawl.frontier.hosts import back_off
-from topiccrawl.frontier.protocol import PAGE_READ, Backlog, Frontier
+from topiccrawl.frontier.protocol import Backlog, Frontier
 from topiccrawl.frontier.robots import Robots
 from topiccrawl.frontier.scope import GIVEN
-from topiccrawl.options import Options
-from topiccrawl.records import Document, Kind, Outcome, Page, Reason, Role
+from topiccrawl.options import Archiving, Options
+from topiccrawl.records import PAGE_READ, Document, Kind, Outcome, Page, Reason, Role
 from topiccrawl.relevance.ranker import Ranker
 from topiccrawl.relevance.scorers import Scorer, load_scorer
 from topiccrawl.relevance.topic import Topic
+from topiccrawl.store.archive import warc_record
 from topiccrawl.store.database import storage_error
-
-logger = logging.getLogger(__name__)
-
-# Trying these again costs no budget, and their cause may have gone.
-RETRIED_NEXT_RUN = PASSING | {Reason.CERTIFICATE, Reason.ERROR, Reason.ROBOTS, Reason.INWARD_ADDRESS}
+from topiccrawl.urls import origin_of
 
 POLL_SECONDS = 0.05
 
@@ -53,7 +51,9 @@ class Rules:
     concurrency: int
     retries: int
     obey_robots: bool
+    delay: float
     jitter: float
+    refresh_share: float
     wait_for_seeds: bool
 
 
@@ -68,7 +68,7 @@ def _stops_the_run(
             return None
         try:
             return await step(run, *args, **kwargs)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, OSError) as error:
             run.fail(storage_error(run.location, error))
         except CrawlError as error:
             run.fail(error)
@@ -97,7 +97,7 @@ class Run:
         self._begun = False
 
     @_stops_the_run
-    async def begin(self) -> None:
+    async def begin(self, ask: AskEngines) -> None:
         """Creates the job or resumes it."""
         frontier = self._frontier
         can_start = self.options.has_start or self._rules.wait_for_seeds
@@ -107,11 +107,19 @@ class Run:
         self.links = Links(frontier, self.options)
         self._topics = TopicSource(frontier, self.options)
         await frontier.put("options", self.options.to_json())
+        await frontier.put("pace", json.dumps({"concurrency": self._rules.concurrency, "delay": self._rules.delay}))
         await frontier.put("stopped", "")
-        await frontier.begin_run(RETRIED_NEXT_RUN, self.options.seed + self.options.examples)
+        await frontier.put("failed", "")
+        self._round = Round(frontier, self.options, self.links)
+        file = self.location if isinstance(self.location, Path) else self.options.db
+        await self._round.open(file, self._rules.refresh_share)
         if topic := await self._topics.known():
             await self._adopt(topic)
-        await self.links.begin()
+        try:
+            await self._round.sow(ask)
+        except CrawlError as failure:
+            await self._record_stop(str(failure), failed=True)
+            raise
         await self._take_pushed_seeds()
         await self.leases.commit()
         self.backlog = replace(await frontier.backlog(self.options.max_pages), revision=0)
@@ -150,6 +158,8 @@ class Run:
     async def robots_fetched(self, visit: Visit, answer: Robots | Trouble, slot: Slot) -> None:
         """Ends the visit that held the host's turn for its robots.txt."""
         await self.leases.release(visit, self._manners.after_robots(visit.lease, answer, slot))
+        if isinstance(answer, Robots):
+            await self.links.name_sitemaps(visit.lease.entry, f"{origin_of(visit.url)}/robots.txt", answer.sitemaps)
         await self.leases.give_back(visit, attempted=False)
 
     @_stops_the_run
@@ -162,7 +172,7 @@ class Run:
         if trouble.reason in PASSING and (pace.set_aside or attempts <= self._rules.retries):
             await self.leases.give_back(visit, attempted=True, delay=0.0 if pace.set_aside else back_off(attempts))
             return
-        if trouble.reason not in RETRIED_NEXT_RUN:
+        if trouble.reason not in RETRIED_NEXT_RUN and not visit.last_visit:
             await self._witness(visit.url, None)
             await self.links.learn(visit.lease.entry, None, 0.0)
         await self._finish(visit, trouble.reason, trouble.detail)
@@ -173,6 +183,12 @@ class Run:
         await self.leases.release(visit, self._manners.after_page(visit.lease, None, slot))
         await self.links.redirect(visit.lease.entry, target)
         await self._finish(visit, Reason.REDIRECT, target)
+
+    @_stops_the_run
+    async def unchanged(self, visit: Visit, slot: Slot) -> None:
+        """The answer to a revisit says that the page is as it was."""
+        await self.leases.release(visit, self._manners.after_page(visit.lease, None, slot))
+        await self._finish(visit, Reason.UNCHANGED)
 
     @_stops_the_run
     async def arrived(self, visit: Visit, page: Page, slot: Slot) -> None:
@@ -196,13 +212,20 @@ class Run:
             if self._scorer is None or self.error:
                 return False
         visit.verdict = verdict = self._scorer.score(page)
-        visit.on_topic = verdict.score >= threshold or (entry.role is Role.PART and page.series is not None)
-        trapped = await self._witness(visit.url, page) >= traps.STALE_RUN and entry.role not in GIVEN
-        await self.links.learn(entry, page, verdict.score)
+        is_part = entry.role is Role.PART and page.series is not None
+        visit.on_topic = not page.feed and (verdict.score >= threshold or is_part)
+        stale_run = 0 if page.feed or entry.revisit else await self._witness(visit.url, page)
+        trapped = stale_run >= traps.STALE_RUN and entry.role not in GIVEN
+        # A feed teaches that feeds are no documents, so that a run of them does not eat the budget.
+        await self.links.learn(entry, *((None, 0.0) if page.feed else (page, verdict.score)))
         if not (page.nofollow and self._rules.obey_robots):
             await self.links.follow(entry, page, verdict.score, on_topic=visit.on_topic, trapped=trapped)
         self.leases.land(visit)
-        if page.kind is Kind.LIST and threshold > 0:
+        if page.feed:
+            await self._finish(visit, Reason.FEED)
+        elif entry.revisit and visit.fingerprint and visit.fingerprint == visit.last_visit["fingerprint"]:
+            await self._finish(visit, Reason.UNCHANGED)
+        elif page.kind is Kind.LIST and threshold > 0:
             await self._finish(visit, Reason.LIST)
         elif not visit.on_topic:
             await self._finish(visit, Reason.OFF_TOPIC)
@@ -213,7 +236,7 @@ class Run:
     @_stops_the_run
     async def keep(self, visit: Visit, document: Document) -> Outcome:
         """Ends a visit with its document, and returns the outcome as stored."""
-        return await self.leases.finish(visit, visit.outcome(Reason.KEPT, document=document))
+        return await self.leases.finish(visit, self._archived(visit, visit.outcome(Reason.KEPT, document=document)))
 
     @_stops_the_run
     async def abandon(self, visit: Visit, reason: Reason, detail: str, slot: Slot) -> None:
@@ -222,6 +245,11 @@ class Run:
             if not visit.released:
                 await self.leases.release(visit, self._manners.after_page(visit.lease, None, slot))
             await self._finish(visit, reason, detail)
+
+    def pause(self) -> None:
+        """Hands out no more visits."""
+        self.stopped = self.stopped or "it was paused; the same command resumes it"
+        self.leases.changed.set()
 
     def fail(self, error: CrawlError) -> None:
         """Stops the run for good."""
@@ -264,12 +292,14 @@ class Run:
 
     async def _conclude(self) -> None:
         if failure := ending.failure(self.backlog, self._manners, self._seed_troubles, self.options.max_pages):
-            await self._record_stop(str(failure))
+            await self._record_stop(str(failure), failed=True)
             raise failure
+        await self._round.end()
         self.stopped = ending.why_over(self.backlog, self._manners, self.options.max_pages)
 
-    async def _record_stop(self, why: str) -> None:
+    async def _record_stop(self, why: str, *, failed: bool = False) -> None:
         await self.links.exchange()
+        await self._frontier.put("failed", "yes" * failed)
         await self._frontier.put("stopped", why)
         await self.leases.commit()
 
@@ -287,7 +317,8 @@ class Run:
         patterns = {self.leases.take(lease): traps.pattern_of(lease.entry.url) for lease in leases}
         staleness = await self._frontier.staleness(set(patterns.values())) if patterns else {}
         for visit, pattern in patterns.items():
-            if visit.lease.entry.role is Role.LINK and traps.is_cut_off(visit.url, staleness.get(pattern, 0)):
+            entry = visit.lease.entry
+            if entry.role is Role.LINK and not entry.revisit and traps.is_cut_off(visit.url, staleness.get(pattern, 0)):
                 await self._finish(visit, Reason.TRAP, f"pages like {pattern} have stopped bringing new text")
             elif self._manners.needs_robots(visit.url):
                 visit.for_robots = True
@@ -299,8 +330,14 @@ class Run:
         fingerprints = traps.fingerprints_of(page)
         return await self._frontier.witness(traps.pattern_of(url), fingerprints, traps.least_new(fingerprints))
 
+    def _archived(self, visit: Visit, outcome: Outcome) -> Outcome:
+        wanted = self.options.archive is Archiving.ALL or (self.options.archive is Archiving.KEPT and outcome.document)
+        if not (wanted and visit.answer and visit.fetched_at) or outcome.reason is Reason.UNCHANGED:
+            return outcome
+        return replace(outcome, warc=warc_record(visit.answer, visit.fetched_at))
+
     async def _finish(self, visit: Visit, reason: Reason, detail: str = "") -> None:
-        outcome = await self.leases.finish(visit, visit.outcome(reason, detail))
+        outcome = await self.leases.finish(visit, self._archived(visit, visit.outcome(reason, detail)))
         if visit.lease.entry.role in GIVEN and reason not in PAGE_READ:
             cause = f"redirects to {detail}" if reason is Reason.REDIRECT else outcome.detail or reason
             self._seed_troubles[visit.url] = cause

@@ -4,6 +4,7 @@ import asyncio
 import logging
 
 from topiccrawl.crawling.visit import one_line
+from topiccrawl.discovery.engines import keywords_of
 from topiccrawl.frontier.protocol import Frontier
 from topiccrawl.options import Options
 from topiccrawl.records import Page, Role
@@ -22,7 +23,7 @@ class TopicSource:
     def __init__(self, frontier: Frontier, options: Options) -> None:
         self._frontier = frontier
         self._options = options
-        self._keywords = parse_keywords(options.keywords) if options.keywords else {}
+        self._keywords = parse_keywords(options.keywords) if options.keywords else keywords_of(options.query)
         self._exclude = parse_keywords(options.exclude) if options.exclude else {}
         self._examples: list[Page] = []
         self._seeds: list[Page] = []

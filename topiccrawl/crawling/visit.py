@@ -1,16 +1,20 @@
 """One lease on its way through the crawler."""
 
+import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
 from topiccrawl.frontier.protocol import Lease
-from topiccrawl.records import Document, Outcome, Page, Reason, State, Verdict
+from topiccrawl.records import TIME_FORMAT, Answer, Article, Document, Kind, Outcome, Page, Reason, State, Verdict
+from topiccrawl.text.fingerprints import fingerprint
 
 NO_ANSWER = frozenset({Reason.TIMEOUT, Reason.DNS, Reason.CONNECTION})
 PASSING = NO_ANSWER | {Reason.SERVER_ERROR}
 OVERLOADED = frozenset({429, 502, 503, 504})  # a 500 is about one page; these are about the host
 MAX_DETAIL = 300
 
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _FAILED = PASSING | {Reason.HTTP_ERROR, Reason.CERTIFICATE, Reason.ERROR}
 _SKIPPED = frozenset({Reason.ROBOTS, Reason.INWARD_ADDRESS, Reason.TRAP})
 
@@ -51,8 +55,10 @@ class Visit:
     ending: bool = False  # it has ended, or the frontier is being told so
     fetched_at: str | None = None
     status: int | None = None
+    answer: Answer | None = None
     page: Page | None = None
     html: str = ""
+    article: Article | None = None  # an attachment's
     verdict: Verdict | None = None
     on_topic: bool = False
 
@@ -61,16 +67,35 @@ class Visit:
         """The URL as the frontier knows it."""
         return self.lease.entry.url
 
+    @property
+    def last_visit(self) -> dict[str, Any]:
+        """In a refresh, the conditional `headers` and the text's `fingerprint` from the visit before."""
+        return json.loads(self.lease.entry.revisit) if self.lease.entry.revisit else {}
+
+    @property
+    def fingerprint(self) -> int | None:
+        """Of a document's title and text, apart from all that stands around them."""
+        page = self.page
+        return fingerprint(f"{page.title}\n{page.text}") if page and page.kind is Kind.DOCUMENT else None
+
     def mark_requested(self) -> None:
         """Notes the time; from here on the URL counts against the budget."""
-        self.fetched_at = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        self.fetched_at = now()
 
     def outcome(self, reason: Reason, detail: str = "", document: Document | None = None) -> Outcome:
         """The end of this visit, for this reason."""
         state = State.FAILED if reason in _FAILED else State.SKIPPED if reason in _SKIPPED else State.DONE
         fetched_at = None if state is State.SKIPPED else self.fetched_at
         detail = detail if reason is Reason.REDIRECT else one_line(detail)
-        return Outcome(self.url, state, reason, detail, self.status, self.verdict, self.on_topic, fetched_at, document)
+        found = ((request, self.answer and self.answer.header(response)) for response, request in _VALIDATORS.items())
+        validators = {name: value for name, value in found if value and value.isprintable()}
+        judged = self.verdict, self.on_topic, fetched_at, document
+        return Outcome(self.url, state, reason, detail, self.status, *judged, validators, self.fingerprint)
+
+
+def now() -> str:
+    """The time, as it is stored."""
+    return datetime.now(UTC).strftime(TIME_FORMAT)
 
 
 def one_line(text: str) -> str:

@@ -2,22 +2,22 @@
 
 from scrapy.http import Headers, Response, TextResponse
 
+from topiccrawl.crawling.answers import Reading, read_file, read_html, unreadable
 from topiccrawl.crawling.visit import Trouble
-from topiccrawl.fetching.troubles import header, trouble_of_status
-from topiccrawl.reading.limits import PageRefused
-from topiccrawl.reading.page import read_page
-from topiccrawl.records import Page, Reason
+from topiccrawl.errors import UnreadableError
+from topiccrawl.reading.formats import Format, format_of
+from topiccrawl.records import Answer, Reason, media_type_of
 from topiccrawl.urls import resolve
+from topiccrawl.workers import WorkerDiedError, Workers
 
 # The frontier does these jobs for the requests that it leases. A subclass's own requests keep Scrapy's ways.
 OUR_RULES = {"dont_redirect": True, "dont_retry": True, "dont_obey_robotstxt": True, "handle_httpstatus_all": True}
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
-PAGE_TYPES = frozenset({"", "text/html", "application/xhtml+xml"})
 
 
 def content_type(headers: Headers) -> str:
     """The media type, without its parameters."""
-    return (headers.get("Content-Type") or b"").decode("latin-1").split(";")[0].split(",")[0].strip().lower()
+    return media_type_of((headers.get("Content-Type") or b"").decode("latin-1"))
 
 
 def location_of(response: Response) -> str | None:
@@ -35,15 +35,33 @@ def redirect_of(response: Response) -> str | None:
     return resolve(location, response.url) if location else None
 
 
-def read_answer(url: str, response: Response, passing: set[int]) -> Page | Trouble:
-    """The page in a response that is no redirect. `passing` holds the statuses that are worth another try."""
-    if not 200 <= response.status < 300:
-        return trouble_of_status(response, passing)
-    kind = content_type(response.headers)
-    if kind not in PAGE_TYPES or not isinstance(response, TextResponse):
-        return Trouble(Reason.UNWANTED_TYPE, f"it is {kind or 'binary'}, not a web page")
-    refresh, robots = header(response, "Refresh"), header(response, "X-Robots-Tag")
+def answer_of(url: str, response: Response) -> Answer:
+    """The response as a plain value."""
+    headers = tuple(
+        (name.decode("latin-1"), value.decode(errors="replace"))
+        for name, values in response.headers.items()
+        for value in values
+    )
+    encoding = response.encoding if isinstance(response, TextResponse) else None
+    return Answer(url, response.status, headers, response.body, encoding)
+
+
+async def read_answer(answer: Answer, response: Response, anchor: str, workers: Workers) -> Reading | Trouble:
+    """The page in a successful response."""
+    found = None if is_cut_short(response) else format_of(answer.media_type, answer.body)
     try:
-        return read_page(url, response.text, response.encoding, refresh=refresh, robots=robots)
-    except PageRefused as refusal:
-        return Trouble(Reason.TOO_LARGE, str(refusal))
+        if found is Format.HTML and isinstance(response, TextResponse):
+            return read_html(answer, response.text)
+        if found and found is not Format.HTML:
+            return await workers.call(read_file, answer, found, anchor)
+        fault = UnreadableError(Reason.UNWANTED_TYPE, f"it is {answer.media_type or 'binary'}, which is not read")
+    except (WorkerDiedError, MemoryError) as error:
+        fault = unreadable(error)
+    except UnreadableError as error:
+        fault = error
+    return Trouble(fault.reason, fault.detail)
+
+
+def is_cut_short(response: Response) -> bool:
+    """Whether its download was stopped as unwanted."""
+    return "download_stopped" in response.flags

@@ -9,10 +9,6 @@ from topiccrawl.records import Entry, Outcome, Reason
 # Added to the priority of a URL that has its place in the budget already, such as a retry.
 CHARGED_FIRST = 1e8
 HEAD_HOSTS = 16  # the head of the queue is taken from this many hosts
-# The reasons that show that a page with text or links was fetched.
-PAGE_READ = frozenset(
-    {Reason.KEPT, Reason.OFF_TOPIC, Reason.LIST, Reason.DUPLICATE, Reason.PART, Reason.NOINDEX, Reason.DROPPED}
-)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -81,6 +77,9 @@ class Frontier(Protocol):
 
     async def begin_run(self, retry: Collection[Reason], seeds: Sequence[str]) -> None:
         """Takes back the leases of a dead run. URLs that ended for these reasons wait again, as do unread seeds."""
+
+    async def reopen(self, entries: Sequence[Entry]) -> None:
+        """Renews the budget, and lets these known URLs wait again as given. It comes before `begin_run`."""
 
     async def lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
         """Those of the URLs that are known: the entry if it waits or is skipped, otherwise None."""

@@ -30,6 +30,11 @@ class Robots:
         return self.parsed is None or self.parsed.can_fetch(url, self.agent)
 
     @property
+    def sitemaps(self) -> list[str]:
+        """The sitemaps that the file names."""
+        return list(self.parsed.sitemaps) if self.parsed else []
+
+    @property
     def delay(self) -> float:
         """The Crawl-delay in seconds."""
         return (self.parsed and self.parsed.crawl_delay(self.agent)) or 0.0

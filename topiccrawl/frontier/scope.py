@@ -8,7 +8,7 @@ from topiccrawl.records import Entry, Reason, Role
 from topiccrawl.urls import host_of, site_of
 
 MAX_REDIRECTS = 10
-GIVEN = frozenset({Role.SEED, Role.EXAMPLE})
+GIVEN = frozenset({Role.SEED, Role.EXAMPLE, Role.HIT})
 # A URL skipped for one of these is judged again when a better path to it appears, or the limits change.
 LIMITS = frozenset({Reason.OUT_OF_SCOPE, Reason.DENIED, Reason.TOO_DEEP, Reason.TUNNEL, Reason.TOO_MANY_REDIRECTS})
 
@@ -40,7 +40,7 @@ class Scope:
         """Why the entry may not be fetched, if it may not."""
         if entry.redirects > MAX_REDIRECTS:
             return Reason.TOO_MANY_REDIRECTS
-        if entry.role in GIVEN:
+        if entry.role in (Role.SEED, Role.EXAMPLE):
             return None
         if not self.covers(entry.url):
             return Reason.OUT_OF_SCOPE

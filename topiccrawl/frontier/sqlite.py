@@ -10,23 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from topiccrawl.errors import CrawlError
-from topiccrawl.frontier.protocol import CHARGED_FIRST, HEAD_HOSTS, PAGE_READ, Backlog, Lease, Pace, head_shares
+from topiccrawl.frontier.protocol import CHARGED_FIRST, HEAD_HOSTS, Backlog, Lease, Pace, head_shares
 from topiccrawl.frontier.rota import Rota
-from topiccrawl.records import Entry, Outcome, Reason, Role
+from topiccrawl.records import PAGE_READ, Entry, Outcome, Reason
 from topiccrawl.store.database import open_for_writing, read_value, write_value
-from topiccrawl.store.writer import ENTRY_COLUMNS, Writer
+from topiccrawl.store.writer import ENTRY_COLUMNS, Writer, entry_of
 from topiccrawl.urls import host_of
 
 BATCH = 5000
 
-_REASONS: dict[str | None, Reason | None] = {None: None, **{reason.value: reason for reason in Reason}}
-_ROLES = {role.value: role for role in Role}
 _QUEUE = "FROM frontier WHERE state = 'waiting' AND host = ? ORDER BY charged DESC, priority DESC, id LIMIT ?"
 _EACH = "(SELECT value FROM json_each(?))"
-
-
-def _entry(row: Sequence[Any]) -> Entry:
-    return Entry(row[0], _REASONS[row[1]], _ROLES[row[2]], *row[3:10])
 
 
 class SqliteFrontier:
@@ -73,8 +67,10 @@ class SqliteFrontier:
             f"{again} url IN {_EACH} AND id IN (SELECT url_id FROM outcomes) AND reason NOT IN {_EACH}",
             (json.dumps(seeds), json.dumps([*PAGE_READ])),
         )
-        self._db.execute("DELETE FROM outcomes WHERE (SELECT state FROM frontier WHERE id = url_id) = 'waiting'")
-        self._waiting = 0
+        self._db.execute(
+            "DELETE FROM outcomes WHERE read_as IS NULL AND (SELECT state FROM frontier WHERE id = url_id) = 'waiting'"
+        )
+        self._waiting, self._rota = 0, Rota()
         for host, count, rank in self._db.execute(
             "SELECT host, count(*), max(priority + charged * ?) FROM frontier WHERE state = 'waiting' GROUP BY host",
             (CHARGED_FIRST,),
@@ -82,16 +78,22 @@ class SqliteFrontier:
             self._waiting += count
             self._rota.offer(host, rank)
         self._spent, self._answered = self._db.execute(
-            f"SELECT count(*), count(*) FILTER (WHERE reason IN {_EACH}) > 0 FROM frontier WHERE charged",
-            (json.dumps([*PAGE_READ]),),
+            "SELECT count(*), EXISTS (SELECT 1 FROM outcomes WHERE read_as IS NOT NULL) FROM frontier WHERE charged"
         ).fetchone()
+
+    async def reopen(self, entries: Sequence[Entry]) -> None:
+        self._db.execute("UPDATE frontier SET charged = 0 WHERE charged")
+        self._db.executemany(
+            "UPDATE frontier SET state = 'waiting', attempts = 0 WHERE url = ?", ((entry.url,) for entry in entries)
+        )
+        self._writer.add(entries)
 
     async def lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
         rows = self._db.execute(
             f"SELECT {ENTRY_COLUMNS}, state IN ('waiting', 'skipped') FROM frontier WHERE url IN {_EACH}",
             (json.dumps(urls),),
         )
-        return {row[0]: _entry(row) if row[-1] else None for row in rows}
+        return {row[0]: entry_of(row) if row[-1] else None for row in rows}
 
     async def add(self, entries: Sequence[Entry]) -> None:
         rows = self._db.execute(
@@ -110,7 +112,7 @@ class SqliteFrontier:
         last = 0
         while rows := self._rows_after(last, "'waiting', 'skipped'", BATCH):
             last = rows[-1][-1]
-            yield [_entry(row) for row in rows]
+            yield [entry_of(row) for row in rows]
 
     async def lease(self, count: int, budget: int) -> list[Lease]:
         now = self._clock()
@@ -122,13 +124,13 @@ class SqliteFrontier:
             if host.best <= self._least_rank(budget):
                 break
             rows = self._db.execute(f"SELECT {ENTRY_COLUMNS}, attempts, charged, id {_QUEUE}", (name, 2)).fetchall()
-            best, second = [*(row[9] + row[11] * CHARGED_FIRST for row in rows), -math.inf, -math.inf][:2]
+            best, second = [*(row[-4] + row[-2] * CHARGED_FIRST for row in rows), -math.inf, -math.inf][:2]
             if best < host.best:
                 self._rota.set_best(name, best)
                 continue
-            attempts, charged, row_id = rows[0][10:]
+            attempts, charged, row_id = rows[0][-3:]
             self._db.execute("UPDATE frontier SET state = 'active', charged = 1 WHERE id = ?", (row_id,))
-            leases.append(Lease(_entry(rows[0]), name, attempts, host.failures, repeat=bool(charged)))
+            leases.append(Lease(entry_of(rows[0]), name, attempts, host.failures, repeat=bool(charged)))
             host.out += 1
             self._rota.set_best(name, second)
             self._spent += not charged
@@ -170,7 +172,7 @@ class SqliteFrontier:
         self._sampled_to = rows[-1][-1] if rows and len(rows) == others else 0
         for host, share in zip(hosts, head_shares(head, len(hosts)), strict=False):
             rows += self._db.execute(f"SELECT {ENTRY_COLUMNS} {_QUEUE}", (host, share))
-        return list({row[0]: _entry(row) for row in rows}.values())
+        return list({row[0]: entry_of(row) for row in rows}.values())
 
     async def rerank(self, priorities: Mapping[str, float], bonuses: Mapping[str, float]) -> None:
         self._db.executemany("UPDATE frontier SET priority = ?2 WHERE url = ?1", priorities.items())

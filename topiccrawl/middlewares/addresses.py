@@ -13,9 +13,11 @@ from twisted.internet.interfaces import IResolutionReceiver
 from zope.interface import implementer  # type: ignore[import-untyped]
 
 from topiccrawl.errors import CrawlError
+from topiccrawl.fetching.engines import FOR_ENGINE, engines_of
 from topiccrawl.fetching.troubles import InwardAddressError
 from topiccrawl.frontier.addresses import Address, Network, is_allowed, reach_of
 from topiccrawl.spiders.topic import TopicSpider, spider_of
+from topiccrawl.urls import origin_of
 
 
 @implementer(IResolutionReceiver)
@@ -79,12 +81,21 @@ class AddressMiddleware:
         for address in addresses:
             if is_allowed(address, (), self._networks):
                 continue
+            if self._is_for_engine(request):
+                return
             hosts = self._spider.run.links.seed_hosts if self._trust_seeds else frozenset()
             if self._seeds is None or len(hosts) != self._seed_count:
                 self._seeds, self._seed_count = asyncio.ensure_future(_classes_of(hosts, look_up=direct)), len(hosts)
             if not is_allowed(address, await self._seeds, self._networks):
                 advice = "TOPICCRAWL_ALLOWED_NETWORKS can admit it"
                 raise InwardAddressError(f"{address} is a {reach_of(address)} address; {advice}")
+
+    def _is_for_engine(self, request: Request) -> bool:
+        """A search URL was typed too, but it opens only its own origin, where a site's search has its hits."""
+        options = self._spider.run.options
+        if not (options.query and (self._trust_seeds or FOR_ENGINE in request.meta)):
+            return False
+        return origin_of(request.url) in map(origin_of, engines_of(options, self._spider.settings))
 
 
 async def _classes_of(hosts: frozenset[str], *, look_up: bool) -> set[Address]:

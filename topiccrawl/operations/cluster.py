@@ -1,10 +1,12 @@
 """Looks at a shared job from outside: how it stands, and its deletion."""
 
+import asyncio
 import json
+import time
 from dataclasses import dataclass
 
 from topiccrawl.errors import CrawlError
-from topiccrawl.frontier.redis.job import Job
+from topiccrawl.frontier.redis.job import RETRY_SECONDS, Job
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +26,13 @@ class JobStatus:
     over: bool  # no worker is left, and none would find work
 
 
-async def find(job: Job) -> None:
-    """Attaches to a job that must exist."""
-    if not await job.attach(create=False):
-        raise CrawlError(f"there is no {job}; check the name, or start a worker with -a job={job.name} and a seed")
+async def find(job: Job, wait: float = 0.0) -> None:
+    """Attaches to a job that must exist, or come to within so many seconds."""
+    deadline = time.monotonic() + wait
+    while not await job.attach(create=False):
+        if time.monotonic() >= deadline:
+            raise CrawlError(f"there is no {job}; check the name, or start a worker with -a job={job.name} and a seed")
+        await asyncio.sleep(RETRY_SECONDS)
 
 
 async def job_status(job: Job) -> JobStatus:

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 BATCH = 100  # results in one transaction
 POLL_SECONDS = 0.2
-COPIED_VALUES = ("options", "topic", "seed_hosts", "homes", "stopped")
+COPIED_VALUES = ("options", "topic", "seed_hosts", "homes", "stopped", "round", "began", "hits")
 
 
 class Collector:
@@ -80,7 +80,8 @@ class Collector:
     async def _copy_values(self, connection: sqlite3.Connection, revision: int) -> None:
         if revision != self._revision:
             self._revision = revision
-            for name in COPIED_VALUES:
+            # A rescored file has a topic of its own.
+            for name in COPIED_VALUES[2:] if read_value(connection, "first_topic") else COPIED_VALUES:
                 if (value := await self._job.value(name)) is not None:
                     write_value(connection, name, value)
 

@@ -18,6 +18,8 @@ _MESSAGES: dict[str, str] = {
     Reason.KEPT: "It was kept: it scored {score}, and the threshold is {threshold}.",
     Reason.OFF_TOPIC: "It is off-topic: it scored {score}, and the threshold is {threshold}.",
     Reason.LIST: "It is a list of links, so it was followed but not kept.",
+    Reason.FEED: "It is a sitemap or a feed, so it was followed but not kept.",
+    Reason.POSTPONED: "It was waiting when a refresh began. A run without refresh takes it up again.",
     Reason.REDIRECT: "It redirects to {detail}.",
     Reason.DUPLICATE: "It is a duplicate of {detail}, which was kept.",
     Reason.PART: "It is a further page of {detail}, and its text is in that document.",
@@ -78,12 +80,20 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
         return Explanation(url, NEVER_SEEN, reason, _message(reason or NEVER_SEEN, options))
     score = "" if row["score"] is None else f"{row['score']:.2f}"
     key = row["reason"] if row["reason"] in _MESSAGES else row["state"]
+    message = _message(key, options, score=score, detail=row["detail"] or row["reason"])
+    if (kept := connection.execute("SELECT gone_at FROM pages WHERE url = ?", (row["url"],)).fetchone()) and (
+        key != Reason.KEPT
+    ):
+        gone = f", and has been gone since {kept[0][:10]}" if kept[0] else ""
+        message = f"It was kept on an earlier visit{gone}. {message}"
+    elif key == Reason.OFF_TOPIC and (row["score"] is None or row["score"] >= options.threshold):
+        message = "It was off-topic when it was fetched, and was not saved, so `rescore` cannot keep it."
     addresses = connection.execute("SELECT url FROM addresses WHERE page_url = ? ORDER BY 1", (row["url"],))
     explanation = Explanation(
         url=row["url"],
         state=row["state"],
         reason=row["reason"],
-        message=_message(key, options, score=score, detail=row["detail"] or row["reason"]),
+        message=message,
         detail=row["detail"] or "",
         status=row["status"],
         score=row["score"],

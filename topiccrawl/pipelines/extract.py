@@ -12,14 +12,14 @@ from scrapy.exceptions import DropItem
 from topiccrawl.items import PageItem
 from topiccrawl.reading.article import read_article
 from topiccrawl.reading.summary import summarize
-from topiccrawl.records import Page, Reason
+from topiccrawl.records import Article, Page, Reason
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.spiders.topic import TopicSpider, spider_of
 
 
-def extract(page: Page, html: str, topic: Topic) -> dict[str, Any]:
+def extract(page: Page, html: str, read: Article | None, topic: Topic) -> dict[str, Any]:
     """The item's fields that need the careful reading."""
-    article = read_article(page, html)
+    article = read or read_article(page, html)
     return asdict(article) | {"summary": summarize(article.title, article.text, topic.weigh)}
 
 
@@ -39,7 +39,9 @@ class ExtractPipeline:
         visit = run.leases.open.get(item.url) if isinstance(item, PageItem) else None
         if visit and visit.page and run.topic:
             loop = asyncio.get_running_loop()
-            ItemAdapter(item).update(await loop.run_in_executor(self._pool, extract, visit.page, visit.html, run.topic))
+            ItemAdapter(item).update(
+                await loop.run_in_executor(self._pool, extract, visit.page, visit.html, visit.article, run.topic)
+            )
             if not item.text:
                 await run.abandon(visit, Reason.NO_TEXT, "the page has no text", self._spider.slot_of(visit))
                 raise DropItem(Reason.NO_TEXT)

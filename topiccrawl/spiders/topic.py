@@ -1,8 +1,10 @@
 """The `topic` spider: requests leased URLs, and reads each answer once."""
 
 import inspect
+import os
 from functools import cached_property
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
@@ -13,14 +15,27 @@ from twisted.python.failure import Failure
 from topiccrawl.crawling.run import Rules, Run
 from topiccrawl.crawling.visit import Slot, Trouble, Visit
 from topiccrawl.errors import CrawlError
-from topiccrawl.fetching.answers import OUR_RULES, PAGE_TYPES, content_type, location_of, read_answer, redirect_of
-from topiccrawl.fetching.troubles import trouble_of_error
+from topiccrawl.fetching.answers import (
+    OUR_RULES,
+    answer_of,
+    content_type,
+    is_cut_short,
+    location_of,
+    read_answer,
+    redirect_of,
+)
+from topiccrawl.fetching.troubles import trouble_of_error, trouble_of_status
 from topiccrawl.items import PageItem
 from topiccrawl.options import Options
+from topiccrawl.reading.formats import HTML_TYPES, may_be_read
 from topiccrawl.relevance.scorers import check_scorer
 from topiccrawl.storage import open_frontier
+from topiccrawl.store.revisits import SHARE
 from topiccrawl.urls import origin_of
+from topiccrawl.workers import Workers
 
+MOST_WORKERS = 4
+MAGIC_BYTES = 64  # enough to tell a format by
 SMALL_BODY = 16_384  # cheaper to receive than to lose the connection over
 
 
@@ -33,16 +48,19 @@ class TopicSpider(Spider):
         super().__init__()
         self.arguments = Options.parse(arguments)
         check_scorer(self.arguments.scorer)
+        self.workers = Workers(min(os.cpu_count() or 1, MOST_WORKERS))
+        self._unseen_files: WeakKeyDictionary[Request, str] = WeakKeyDictionary()  # with their types
         self.__dict__.update({name: value for name, value in arguments.items() if name in ("_job", "_version")})
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
         crawler.signals.connect(spider._stop_unwanted, signals.headers_received)
+        crawler.signals.connect(spider._stop_unwanted_file, signals.bytes_received)
         return spider
 
     def parse(self, response: Response, **kwargs: Any) -> Any:
-        """Called for each page with text or links. Its items pass only if the page is kept."""
+        """Called for each page or attachment with text or links. Its items pass only if the page is kept."""
         visit = visit_of(response.request)
         if visit:
             yield PageItem(visit.url, fetched_at=visit.fetched_at or "")
@@ -55,6 +73,8 @@ class TopicSpider(Spider):
             concurrency=settings.getint("CONCURRENT_REQUESTS") or 1000,
             retries=settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0,
             obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
+            delay=settings.getfloat("DOWNLOAD_DELAY"),
+            refresh_share=settings.getfloat("TOPICCRAWL_REFRESH_SHARE", SHARE),
             jitter=settings.getfloat("DOWNLOAD_DELAY_JITTER"),
             wait_for_seeds=bool(settings["REDIS_URL"]) and settings.getbool("TOPICCRAWL_WAIT_FOR_SEEDS"),
         )
@@ -66,11 +86,12 @@ class TopicSpider(Spider):
     def request_for(self, visit: Visit) -> Request:
         """The request for a leased URL."""
         parent = visit.lease.entry.parent_url
+        referer = {"Referer": parent} if parent and origin_of(parent) == origin_of(visit.url) else {}
         return Request(
             visit.url,
             callback=self._receive,
             errback=self._miss,
-            headers={"Referer": parent} if parent and origin_of(parent) == origin_of(visit.url) else None,
+            headers=referer | visit.last_visit.get("headers", {}),
             meta=OUR_RULES,
             cb_kwargs={"visit": visit},
             dont_filter=True,
@@ -83,20 +104,29 @@ class TopicSpider(Spider):
 
     async def _receive(self, response: Response, visit: Visit) -> Any:
         first_answer, visit.status = visit.status is None, response.status
-        target = redirect_of(response)
+        answer, target = answer_of(visit.url, response), redirect_of(response)
+        visit.answer = None if is_cut_short(response) else answer
         if target == visit.url and first_answer:
             return [self._again(visit, response)]
         if target:
             await self.run.redirected(visit, target, self.slot_of(visit))
             return ()
-        answer = read_answer(visit.url, response, self._passing)
-        if isinstance(answer, Trouble):
-            await self.run.troubled(visit, answer, self.slot_of(visit))
+        if response.status == 304 and visit.last_visit:
+            await self.run.unchanged(visit, self.slot_of(visit))
             return ()
-        await self.run.arrived(visit, answer, self.slot_of(visit))
-        if visit.page is None:
+        reading = (
+            await read_answer(answer, response, visit.lease.entry.anchor, self.workers)
+            if 200 <= response.status < 300
+            else trouble_of_status(response, self._passing)
+        )
+        if isinstance(reading, Trouble):
+            await self.run.troubled(visit, reading, self.slot_of(visit))
             return ()
-        visit.html = response.text
+        await self.run.arrived(visit, reading.page, self.slot_of(visit))
+        if visit.page is None or visit.page.feed:
+            return ()
+        visit.article = reading.article
+        visit.html = "" if reading.article else response.text
         output = self.parse(response)
         return await output if inspect.iscoroutine(output) else output
 
@@ -114,7 +144,16 @@ class TopicSpider(Spider):
 
     def _stop_unwanted(self, headers: Headers, body_length: object, request: Request) -> None:
         small = isinstance(body_length, int) and body_length <= SMALL_BODY
-        if not small and visit_of(request) and content_type(headers) not in PAGE_TYPES:
+        if small or not visit_of(request) or (media_type := content_type(headers)) in HTML_TYPES:
+            return
+        if not may_be_read(media_type):
+            raise StopDownload(fail=False)
+        if b"Content-Encoding" not in headers:
+            self._unseen_files[request] = media_type
+
+    def _stop_unwanted_file(self, data: bytes, request: Request) -> None:
+        media_type = self._unseen_files.pop(request, None)
+        if media_type and len(data) >= MAGIC_BYTES and not may_be_read(media_type, data):
             raise StopDownload(fail=False)
 
 

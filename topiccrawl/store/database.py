@@ -28,10 +28,11 @@ def newest_crawl(folder: Path | None = None) -> Path:
     files = list(folder.glob("*.db"))
     if not files:
         raise CrawlError(f"there is no crawl in {folder.absolute()}; name one with --db")
-    return max(files, key=_last_written)
+    return max(files, key=last_written)
 
 
-def _last_written(path: Path) -> float:
+def last_written(path: Path) -> float:
+    """When a crawl last changed."""
     log = Path(f"{path}-wal")
     # A reader leaves an empty log behind, which is no sign of writing.
     return (log if log.exists() and log.stat().st_size else path).stat().st_mtime
@@ -52,6 +53,14 @@ def open_readonly(path: Path) -> sqlite3.Connection:
                 connection = _connect_readonly(path)
     connection.row_factory = sqlite3.Row
     return connection
+
+
+@contextmanager
+def snapshot(path: Path) -> Iterator[sqlite3.Connection]:
+    """A reader whose queries all see one state of a crawl, even of a running one."""
+    with storage_errors(path), closing(open_readonly(path)) as connection:
+        connection.execute("BEGIN")
+        yield connection
 
 
 @contextmanager
@@ -89,6 +98,11 @@ def is_running(path: Path) -> bool:
             return False
     except OSError as error:
         return isinstance(error, Timeout)
+
+
+def pause_request(path: Path) -> Path:
+    """The file whose existence asks the crawl's process to stop."""
+    return Path(f"{path}.pause")
 
 
 def storage_error(path: Path | str, error: OSError | sqlite3.Error) -> CrawlError:

@@ -14,7 +14,7 @@ from topiccrawl.urls import host_of, site_of
 
 _COLUMNS = (
     *("url", "host", "site", "title", "summary", "score", "published", "fetched_at"),
-    *("language", "author", "source", "canonical", "series", "text"),
+    *("language", "author", "source", "canonical", "series", "added_at", "text"),
 )
 _INSERT = f"INSERT INTO documents ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_COLUMNS)})"
 
@@ -22,10 +22,11 @@ _INSERT = f"INSERT INTO documents ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_
 class DocumentWriter:
     """Writes to `documents` and the tables around it, inside the caller's transaction."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, *, learn_blocks: bool = True) -> None:
         self._db = connection
         self._reprints = Reprints(connection)
         self._blocks = Blocks(connection)
+        self._learn_blocks = learn_blocks
         self._topic: Topic | None = None
 
     def keep(self, outcome: Outcome, document: Document) -> Outcome:
@@ -35,6 +36,11 @@ class DocumentWriter:
         if text != document.text:
             document = replace(document, text=text, summary=self._summary(document.title, text, document.summary))
         prints = clause_prints(text)
+        if own := self._db.execute("SELECT id FROM documents WHERE url = ?", (document.url,)).fetchone():
+            self._update(own[0], document)
+            self._reprints.index(own[0], prints)
+            return replace(outcome, document=document)
+        self._db.execute("DELETE FROM copies WHERE url = ?", (document.url,))
         series = self._db.execute(
             "SELECT id, url FROM documents WHERE series = ?1 OR url = ?1", (document.series or document.url,)
         ).fetchone()
@@ -44,24 +50,41 @@ class DocumentWriter:
                 return replace(outcome, reason=Reason.PART, detail=joined, document=document)
             self._db.execute("UPDATE frontier SET reason = ? WHERE url = ?", (Reason.PART, series[1]))
             self._db.execute(
-                """UPDATE outcomes SET detail = ?1 WHERE url_id IN
+                """UPDATE outcomes SET detail = ?1, read_as = 'part' WHERE url_id IN
                 (SELECT frontier.id FROM parts JOIN frontier USING (url) WHERE document_id = ?2)""",
                 (joined, series[0]),
             )
             return replace(outcome, document=document)
         if original := series or self._reprints.original_of(document, prints):
             self._db.execute("INSERT OR REPLACE INTO copies VALUES (?, ?)", (document.url, original[0]))
+            if self._db.execute("UPDATE documents SET kept = 1 WHERE id = ? AND NOT kept", original[:1]).rowcount:
+                index_document(self._db, original[0])
             return replace(outcome, reason=Reason.DUPLICATE, detail=original[1], document=None)
-        document_id = self._db.execute(_INSERT, asdict(document) | {"host": host, "site": site_of(host)}).lastrowid
+        derived = {"host": host, "site": site_of(host), "added_at": document.fetched_at}
+        document_id = self._db.execute(_INSERT, asdict(document) | derived).lastrowid
         assert document_id
         if document.series:
             self._add_part(document_id, document.part, document.url, text)
         self._reprints.index(document_id, prints)
         index_document(self._db, document_id)
-        for affected in self._blocks.learn(document_id, host, text):
+        for affected in self._blocks.learn(document_id, host, text) if self._learn_blocks else ():
             (stored,) = self._db.execute("SELECT text FROM documents WHERE id = ?", (affected,)).fetchone()
             self._rewrite(affected, self._blocks.trim(host, stored))
         return replace(outcome, document=document)
+
+    def _update(self, document_id: int, page: Document) -> None:
+        """A revisit has read the page again."""
+        self._db.execute(
+            """UPDATE documents SET title = :title, summary = :summary, text = :text, score = :score,
+                published = :published, fetched_at = :fetched_at, language = :language, author = :author,
+                source = :source, gone_at = NULL, kept = 1 WHERE id = :id""",
+            asdict(page) | {"id": document_id},
+        )
+        if self._db.execute("UPDATE parts SET text = ? WHERE url = ?", (page.text, page.url)).rowcount:
+            parts = self._db.execute("SELECT text FROM parts WHERE document_id = ? ORDER BY number", (document_id,))
+            self._rewrite(document_id, self._blocks.trim(host_of(page.url), _joined([text for (text,) in parts])))
+        else:
+            index_document(self._db, document_id)
 
     def _join(self, document_id: int, page: Document) -> str | None:
         """Adds a page to its article, and returns the article's URL; None if it has that page already."""

@@ -21,6 +21,8 @@ COLUMNS = (
     "source",
     "language",
     "fetched_at",
+    "added_at",
+    "gone_at",
     "text",
 )
 CELL_LIMIT = 32_767  # Excel's, in UTF-16 units

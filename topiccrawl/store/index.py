@@ -36,8 +36,11 @@ def placed_tokens(normalized: str) -> Iterator[tuple[str, int, int]]:
 
 
 def index_document(connection: sqlite3.Connection, document_id: int) -> None:
-    """Indexes a stored document as it is now."""
-    row = connection.execute("SELECT title, text FROM documents WHERE id = ?", (document_id,)).fetchone()
+    """Indexes a stored document as it is now. One that is not kept leaves the index."""
+    row = connection.execute("SELECT title, text FROM documents WHERE id = ? AND kept", (document_id,)).fetchone()
+    if row is None:
+        connection.execute("DELETE FROM search WHERE rowid = ?", (document_id,))
+        return
     title, text = (" ".join(tokens_of(field)) for field in row)
     connection.execute(
         "INSERT OR REPLACE INTO search (rowid, title, text) VALUES (?, ?, ?)", (document_id, title, text)

@@ -22,6 +22,7 @@ CREATE TABLE frontier (
     redirects INTEGER NOT NULL,
     parent_url TEXT,
     anchor TEXT NOT NULL,
+    revisit TEXT NOT NULL,
     evidence BLOB NOT NULL,
     priority REAL NOT NULL,
     charged INTEGER NOT NULL DEFAULT 0,  -- it has taken its place in the budget
@@ -39,8 +40,25 @@ CREATE TABLE outcomes (
     score REAL,
     terms TEXT,
     on_topic INTEGER NOT NULL,
-    fetched_at TEXT
+    fetched_at TEXT,
+    -- These outlast a revisit that fails.
+    read_as TEXT,  -- the reason that it had when its page was last read
+    validators TEXT,
+    fingerprint INTEGER,
+    checks INTEGER NOT NULL DEFAULT 0,  -- revisits
+    changes INTEGER NOT NULL DEFAULT 0  -- of those, how many found another text
 );
+-- How topics that `rescore` has replaced judged each page, so that going back gives the same result.
+CREATE TABLE verdicts (
+    topic TEXT,
+    url_id INTEGER REFERENCES frontier,
+    fingerprint INTEGER,
+    score REAL NOT NULL,
+    terms TEXT NOT NULL,
+    PRIMARY KEY (topic, url_id)
+) WITHOUT ROWID;
+-- Where each URL's newest response is in the WARC file.
+CREATE TABLE archive (url TEXT PRIMARY KEY, start INTEGER NOT NULL, length INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY,
@@ -57,9 +75,12 @@ CREATE TABLE documents (
     source TEXT,
     canonical TEXT,
     series TEXT,  -- the first page's URL, if the article is split
+    added_at TEXT NOT NULL,
+    gone_at TEXT,
+    kept INTEGER NOT NULL DEFAULT 1,  -- `rescore` deletes nothing
     text TEXT NOT NULL
 );
-CREATE INDEX documents_facets ON documents (id, host, published, score);
+CREATE INDEX documents_facets ON documents (id, kept, host, published, score, added_at);
 CREATE INDEX documents_canonical ON documents (canonical) WHERE canonical IS NOT NULL;
 CREATE INDEX documents_series ON documents (series) WHERE series IS NOT NULL;
 
@@ -84,12 +105,15 @@ CREATE TABLE seen_text (fingerprint INTEGER PRIMARY KEY);
 CREATE TABLE patterns (pattern TEXT PRIMARY KEY, stale INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE VIEW pages AS
-SELECT url, title, summary, text, score, published, fetched_at, language, author, source, site FROM documents;
+SELECT url, title, summary, text, score, published, fetched_at, language, author, source, site, added_at, gone_at
+FROM documents WHERE kept;
 
 CREATE VIEW addresses AS
 SELECT documents.url AS page_url, copies.url, 'copy' AS relation FROM copies JOIN documents ON id = document_id
+WHERE kept
 UNION ALL
-SELECT documents.url, parts.url, 'part' FROM parts JOIN documents ON id = document_id WHERE parts.url != documents.url;
+SELECT documents.url, parts.url, 'part' FROM parts JOIN documents ON id = document_id
+WHERE kept AND parts.url != documents.url;
 
 CREATE VIEW urls AS
 SELECT url, state, reason, depth, parent_url, host, anchor, detail, status, score, terms, on_topic, fetched_at

@@ -4,16 +4,18 @@ import itertools
 import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
 from enum import StrEnum
 from typing import Any
 
+from topiccrawl.records import TIME_FORMAT
 from topiccrawl.store.query import Phrase, Query, parse_query
 from topiccrawl.store.snippets import Marked, mark, snippet
 from topiccrawl.text.normalize import has_han, normalize
 from topiccrawl.text.words import segment
 
 PAGE_SIZE = 10
+IS_NEW = "added_at >= (SELECT value FROM job WHERE name = 'began')"
 TITLE_WEIGHT = 5.0
 # Chinese hits are put in order again, this many at a time, by whether they hold the query's words as words.
 WINDOW = 30
@@ -28,6 +30,7 @@ class Order(StrEnum):
 
     RELEVANCE = "relevance"
     DATE = "date"  # newest first, and undated last
+    ADDED = "added"  # the last stored first
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,8 @@ class Filters:
     after: date | None = None
     before: date | None = None
     min_score: float = 0.0
+    since: datetime | None = None  # when it was first stored; with no zone, in local time
+    new: bool = False  # first stored since the last crawl or refresh began
 
     def conditions(self) -> dict[str, object]:
         """SQL for each filter that is set, with its one value."""
@@ -47,6 +52,8 @@ class Filters:
             "published >= ?": self.after and self.after.isoformat(),
             "substr(published, 1, 10) <= ?": self.before and self.before.isoformat(),
             "score >= ?": self.min_score,
+            "added_at >= ?": self.since and self.since.astimezone(UTC).strftime(TIME_FORMAT),
+            f"({IS_NEW}) = ?": self.new,
         }
         return {condition: value for condition, value in candidates.items() if value}
 
@@ -62,6 +69,8 @@ class Hit:
     snippet: Marked
     score: float
     published: str | None
+    new: bool
+    gone: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +84,7 @@ class Results:
         """The answer of `search --json` and of the API."""
         hits = [
             {"id": hit.id, "url": hit.url, "title": hit.title.text, "snippet": hit.snippet.text}
-            | {"score": hit.score, "published": hit.published}
+            | {"score": hit.score, "published": hit.published, "new": hit.new, "gone": hit.gone}
             for hit in self.hits
         ]
         return {"total": self.total, "hits": hits}
@@ -91,7 +100,7 @@ class _Selection:
     relevance: str  # lower is better
 
     def ids(self, order: Order) -> str:
-        by = "2, 1" if order is Order.RELEVANCE else "published DESC, 1 DESC"
+        by = {Order.RELEVANCE: "2, 1", Order.DATE: "published DESC, 1 DESC", Order.ADDED: "1 DESC"}[order]
         return f"SELECT {self.id}, {self.relevance} {self.source} ORDER BY {by}"
 
 
@@ -140,6 +149,7 @@ def _select(query: Query, typed: str, filters: Filters, order: Order) -> _Select
         return _Selection(
             f"FROM {joined} WHERE {' AND '.join(conditions)}", tuple(conditions.values()), "search.rowid", relevance
         )
+    conditions["kept = ?"] = 1
     if query.unwanted:
         conditions["id NOT IN (SELECT rowid FROM search WHERE search MATCH ?)"] = query.unwanted_expression()
     else:  # nothing typed finds all; punctuation alone finds nothing
@@ -148,10 +158,12 @@ def _select(query: Query, typed: str, filters: Filters, order: Order) -> _Select
 
 
 def _hit(connection: sqlite3.Connection, document_id: int, phrases: Sequence[Phrase]) -> Hit:
-    url, host, title, summary, text, score, published = connection.execute(
-        "SELECT url, host, title, summary, text, score, published FROM documents WHERE id = ?", (document_id,)
+    url, host, title, summary, text, score, published, new, gone_at = connection.execute(
+        f"SELECT url, host, title, summary, text, score, published, {IS_NEW}, gone_at FROM documents WHERE id = ?",
+        (document_id,),
     ).fetchone()
-    return Hit(document_id, url, host, mark(title, phrases), snippet(text, summary, phrases), score, published)
+    marked = mark(title, phrases), snippet(text, summary, phrases)
+    return Hit(document_id, url, host, *marked, score, published, bool(new), bool(gone_at))
 
 
 def _wholeness(connection: sqlite3.Connection, document_id: int, words: Sequence[str]) -> float:

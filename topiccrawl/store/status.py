@@ -26,6 +26,7 @@ class Status:
     keywords: list[str]
     inferred: bool
     budget: int  # 0 is no limit
+    spent: int  # of the budget, which a refresh renews
     fetched: int
     on_topic: int
     kept: int
@@ -60,9 +61,12 @@ def read_status(connection: sqlite3.Connection) -> Status:
         keywords=list(topic.get("keywords", ())),
         inferred=topic.get("inferred", False),
         budget=options.get("max_pages", 0),
+        spent=connection.execute(
+            "SELECT count(*) FROM outcomes CROSS JOIN frontier ON frontier.id = url_id WHERE charged"
+        ).fetchone()[0],
         fetched=fetched,
         on_topic=on_topic,
-        kept=connection.execute("SELECT count(*) FROM documents").fetchone()[0],
+        kept=connection.execute("SELECT count(*) FROM documents WHERE kept").fetchone()[0],
         harvest_rate=on_topic / fetched if fetched else 0.0,
         states=states,
         reasons=reasons,

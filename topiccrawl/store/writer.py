@@ -2,9 +2,13 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from topiccrawl.records import Document, Entry, Outcome
+from topiccrawl.options import Archiving
+from topiccrawl.records import PAGE_READ, Document, Entry, Outcome, Reason, Role
+from topiccrawl.store.archive import Archive
+from topiccrawl.store.database import read_value
 from topiccrawl.store.documents import DocumentWriter
 from topiccrawl.urls import host_of
 
@@ -12,12 +16,35 @@ ENTRY_COLUMNS = ", ".join(Entry._fields)
 
 _UPSERT_ENTRY = f"""
 INSERT INTO frontier ({ENTRY_COLUMNS}, host, state)
-VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, iif(?2 IS NULL, 'waiting', 'skipped'))
+VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, iif(?2 IS NULL, 'waiting', 'skipped'))
 ON CONFLICT (url) DO UPDATE SET
-    reason = ?2, role = ?3, depth = ?4, tunnel = ?5, redirects = ?6, parent_url = ?7, anchor = ?8, evidence = ?9,
-    priority = ?10, state = excluded.state
+    reason = ?2, role = ?3, depth = ?4, tunnel = ?5, redirects = ?6, parent_url = ?7, anchor = ?8, revisit = ?9,
+    evidence = ?10, priority = ?11, state = excluded.state
 WHERE state IN ('waiting', 'skipped')
 """
+_UPSERT_OUTCOME = """
+INSERT INTO outcomes (url_id, detail, status, score, terms, on_topic, fetched_at, read_as, validators, fingerprint)
+VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+ON CONFLICT (url_id) DO UPDATE SET
+    detail = ?2, status = ?3, score = coalesce(?4, score), terms = coalesce(?5, terms),
+    on_topic = iif(?4 IS NULL, on_topic, ?6), fetched_at = coalesce(?7, fetched_at), read_as = coalesce(?8, read_as),
+    validators = coalesce(?9, validators), fingerprint = coalesce(?10, fingerprint),
+    checks = checks + (read_as IS NOT NULL), changes = changes + coalesce(?10 != fingerprint, 0)
+"""
+_UNCHANGED = """
+UPDATE outcomes SET checks = checks + 1, status = 200, fetched_at = ?, validators = coalesce(?, validators),
+    detail = iif(read_as IN ('duplicate', 'part'), detail, '')
+WHERE url_id = ? RETURNING read_as
+"""
+# With these, or a status that says so, a kept page's text is no longer at its address.
+_GONE = frozenset({Reason.NOT_FOUND, Reason.OFF_TOPIC})
+_REASONS: dict[str | None, Reason | None] = {None: None, **{reason.value: reason for reason in Reason}}
+_ROLES = {role.value: role for role in Role}
+
+
+def entry_of(row: Sequence[Any] | sqlite3.Row) -> Entry:
+    """The entry in a row that starts with ENTRY_COLUMNS."""
+    return Entry(row[0], _REASONS[row[1]], _ROLES[row[2]], *row[3:11])
 
 
 class Writer:
@@ -26,6 +53,7 @@ class Writer:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self._documents = DocumentWriter(connection)
+        self._archive = Archive(connection)
 
     def add(self, entries: Iterable[Entry]) -> None:
         """Inserts or replaces URLs, but for those that are leased, done or failed."""
@@ -35,18 +63,33 @@ class Writer:
         """Ends a known URL together with its document. Returns the outcome as stored."""
         if outcome.document:
             outcome = self._keep(outcome, outcome.document)
-        (url_id,) = self._connection.execute(
-            "UPDATE frontier SET state = ?, reason = ?, charged = ? WHERE url = ? RETURNING id",
-            (outcome.state, outcome.reason, charged, outcome.url),
+        execute, url, reason = self._connection.execute, outcome.url, outcome.reason
+        url_id, revisited = execute(
+            """UPDATE frontier SET state = ?, reason = ?, charged = ? WHERE url = ?
+            RETURNING id, EXISTS (SELECT 1 FROM outcomes WHERE url_id = frontier.id)""",
+            (outcome.state, reason, charged, url),
         ).fetchone()
+        validators = json.dumps(outcome.validators) if outcome.validators else None
+        if reason is Reason.UNCHANGED:
+            for (before,) in execute(_UNCHANGED, (outcome.fetched_at, validators, url_id)).fetchall():
+                execute("UPDATE frontier SET reason = ? WHERE id = ?", (before, url_id))
+                execute("UPDATE documents SET gone_at = NULL WHERE url = ? AND ? = 'kept'", (url, before))
+            return outcome
         verdict = outcome.verdict
         judged = (verdict.score, json.dumps(verdict.terms, ensure_ascii=False)) if verdict else (None, None)
-        self._connection.execute(
-            """INSERT OR REPLACE INTO outcomes (url_id, detail, status, score, terms, on_topic, fetched_at)
-            VALUES (?, ?, ?, ?, ?, ?, ?)""",
-            (url_id, outcome.detail, outcome.status, *judged, outcome.on_topic, outcome.fetched_at),
+        read = (reason, validators or "{}", outcome.fingerprint) if reason in PAGE_READ else (None, None, None)
+        execute(
+            _UPSERT_OUTCOME,
+            (url_id, outcome.detail, outcome.status, *judged, outcome.on_topic, outcome.fetched_at, *read),
         )
+        if revisited and (reason in _GONE or outcome.status in (404, 410)):
+            execute("UPDATE documents SET gone_at = coalesce(gone_at, ?) WHERE url = ?", (outcome.fetched_at, url))
+        if outcome.warc and (reason is not Reason.DUPLICATE or self._archives_all()):
+            self._archive.append(url, outcome.warc)
         return outcome
+
+    def _archives_all(self) -> bool:
+        return bool(json.loads(read_value(self._connection, "options") or "{}").get("archive") == Archiving.ALL)
 
     def _keep(self, outcome: Outcome, document: Document) -> Outcome:
         """A document that cannot be written leaves nothing behind in the open transaction."""

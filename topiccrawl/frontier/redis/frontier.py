@@ -9,10 +9,10 @@ from dataclasses import asdict
 from typing import Any
 
 from topiccrawl.errors import CrawlError
-from topiccrawl.frontier.protocol import HEAD_HOSTS, PAGE_READ, Backlog, Lease, Pace, head_shares
+from topiccrawl.frontier.protocol import HEAD_HOSTS, Backlog, Lease, Pace, head_shares
 from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
 from topiccrawl.frontier.redis.wire import id_of, pack_entry, pack_outcome, unpack_entry
-from topiccrawl.records import Entry, Outcome, Reason
+from topiccrawl.records import PAGE_READ, Entry, Outcome, Reason
 
 MAX_BACKLOG = 10_000  # uncollected results, about two for each page
 BATCH = 1000  # entries in one script, which holds the server for some milliseconds
@@ -60,6 +60,10 @@ class RedisFrontier:
             "begin", retry=dict.fromkeys(retry, 1), seeds=dict.fromkeys(map(id_of, seeds), 1), **self._me
         )
         self._heart = asyncio.ensure_future(self._beat())
+
+    async def reopen(self, entries: Sequence[Entry]) -> None:
+        for start in range(0, len(entries) or 1, BATCH):
+            await self._job.run("reopen", entries=[pack_entry(entry) for entry in entries[start : start + BATCH]])
 
     async def lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
         found: list[Any] = []

@@ -42,7 +42,7 @@ def unpack_entry(packed: Sequence[Any]) -> Entry:
 
 def pack_outcome(outcome: Outcome) -> bytes:
     """An outcome with its document, for the stream."""
-    return encode(asdict(outcome))
+    return encode(asdict(outcome) | {"warc": b64encode(outcome.warc).decode()})
 
 
 def unpack_outcome(packed: str) -> Outcome:
@@ -50,4 +50,5 @@ def unpack_outcome(packed: str) -> Outcome:
     fields = json.loads(packed)
     for name, kind in (("verdict", Verdict), ("document", Document)):
         fields[name] = fields[name] and kind(**fields[name])
+    fields["warc"] = b64decode(fields["warc"])
     return Outcome(**fields | {"state": State(fields["state"]), "reason": Reason(fields["reason"])})

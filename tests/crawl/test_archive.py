@@ -1,0 +1,73 @@
+import signal
+
+from files import pdf
+from loopback import Reply, article, page, prose
+from warcio.archiveiterator import ArchiveIterator
+
+
+def archived(crawler):
+    assert crawler.finish(crawler.launch("warcio", "check", "crawl.warc.gz")).status == 0
+    with (crawler.folder / "crawl.warc.gz").open("rb") as file:
+        return {
+            record.rec_headers["WARC-Target-URI"]: (record.http_headers, record.content_stream().read())
+            for record in ArchiveIterator(file)
+            if record.rec_type == "response"
+        }
+
+
+def test_kept_saves_only_kept_pages_and_no_cookie(site, crawler):
+    html = article("volcano", "/", site.articles("chess", ["/b"]))
+    site["/"] = Reply(html, headers={"Set-Cookie": "login=1", "X-Note": "café"})
+    crawler.crawl(seed=site.url(), keywords="volcano", archive="kept").succeeded()
+    ((url, (headers, body)),) = archived(crawler).items()
+    assert (url, headers["Set-Cookie"], body) == (site.url(), None, html.encode())
+
+
+def test_the_archive_is_whole_after_a_kill_that_tore_a_record(site, crawler):
+    paths = site.tree("volcano", 80)
+    process = crawler.start(seed=site.url("/0"), keywords="volcano", archive="all", max_pages=0, CONCURRENT_REQUESTS=2)
+    site.wait_for_requests(40)
+    process.send_signal(signal.SIGKILL)
+    crawler.finish(process)
+    warc = crawler.folder / "crawl.warc.gz"
+    warc.write_bytes(warc.read_bytes() + warc.read_bytes()[:100])
+    crawler.crawl().succeeded()
+    assert set(archived(crawler)) == set(map(site.url, paths))
+
+
+def rescore(crawler, *options):
+    return crawler.command("rescore", "--db", crawler.db, *options).succeeded()
+
+
+def test_rescore_needs_no_request_and_going_back_gives_the_first_result(site, crawler):
+    site["/a.pdf"] = Reply(pdf(prose("chess", "pdf")), headers={"Content-Type": "application/pdf"})
+    site["/both"] = page("Notes", prose("volcano", "both") + prose("chess", "both"))
+    site["/copy"] = article("volcano", "/v")
+    links = [*site.articles("volcano", ["/v"]), *site.articles("chess", ["/c"]), "/a.pdf", "/both", "/copy", "/404"]
+    site["/"] = page("Home", links=links)
+    crawler.crawl(seed=site.url(), keywords="volcano", archive="all", CONCURRENT_REQUESTS=1).succeeded()
+    first = crawler.rows("pages", site), crawler.rows("urls", site)
+    site.visits.clear()
+
+    rescore(crawler, "--keywords", "chess")
+    assert crawler.kept(site) == {"/c", "/a.pdf", "/both"}
+    assert crawler.found("lava OR magma OR volcano") == {site.url("/both")}
+    assert crawler.outcomes(site)["/v"] == "done off-topic"
+    rescore(crawler, "--threshold", "0")
+    assert len(crawler.kept(site)) == 5
+    rescore(crawler, "--keywords", "volcano", "--threshold", "0.5")
+    assert (crawler.rows("pages", site), crawler.rows("urls", site)) == first
+    assert not site.visits
+
+
+def test_without_an_archive_rescore_judges_the_documents_and_says_what_it_cannot(site, crawler):
+    site["/"] = article("volcano", "/", site.articles("chess", ["/c", "/d"]))
+    crawler.crawl(seed=site.url(), max_pages=2).succeeded()
+    first = crawler.rows("pages", site)
+    assert "archive=all" in rescore(crawler, "--keywords", "chess").stdout
+    assert crawler.kept(site) == set()
+    rescore(crawler, "--original")
+    assert crawler.rows("pages", site) == first
+    rescore(crawler, "--keywords", "chess")
+    crawler.crawl(keywords="chess", max_pages=3).succeeded()
+    assert crawler.kept(site) == {site.requested[-1]}

@@ -1,0 +1,132 @@
+import tomllib
+from importlib.resources import files
+
+import feedparser
+import pytest
+from fastapi.testclient import TestClient
+from loopback import article, prose
+from redis_server import until
+
+from topiccrawl.records import Reason
+from topiccrawl.web.app import create_app
+from topiccrawl.web.forms import start_argument
+
+TOKEN = "a-long-enough-token"
+
+
+@pytest.fixture
+def client(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    return TestClient(create_app(tmp_path), base_url="http://localhost:8000")
+
+
+@pytest.fixture
+def public(tmp_path):
+    return TestClient(create_app(tmp_path, token=TOKEN, allow_private=False), base_url="http://crawler.test")
+
+
+def test_a_crawls_whole_life(site, client, tmp_path):
+    site["/"] = html = article("volcano", "/", site.articles("volcano", ["/a"]))
+    given = {"seed": site.url(), "keywords": "volcano", "delay": 0, "max_pages": 1, "archive": "kept", "job": "火山"}
+    assert client.post("/api/crawls", json=given).status_code == 201
+    assert "job" in client.post("/api/crawls", json=given).json()["problems"]
+    until(lambda: client.get("/api/crawls/火山").json()["phase"] == "finished")
+    assert "still waiting" in client.get("/api/crawls/火山/why", params={"url": site.url("/a")}).json()["message"]
+    assert "Waiting" in client.get("/crawls/火山/why", params={"url": site.url("/a")}).text
+    client.post("/api/crawls/火山/resume?more=1")
+    until(lambda: client.get("/api/crawls").json()[0]["kept"] == 2)
+    assert client.get("/api/crawls/火山/documents/1").json()["why"]["terms"]["volcano"]
+    saved = client.get("/api/crawls/火山/documents/1/original")
+    assert (saved.text, saved.headers["content-type"]) == (html, "application/octet-stream")
+    assert client.delete("/api/crawls/火山").status_code == 204
+    assert not list(tmp_path.iterdir())
+
+
+def test_search_export_and_feed_share_their_filters(store, client):
+    store.keep("a.test/1", prose("volcano", "1"), title="<b>Ash</b> & \x0b lava")
+    store.keep("b.test/2", prose("volcano", "2"))
+    query = "?q=volcano&site=a.test&after=&min_score="
+    answer = client.get(f"/api/crawls/stored/search{query}").json()
+    assert (answer["total"], answer["hits"][0]["url"]) == (1, "http://a.test/1")
+    assert len(client.get(f"/api/crawls/stored/export.jsonl{query}").text.splitlines()) == 1
+    feed = feedparser.parse(client.get(f"/api/crawls/stored/feed.atom{query}").content)
+    assert (feed.bozo, feed.version, [entry.title for entry in feed.entries]) == (
+        False,
+        "atom10",
+        ["<b>Ash</b> &  lava"],
+    )
+    assert "after" in client.get("/api/crawls/stored/search?after=soon").json()["problems"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("db", "x.db"), ("seed_file", "x"), ("topic_file", "x"), ("scorer", "os.getcwd"), ("job", "../x"), ("delay", -1)],
+)
+def test_the_api_names_no_file_and_no_python_path(client, tmp_path, name, value):
+    answer = client.post("/api/crawls", json={"seed": "http://127.0.0.1:1/", name: value})
+    assert (answer.status_code, list(answer.json()["problems"])) == (422, [name])
+    assert not list(tmp_path.iterdir())
+
+
+def test_only_the_folders_own_crawls_can_be_reached(store, tmp_path):
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "inner" / "notes.db").write_text("not a crawl")
+    client = TestClient(create_app(tmp_path / "inner"), base_url="http://127.0.0.1")
+    assert client.get("/api/crawls").json() == []
+    assert client.get("/api/crawls/..%2Fstored").status_code == 404
+    assert client.delete("/api/crawls/notes").status_code == 409
+    assert (tmp_path / "inner" / "notes.db").exists()
+
+
+def test_other_hosts_and_origins_are_refused(client):
+    assert "default-src 'none'" in client.get("/").headers["content-security-policy"]
+    assert client.get("/api/crawls", headers={"Host": "rebound.test:8000"}).status_code == 400
+    for origin in ("http://other.test", "http://localhost:9000", "null"):
+        assert client.post("/", data={"start": "x"}, headers={"Origin": origin}).status_code == 403
+    assert client.post("/api/crawls", content=b" " * 2_000_000).status_code == 413
+
+
+def test_a_token_is_needed_and_private_seeds_are_refused(public):
+    assert public.get("/api/crawls").status_code == public.get("/?token=wrong-é").status_code == 401
+    assert public.get("/api/crawls", headers={"Authorization": f"Bearer {TOKEN}"}).json() == []
+    assert str(public.get(f"/?token={TOKEN}").url) == "http://crawler.test/"
+    for given in (
+        {"seed": "http://127.0.0.1:1/"},
+        {"seed": "localhost:1"},
+        {"search_url": "localhost:1", "query": "a"},
+    ):
+        assert next(iter(given)) in public.post("/api/crawls", json=given).json()["problems"]
+
+
+def test_openapi_describes_a_new_crawl(client):
+    operation = client.get("/api/openapi.json").json()["paths"]["/api/crawls"]["post"]
+    properties = operation["requestBody"]["content"]["application/json"]["schema"]["properties"]
+    assert properties["strategy"]["enum"] == ["best", "bfs", "dfs"]
+    assert "db" not in properties
+
+
+def test_the_language_follows_the_browser_until_it_is_switched(client):
+    chinese = {"Accept-Language": "fr,en;q=0.5,zh-TW;q=0.8"}
+    assert "新建采集任务" in client.get("/", headers=chinese).text
+    client.get("/?lang=en")
+    assert "Start a crawl" in client.get("/", headers=chinese).text
+
+
+def test_every_reason_has_its_words_in_both_languages():
+    words = tomllib.loads(files("topiccrawl.web").joinpath("words.toml").read_text("utf-8"))
+    assert set(words["reason"]) == set(Reason)
+    assert all(len(texts) == 2 for table in words.values() for texts in table.values())
+
+
+@pytest.mark.parametrize(
+    ("typed", "argument"),
+    [
+        ("a.test/news", "seed"),
+        ("HTTP://a", "seed"),
+        ("127.0.0.1:80", "seed"),
+        ("火山 喷发", "query"),
+        ("node.js", "query"),
+    ],
+)
+def test_the_first_box_takes_urls_or_words(typed, argument):
+    assert start_argument(typed) == argument

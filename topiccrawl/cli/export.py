@@ -1,0 +1,30 @@
+"""`topiccrawl export`: writes a crawl's documents to a file."""
+
+import argparse
+from pathlib import Path
+
+from topiccrawl.cli.display import say, show_json
+from topiccrawl.cli.stored import add_db_option, add_filters, add_json_option, chosen_filters, reading
+from topiccrawl.store.export import export
+from topiccrawl.store.search import matching
+
+HELP = "write a crawl's documents, or those that match a query, to a file"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("out", type=Path, metavar="OUT", help="a .csv, .xlsx or .jsonl file")
+    add_db_option(parser)
+    add_filters(parser)
+    parser.add_argument("--query", dest="named_query", default="", metavar="QUERY", help="the query, as an option")
+    add_json_option(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    out, query = arguments.out.expanduser(), " ".join([arguments.named_query, *arguments.query])
+    with reading(arguments) as connection:
+        count = export(matching(connection, query, chosen_filters(arguments), arguments.order), out)
+    if arguments.json:
+        show_json({"file": str(out), "documents": count})
+    else:
+        say(f"Wrote {count:,} documents to {out}")
+    return 0

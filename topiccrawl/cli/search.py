@@ -1,0 +1,50 @@
+"""`topiccrawl search`: finds documents in a stored crawl."""
+
+import argparse
+
+from rich.console import Console
+from rich.text import Text
+
+from topiccrawl.cli.display import printable, say, show_json
+from topiccrawl.cli.stored import add_db_option, add_filters, add_json_option, chosen_filters, reading
+from topiccrawl.store.search import PAGE_SIZE, Results, search
+from topiccrawl.store.snippets import Marked
+
+HELP = "search a crawl's documents"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_db_option(parser)
+    add_filters(parser)
+    parser.add_argument("--page", type=int, default=1, metavar="N", help=f"which {PAGE_SIZE} hits to show")
+    add_json_option(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with reading(arguments) as connection:
+        query = " ".join(arguments.query)
+        results = search(connection, query, chosen_filters(arguments), arguments.order, arguments.page)
+    if arguments.json:
+        show_json(results.as_json())
+    else:
+        _show(results, (arguments.page - 1) * PAGE_SIZE)
+    return 0
+
+
+def _show(results: Results, before: int) -> None:
+    console = Console()
+    for number, hit in enumerate(results.hits, before + 1):
+        console.print(Text.assemble(f"{number}. ", _highlighted(hit.title), style="bold"))
+        facts = (hit.url, hit.published, f"score {hit.score:.2f}", hit.gone and "gone")
+        say("   " + "  ".join(fact for fact in facts if fact), "dim")
+        console.print(Text.assemble("   ", _highlighted(hit.snippet)), end="\n\n")
+    shown = before + len(results.hits)
+    if not results.hits:
+        say(f"That page is past the {results.total:,} hits." if results.total else "No document matches.")
+    else:
+        more = f"; --page {shown // PAGE_SIZE + 1} shows more" if shown < results.total else ""
+        say(f"Hits {before + 1} to {shown} of {results.total:,}{more}")
+
+
+def _highlighted(marked: Marked) -> Text:
+    return Text.assemble(*((printable(piece), "bold red" if found else "") for piece, found in marked.pieces()))

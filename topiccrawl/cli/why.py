@@ -1,0 +1,41 @@
+"""`topiccrawl why`: why a page was kept, or is missing."""
+
+import argparse
+from dataclasses import asdict
+
+from topiccrawl.cli.display import say, show_json, show_table
+from topiccrawl.cli.stored import add_db_option, add_json_option, reading
+from topiccrawl.operations.why import Explanation, explain
+
+HELP = "explain why a page was kept, or why it is missing"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("url", metavar="URL")
+    add_db_option(parser)
+    add_json_option(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with reading(arguments) as connection:
+        explanation = explain(connection, arguments.url)
+    if arguments.json:
+        show_json(asdict(explanation))
+    else:
+        _show(explanation)
+    return 0
+
+
+def _show(explanation: Explanation) -> None:
+    say(f"{explanation.url}: {explanation.reason or explanation.state}", "bold")
+    say(explanation.message)
+    if explanation.target:
+        say()
+        _show(explanation.target)
+        return
+    if explanation.score is not None:
+        say(f"Terms found: {', '.join(f'{term} ×{count}' for term, count in explanation.terms.items()) or 'none'}")
+    for address in explanation.addresses:
+        say(f"Also at {address}")
+    steps = ((step.url, step.anchor, step.reason or step.state) for step in explanation.path)
+    show_table(("Path from the seed", "Link text", "Outcome"), steps)

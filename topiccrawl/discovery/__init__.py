@@ -1,0 +1,1 @@
+"""Pages that no link shows: search engines, sitemaps and feeds."""

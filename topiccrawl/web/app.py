@@ -1,0 +1,45 @@
+"""Puts the web app together, and turns errors into answers."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from topiccrawl import __version__
+from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.web import api, pages
+from topiccrawl.web.crawls import Crawls
+from topiccrawl.web.guard import Guard
+from topiccrawl.web.rendering import render
+
+
+def create_app(folder: Path, *, token: str = "", allow_private: bool = True) -> FastAPI:
+    """The app over a folder. With no token, it answers only under a loopback name."""
+    # FastAPI's documentation pages load scripts from a CDN.
+    app = FastAPI(
+        title="topiccrawl", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
+    )
+    app.state.crawls = Crawls(folder, allow_private=allow_private)
+    app.state.token = token
+    app.include_router(api.router, prefix="/api")
+    app.include_router(pages.router, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=str(files(__package__) / "static")))
+    app.middleware("http")(Guard(token))
+    for kind in (CrawlError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _answer_error)
+    return app
+
+
+def _answer_error(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        error = ArgumentError({str(entry["loc"][-1]): entry["msg"] for entry in error.errors()})
+    problems = error.problems if isinstance(error, ArgumentError) else {}
+    status, message = (error.status_code, error.detail) if isinstance(error, HTTPException) else (409, str(error))
+    status = 422 if problems else status
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"error": message, "problems": problems}, status)
+    return render(request, "error.html", status, message=message)

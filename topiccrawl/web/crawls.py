@@ -1,0 +1,133 @@
+"""The crawls in a folder, and their processes. All state is in the folder, so the server can be restarted."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from enum import StrEnum
+from itertools import count
+from pathlib import Path
+
+from fastapi import HTTPException
+
+from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.store.archive import archive_path
+from topiccrawl.store.database import (
+    is_running,
+    open_for_writing,
+    pause_request,
+    read_value,
+    snapshot,
+    storage_errors,
+    write_value,
+)
+from topiccrawl.web.forms import Pace, checked_crawl
+
+STOP_SECONDS = 45  # a download may take 30
+
+
+class Phase(StrEnum):
+    """Where a crawl stands."""
+
+    RUNNING = "running"
+    PAUSING = "pausing"
+    PAUSED = "paused"
+    FAILED = "failed"
+    FINISHED = "finished"
+
+
+class Crawls:
+    """A name is a file's stem."""
+
+    def __init__(self, folder: Path, *, allow_private: bool) -> None:
+        self.folder = folder
+        self.allow_private = allow_private
+        self._started: dict[Path, subprocess.Popen[bytes]] = {}
+        self._changing = threading.RLock()
+
+    def paths(self) -> list[Path]:
+        """The folder's files that may be crawls."""
+        return [path for path in self.folder.glob("*.db") if path.is_file() and not path.name.startswith(".")]
+
+    def path_of(self, name: str) -> Path:
+        """A crawl's file. The name is looked for among the files, so it cannot lead anywhere else."""
+        for path in self.paths():
+            if path.stem == name:
+                return path
+        raise HTTPException(404, f"there is no crawl named {name}")
+
+    def phase(self, path: Path) -> Phase:
+        """Whether the crawl runs, or how it ended."""
+        if self._is_busy(path):
+            return Phase.PAUSING if pause_request(path).exists() else Phase.RUNNING
+        with snapshot(path) as connection:
+            if read_value(connection, "failed"):
+                return Phase.FAILED
+            return Phase.FINISHED if read_value(connection, "round") == "" else Phase.PAUSED
+
+    def create(self, given: Mapping[str, object]) -> str:
+        """Starts a new crawl, and returns its name. The file holds its arguments before its process starts."""
+        options, pace = checked_crawl(given, allow_private=self.allow_private)
+        with self._changing:
+            names = (options.name if number == 1 else f"{options.name}-{number}" for number in count(1))
+            path = next(path for name in names if not (path := self.folder / f"{name}.db").exists())
+            if options.job and path.stem != options.job:
+                raise ArgumentError({"job": f"there is a crawl named {options.job} already"})
+            with open_for_writing(path) as connection, storage_errors(path), connection:
+                write_value(connection, "options", options.to_json())
+                write_value(connection, "pace", pace.model_dump_json())
+            self.resume(path)
+        return path.stem
+
+    def resume(self, path: Path, *, more: int = 0, refresh: bool = False) -> None:
+        """Starts the crawl's process, perhaps with a budget of so many more pages, or as a refresh."""
+        with self._changing:
+            with snapshot(path) as connection:
+                if read_value(connection, "shared_job"):
+                    raise CrawlError("this file is collected from a job on Redis, and its workers run the crawl")
+                budget = json.loads(read_value(connection, "options") or "{}").get("max_pages", 0)
+                pace = Pace.model_validate_json(read_value(connection, "pace") or "{}", strict=False)
+            if self._is_busy(path):
+                if not (more or refresh or pause_request(path).exists()):
+                    return
+                self._stop(path)
+            command = [sys.executable, "-P", "-m", "topiccrawl", "crawl", f"--db={path}", f"--refresh={refresh:d}"]
+            command += [f"--max-pages={budget + more}"] if budget and more else []
+            command += [f"--set=CONCURRENT_REQUESTS={pace.concurrency}", f"--set=DOWNLOAD_DELAY={pace.delay}"]
+            command.append(f"--set=TOPICCRAWL_INWARD_SEEDS={self.allow_private}")
+            with storage_errors(path), Path(f"{path}.log").open("ab") as log:
+                pause_request(path).unlink(missing_ok=True)
+                environment = {name: value for name, value in os.environ.items() if name != "TOPICCRAWL_TOKEN"}
+                self._started[path] = subprocess.Popen(
+                    command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment, start_new_session=True
+                )
+
+    def pause(self, path: Path) -> None:
+        """Asks the crawl's process to stop once its requests under way have ended."""
+        with self._changing, storage_errors(path):
+            if self._is_busy(path):
+                pause_request(path).touch()
+
+    def delete(self, path: Path) -> None:
+        """Stops a crawl and removes its files. A file that is no crawl is refused."""
+        with self._changing, storage_errors(path):
+            self.phase(path)
+            self._stop(path)
+            for suffix in ("", "-wal", "-shm", ".lock", ".log", ".pause"):
+                Path(f"{path}{suffix}").unlink(missing_ok=True)
+            archive_path(path).unlink(missing_ok=True)
+
+    def _stop(self, path: Path) -> None:
+        self.pause(path)
+        deadline = time.monotonic() + STOP_SECONDS
+        while self._is_busy(path):
+            if time.monotonic() > deadline:
+                raise CrawlError("the crawl's file is still in use; try again when it has stopped")
+            time.sleep(0.1)
+
+    def _is_busy(self, path: Path) -> bool:
+        process = self._started.get(path)
+        return (process is not None and process.poll() is None) or is_running(path)

@@ -1,0 +1,63 @@
+"""What is sent as a file: exports, saved originals and Atom feeds."""
+
+import mimetypes
+import re
+import tempfile
+from itertools import islice
+from pathlib import Path
+from urllib.parse import urlencode
+from uuid import NAMESPACE_URL, uuid5
+
+from fastapi import HTTPException, Request, Response
+from fastapi.responses import FileResponse
+from starlette.background import BackgroundTask
+
+from topiccrawl.crawling.visit import now
+from topiccrawl.reading.formats import format_of
+from topiccrawl.store.archive import Archive
+from topiccrawl.store.database import snapshot
+from topiccrawl.store.export import export
+from topiccrawl.store.search import Order, matching
+from topiccrawl.web import views
+from topiccrawl.web.forms import Selection
+from topiccrawl.web.rendering import TEMPLATES
+
+FEED_ENTRIES = 50
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def exported(path: Path, selection: Selection, extension: str) -> Response:
+    """The selected documents, through a temporary file, since an .xlsx file cannot be sent as it is written."""
+    folder = tempfile.TemporaryDirectory()
+    out = Path(folder.name, f"export.{extension}")
+    with snapshot(path) as connection:
+        export(matching(connection, selection.q, selection.filters, selection.order), out)
+    kind = mimetypes.guess_type(out)[0] or "application/octet-stream"
+    name = f"{path.stem}.{extension}"
+    return FileResponse(out, media_type=kind, filename=name, background=BackgroundTask(folder.cleanup))
+
+
+def original(path: Path, document_id: int) -> Response:
+    """A saved response's body, as a download: shown here, a crawled page would run as part of this app."""
+    with views.reader(path) as connection:
+        answer = Archive(connection).read(views.document(connection, document_id)["url"])
+    if answer is None:
+        raise HTTPException(404, "this page was not saved; a crawl with archive=kept saves its pages")
+    name = f"document-{document_id}.{format_of(answer.media_type, answer.body) or 'bin'}"
+    disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(answer.body, media_type="application/octet-stream", headers=disposition)
+
+
+def atom_feed(request: Request, path: Path, selection: Selection) -> Response:
+    """The selected documents that were stored last."""
+    with views.reader(path) as connection:
+        rows = list(islice(matching(connection, selection.q, selection.filters, Order.ADDED), FEED_ENTRIES))
+    parameters = urlencode(selection.model_dump(mode="json", exclude_defaults=True))
+    text = TEMPLATES.get_template("feed.xml").render(
+        title=" · ".join(filter(None, (path.stem, selection.q))),
+        id=uuid5(NAMESPACE_URL, f"{path.stem}?{parameters}").urn,
+        own_url=request.url.replace(query=parameters),
+        updated=max((row["fetched_at"] for row in rows), default=now()),
+        rows=rows,
+    )
+    return Response(_NOT_XML.sub("", text), media_type="application/atom+xml")

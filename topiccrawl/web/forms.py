@@ -1,0 +1,102 @@
+"""What the pages and the API accept: a new crawl, and a selection of documents."""
+
+import os
+import re
+from collections.abc import Mapping
+from datetime import date, datetime
+from ipaddress import ip_address
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError, model_validator
+
+from topiccrawl.errors import ArgumentError
+from topiccrawl.frontier.addresses import is_allowed
+from topiccrawl.options import NO_ENGINE, SEARCH_URL, Options
+from topiccrawl.store.query import MAX_QUERY
+from topiccrawl.store.search import Filters, Order
+from topiccrawl.urls import host_of
+
+NOT_OFFERED = ("seed_file", "topic_file", "db", "refresh")  # files, and what only an existing crawl can do
+_URL = re.compile(r"[a-z]{2,10}://|(?:localhost|(?:[a-z0-9-]+\.)+(?:[a-z]{2,}|\d+))(?:[:/,]|$)", re.IGNORECASE)
+_NOT_A_DOMAIN = re.compile(r"\w+\.(?:js|py)", re.IGNORECASE)  # node.js is a subject
+
+
+class Pace(BaseModel):
+    """The settings that a crawl is resumed with."""
+
+    concurrency: int = Field(16, ge=1, description="requests at once, over all hosts")
+    delay: float = Field(1.0, ge=0, allow_inf_nan=False, description="seconds between requests to one host")
+
+
+class Selection(BaseModel):
+    """A query and its filters, as a URL's parameters. A blank one counts as left out."""
+
+    q: str = Field("", max_length=MAX_QUERY, description='words, with OR, -word and "an exact phrase"')
+    site: str = Field("", description="only this host and those under it")
+    after: date | None = Field(None, description="published on or after")
+    before: date | None = Field(None, description="published on or before")
+    min_score: float = Field(0.0, ge=0, le=1)
+    since: datetime | None = Field(None, description="first stored since")
+    new: bool = Field(False, description="first stored since the last run began")
+    order: Order = Order.RELEVANCE
+    page: int = Field(1, ge=1, le=10**9)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: Mapping[str, object]) -> Mapping[str, object]:
+        return {name: value for name, value in given.items() if value != ""}
+
+    @property
+    def filters(self) -> Filters:
+        """The filters alone."""
+        return Filters(self.site, self.after, self.before, self.min_score, self.since, self.new)
+
+
+def crawl_schema() -> dict[str, Any]:
+    """The JSON schema of a new crawl."""
+    schema = Options.model_json_schema(ref_template="{model}")
+    properties = {name: value for name, value in schema["properties"].items() if name not in NOT_OFFERED}
+    for value in properties.values():
+        value.update(schema["$defs"].get(value.pop("$ref", ""), {}) | value)
+    return {"type": "object", "properties": properties | Pace.model_json_schema()["properties"]}
+
+
+def start_argument(typed: str) -> str:
+    """Whether the first box holds `seed` URLs, or the words of a `query`."""
+    first = next(iter(typed.split()), "")
+    return "seed" if not first or (_URL.match(first) and not _NOT_A_DOMAIN.fullmatch(first)) else "query"
+
+
+def checked_crawl(given: Mapping[str, object], *, allow_private: bool) -> tuple[Options, Pace]:
+    """Raises ArgumentError with every mistake. No file and no Python path can be named."""
+    barred = [*NOT_OFFERED, *["search_url"] * (not allow_private)]
+    problems = {name: "it cannot be given here" for name in barred if name in given}
+    if given.get("scorer", "default") not in ("default", "classic"):
+        problems["scorer"] = "use default or classic"
+    try:
+        pace = Pace.model_validate({name: given[name] for name in Pace.model_fields if name in given})
+    except ValidationError as error:
+        problems |= {str(entry["loc"][0]): entry["msg"] for entry in error.errors()}
+    try:
+        options = Options.parse({k: v for k, v in given.items() if k not in problems and k not in Pace.model_fields})
+    except ArgumentError as error:
+        raise ArgumentError(problems | error.problems) from None
+    if not options.has_start:
+        problems["seed"] = "give a start URL, or a query"
+    if options.query and not (options.search_url or os.environ.get(SEARCH_URL)):
+        problems["search_url"] = NO_ENGINE
+    for name, urls in (("seed", options.seed), ("examples", options.examples)):
+        if not allow_private and any(map(_is_private, urls)):
+            problems[name] = "this server does not crawl private addresses; --allow-private would let it"
+    if problems:
+        raise ArgumentError(problems)
+    return options, pace
+
+
+def _is_private(url: str) -> bool:
+    """A name that resolves to a private address is refused by the crawl itself."""
+    host = host_of(url)
+    try:
+        return not is_allowed(ip_address(host), (), ())
+    except ValueError:
+        return f".{host}".rstrip(".").endswith(".localhost")

@@ -1,0 +1,127 @@
+"""The pages. They work without JavaScript, which only keeps the live view fresh."""
+
+import os
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi.responses import RedirectResponse
+
+from topiccrawl.errors import ArgumentError
+from topiccrawl.options import SEARCH_URL, Options
+from topiccrawl.store.query import parse_query
+from topiccrawl.store.search import IS_NEW, PAGE_SIZE, search
+from topiccrawl.store.snippets import Marked, mark
+from topiccrawl.web import api, views
+from topiccrawl.web.api import MAX_MORE, Crawl, Folder, Selected
+from topiccrawl.web.forms import Pace, start_argument
+from topiccrawl.web.rendering import crawl_url, render
+
+MARKED_PARAGRAPHS = 300  # of a long document: marking is slow
+DEFAULTS = {name: field.default for name, field in (Options.model_fields | Pace.model_fields).items()}
+
+router = APIRouter()
+
+
+async def _filled(request: Request) -> dict[str, str]:
+    form = await request.form()
+    return {name: value.strip() for name, value in form.items() if isinstance(value, str) and value.strip()}
+
+
+def _home(request: Request, crawls: Folder, typed: dict[str, str], problems: dict[str, str]) -> Response:
+    return render(
+        request,
+        "home.html",
+        422 if problems else 200,
+        crawls=views.listing(crawls),
+        typed=typed,
+        problems=problems,
+        defaults=DEFAULTS,
+        may_name_engine=crawls.allow_private,
+        engine_is_set=bool(os.environ.get(SEARCH_URL)),
+    )
+
+
+def _back_to(name: str) -> Response:
+    return RedirectResponse(crawl_url(name), 303)
+
+
+@router.get("/")
+def home(request: Request, crawls: Folder) -> Response:
+    return _home(request, crawls, {}, {})
+
+
+@router.post("/")
+def start(request: Request, crawls: Folder, typed: Annotated[dict[str, str], Depends(_filled)]) -> Response:
+    given = dict(typed)
+    first_box = given.pop("start", "")
+    try:
+        return _back_to(crawls.create(given | {start_argument(first_box): first_box}))
+    except ArgumentError as error:
+        beside_first = ("seed", "query", *["search_url"] * (not crawls.allow_private))
+        problems = {"start" if name in beside_first else name: text for name, text in error.problems.items()}
+        return _home(request, crawls, typed, problems)
+
+
+@router.get("/crawls/{name}")
+def watch(request: Request, crawls: Folder, path: Crawl) -> Response:
+    return render(request, "crawl.html", name=path.stem, crawl=views.overview(crawls, path))
+
+
+@router.post("/crawls/{name}/pause")
+def pause(crawls: Folder, path: Crawl) -> Response:
+    crawls.pause(path)
+    return _back_to(path.stem)
+
+
+@router.post("/crawls/{name}/resume")
+def resume(crawls: Folder, path: Crawl, more: Annotated[int, Form(ge=0, le=MAX_MORE)] = 0) -> Response:
+    crawls.resume(path, more=more)
+    return _back_to(path.stem)
+
+
+@router.post("/crawls/{name}/refresh")
+def refresh(crawls: Folder, path: Crawl) -> Response:
+    crawls.resume(path, refresh=True)
+    return _back_to(path.stem)
+
+
+@router.get("/crawls/{name}/delete")
+def confirm_deletion(request: Request, path: Crawl) -> Response:
+    return render(request, "delete.html", name=path.stem)
+
+
+@router.post("/crawls/{name}/delete")
+def delete(crawls: Folder, path: Crawl) -> Response:
+    crawls.delete(path)
+    return RedirectResponse("/", 303)
+
+
+@router.get("/crawls/{name}/search")
+def find(request: Request, path: Crawl, selection: Selected) -> Response:
+    with views.reader(path) as connection:
+        results = search(connection, selection.q, selection.filters, selection.order, selection.page)
+        # After a first run all is new, and marking that tells nothing.
+        has_older = connection.execute(f"SELECT 1 FROM documents WHERE NOT {IS_NEW} LIMIT 1").fetchone()
+    parameters = selection.model_dump(mode="json", exclude_defaults=True, exclude={"page"})
+    pages = -(-results.total // PAGE_SIZE)
+    shown = {"selection": selection, "parameters": parameters, "results": results, "pages": pages}
+    return render(request, "search.html", name=path.stem, has_older=has_older, **shown)
+
+
+@router.get("/crawls/{name}/documents/{document_id}")
+def read(request: Request, path: Crawl, document_id: int, selection: Selected) -> Response:
+    document, phrases = api.show_document(path, document_id), parse_query(selection.q).phrases
+    paragraphs = [
+        mark(text, phrases) if phrases and number < MARKED_PARAGRAPHS else Marked(text)
+        for number, text in enumerate(document["text"].split("\n"))
+    ]
+    return render(request, "document.html", name=path.stem, document=document, paragraphs=paragraphs, q=selection.q)
+
+
+@router.get("/crawls/{name}/why")
+def why(request: Request, path: Crawl, url: str = "") -> Response:
+    try:
+        explanation, problems = api.explain_url(path, url) if url.strip() else None, {}
+    except ArgumentError as error:
+        explanation, problems = None, error.problems
+    return render(request, "why.html", name=path.stem, why=explanation, typed={"url": url}, problems=problems)
