@@ -23,18 +23,22 @@ from topiccrawl.relevance.features import HOST_PRIOR, LINK_PRIOR
 from topiccrawl.relevance.learner import Learner
 from topiccrawl.relevance.ranker import Ranker
 from topiccrawl.relevance.scorers import load_scorer
+from topiccrawl.relevance.tallies import Slots
 from topiccrawl.relevance.topic import Topic
 
 Results = dict[str, list[tuple[Task, list[Fetch]]]]  # by group
 
 ABLATIONS = {
-    "parents": "parent trace parent_title good_parents bad_parents",
+    "parents": "parents good_parents bad_parents parent_title away good_away",
     "keywords in anchor and URL": "anchor url",
     "keywords around the link": "context nearby",
-    "learned words": "anchor_words best_anchor_word context_words block_words like_anchors",
+    "learned words": "anchor_words best_anchor_word worst_anchor_word context_words block_words like_anchors",
     "siblings": "cited_with siblings",
     "folders": "folder family",
+    "place and length of the anchor": "place headline",
     "hosts": "hosts",
+    "likeness of pages": "likeness",
+    "credit for hubs": "hubs",
     "exploring when lost": "exploring",
     "refitting the weights": "refitting",
 }
@@ -56,6 +60,13 @@ class AblatedRanker(Ranker):
         if "refitting" in self._without:
             self._learner = Learner(LINK_PRIOR | HOST_PRIOR)
         super()._fit()
+
+    def _worth(self, score: float, terms: Slots) -> float:
+        return super()._worth(score, terms[:0] if "likeness" in self._without else terms)
+
+    def _credit_hub(self, record: Records, slot: int, worth: float) -> None:
+        if "hubs" not in self._without:
+            super()._credit_hub(record, slot, worth)
 
     def host_bonuses(self) -> dict[str, float]:
         return {} if "hosts" in self._without else super().host_bonuses()

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from w3lib.encoding import html_to_unicode
 
+from topiccrawl.reading.markup import parse
 from topiccrawl.reading.page import read_page
 from topiccrawl.records import Page
 from topiccrawl.relevance.topic import Topic
@@ -53,10 +54,10 @@ def load_web(folder: Path, cache_folder: Path) -> Web:
         web = Web(*pickle.loads(cached.read_bytes()))
     else:
         web = Web({}, {})
-        for row in _rows(folder / "pages.tsv"):
+        for row in read_rows(folder / "pages.tsv"):
             url = row["url"].replace(":00000", PORT)
             encoding, html = html_to_unicode(None, (folder / row["file"]).read_bytes())
-            web.pages[unquote(url)] = read_page(url, html.replace(":00000", PORT), encoding)
+            web.pages[unquote(url)] = read_page(url, parse(html.replace(":00000", PORT)), encoding)
             web.labels[unquote(url)] = row["labels"].split("|")
         cached.write_bytes(pickle.dumps((web.pages, web.labels)))
     gc.freeze()
@@ -67,13 +68,10 @@ def load_web(folder: Path, cache_folder: Path) -> Web:
 def load_tasks(path: Path, webs: dict[str, Path], cache_folder: Path) -> list[Task]:
     """The tasks of a file (web, name, label, seed, budget, keywords, and perhaps set) whose web is given."""
     tasks = []
-    for row in _rows(path):
+    for row in read_rows(path):
         if row["web"] in webs:
             web = load_web(webs[row["web"]], cache_folder)
-            prefixes = tuple(f"{label}." for label in row["label"].split("|"))
-            wanted = frozenset(
-                url for url, labels in web.labels.items() if any(f"{label}.".startswith(prefixes) for label in labels)
-            )
+            wanted = frozenset(url for url, labels in web.labels.items() if is_under(labels, row["label"]))
             host, _, target = row["seed"].partition("/")
             group = f"{row['web']} {row.get('set', '')}".strip()
             topic = Topic(parse_keywords(row["keywords"]), {})
@@ -83,6 +81,12 @@ def load_tasks(path: Path, webs: dict[str, Path], cache_folder: Path) -> list[Ta
     return tasks
 
 
-def _rows(path: Path) -> list[dict[str, str]]:
+def is_under(labels: list[str], wanted: str) -> bool:
+    """Whether a page has one of the |-separated labels, or a dotted child of one."""
+    prefixes = tuple(f"{label}." for label in wanted.split("|"))
+    return any(f"{label}.".startswith(prefixes) for label in labels)
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))

@@ -9,6 +9,7 @@ import socketserver
 import ssl
 import threading
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler
 
@@ -28,7 +29,7 @@ ADJECTIVES = "early narrow heavy quiet northern pale sudden ancient broad second
 
 @dataclass
 class Reply:
-    body: str | bytes = ""
+    body: str | bytes | Iterator[bytes] = ""  # pieces come one after each delay
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)
     delay: float = 0
@@ -188,12 +189,17 @@ class Handler(BaseHTTPRequestHandler):
             return
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         kind = "text/plain" if self.path.endswith(".txt") else "text/html"
-        headers = {"Content-Type": f"{kind}; charset=utf-8", "Content-Length": str(len(body)), "Connection": "close"}
+        headers = {"Content-Type": f"{kind}; charset=utf-8", "Connection": "close"}
+        headers |= {"Content-Length": str(len(body))} if isinstance(body, bytes) else {}
         self.send_response(reply.status)
         for name, value in (headers | reply.headers).items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body)
+        if isinstance(body, bytes):
+            self.wfile.write(body)
+            return
+        while not self.server.closing.wait(reply.delay):
+            self.wfile.write(next(body))
 
     def log_message(self, *_):
         pass

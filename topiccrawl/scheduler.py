@@ -105,6 +105,7 @@ class Scheduler(BaseScheduler):
                 if visit.for_robots:
                     self._start(self._ask_robots(visit))
                 else:
+                    visit.scheduled = True
                     engine.crawl(self._spider.request_for(visit))
             patience = None if self._held_back else run.patience
             if run.error or run.stopped or patience == 0 or run.leases.changed.is_set():
@@ -131,7 +132,7 @@ class Scheduler(BaseScheduler):
             return
         # An idle engine holds no request and no item, so a component has let these go without a word.
         for visit in self._run.leases.open.values():
-            if not visit.for_robots and not visit.ending:
+            if visit.scheduled and not visit.ending:
                 self._start(self._abandon(visit, Reason.DROPPED, "a middleware or a pipeline dropped it"))
         raise DontCloseSpider
 

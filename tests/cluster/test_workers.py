@@ -22,13 +22,14 @@ def cluster(crawler, redis):
 
 
 def test_no_page_is_lost_when_a_worker_the_collector_and_redis_are_killed(site, crawler, redis, cluster):
-    paths = site.tree("volcano", 150, delay=0.15)
+    paths = site.tree("volcano", 150, delay=1.5)
     own = {"CONCURRENT_REQUESTS": 2, "CONCURRENT_REQUESTS_PER_DOMAIN": 8}
     victim, collector = cluster.worker(seed=site.url("/0"), keywords="volcano", **own), cluster.collector()
     site.wait_for_requests(1)
     survivor = cluster.worker(USER_AGENT="second", LOG_LEVEL="DEBUG", LOG_FILE="second.log", **own)
     until(lambda: site.visits[-1].headers["User-Agent"] == "second" and crawler.db.exists())
     assert len(json.loads(cluster.command("status", "--json").stdout)["workers"]) == 2
+    site.tree("volcano", 150)
     victim.kill()
     collector.kill()
     redis.kill()

@@ -1,4 +1,5 @@
 import gzip
+from itertools import repeat
 
 from loopback import Reply, article, page, prose
 
@@ -14,12 +15,15 @@ def test_each_page_that_is_no_document_gets_its_reason(site, crawler):
         "/bomb": (Reply(gzip.compress(b" " * 50_000_000, 1), headers={"Content-Encoding": "gzip"}), "done too-large"),
         "/deep": ("<div>" * 50_000, "done too-large"),
         "/links": ("".join(f"<a href=/{n}>{n}</a>" for n in range(30_000)), "done too-large"),
+        "/long": (page("Volcano", [" ".join(prose("volcano", "long")) * 1500]), "done kept"),
+        "/endless": (Reply(repeat(b"<p>" * 20_000)), "done too-large"),
+        "/dripping": (Reply(repeat(b"<p>"), delay=0.1), "failed timeout"),
         "/slow": (Reply("late", delay=30), "failed timeout"),
     }
     site["/"] = page("Home", links=[*replies, "/film.mp4", "file:///etc/hostname", f"/{'x' * 3000}"])
     for path, (reply, _) in replies.items():
         site[path] = reply
-    crawler.crawl(seed=site.url(), keywords="volcano", DOWNLOAD_TIMEOUT=3, RETRY_TIMES=0).succeeded()
+    crawler.crawl(seed=site.url(), keywords="volcano", DOWNLOAD_TIMEOUT=5, RETRY_TIMES=0).succeeded()
     assert crawler.outcomes(site) == {"/": "done list"} | {path: outcome for path, (_, outcome) in replies.items()}
 
 

@@ -1,8 +1,8 @@
 import pytest
 from loopback import page
+from readings import read_page
 
 from topiccrawl.discovery.engines import Hit, keywords_of, merged_by_rank, page_hits, request_url
-from topiccrawl.reading.page import read_page
 
 
 def test_a_query_stays_text_in_a_url():

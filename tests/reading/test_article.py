@@ -1,9 +1,8 @@
 import pytest
 from loopback import prose
+from readings import read_article, read_page
 
-from topiccrawl.reading.article import read_article
 from topiccrawl.reading.dates import parse_date
-from topiccrawl.reading.page import read_page
 from topiccrawl.reading.summary import MAX_SUMMARY, summarize
 
 BODY = [

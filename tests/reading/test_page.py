@@ -1,8 +1,8 @@
 import pytest
 from loopback import article, page, prose
+from readings import read_page
 
 from topiccrawl.reading.limits import MAX_ATTRIBUTES, MAX_LINKS, MAX_NESTING, MAX_TAGS, PageRefused
-from topiccrawl.reading.page import read_page
 from topiccrawl.records import Kind, Place
 
 ROOT = "https://example.org"
@@ -98,3 +98,9 @@ def test_a_page_at_a_limit_is_read_and_one_past_it_is_refused(make, limit, words
     assert read_page(URL, make(limit)).url == URL
     with pytest.raises(PageRefused, match=words):
         read_page(URL, make(limit + 1))
+
+
+def test_unclosed_formatting_is_refused_only_where_the_parser_would_multiply_it():
+    assert read_page(URL, "<p><font size=2>Text." * 1500).url == URL
+    with pytest.raises(PageRefused, match="formatting"):
+        read_page(URL, "".join(f"<p><b class=c{n}>Text." for n in range(1500)))

@@ -1,9 +1,8 @@
 """Faults that a reader of the stored rows would notice."""
 
 import pytest
+from readings import read_article, read_page
 
-from topiccrawl.reading.article import read_article
-from topiccrawl.reading.page import read_page
 from topiccrawl.reading.summary import summarize
 from topiccrawl.records import Kind
 

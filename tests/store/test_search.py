@@ -127,8 +127,8 @@ def test_a_rewritten_document_is_found_by_its_new_text_only(store):
 def test_a_file_indexed_with_other_tokens_is_indexed_anew(tmp_path):
     with open_for_writing(tmp_path / "old.db") as connection, connection:
         assert index.is_current(connection)
-        columns = "url, host, site, title, summary, score, fetched_at, text"
-        connection.execute(f"INSERT INTO documents ({columns}) VALUES ('u', 'h', 's', 't', '', 1, '', 'owls')")
+        columns = "url, host, site, title, summary, score, fetched_at, added_at, text"
+        connection.execute(f"INSERT INTO documents ({columns}) VALUES ('u', 'h', 's', 't', '', 1, '', '', 'owls')")
         connection.execute("UPDATE job SET value = '0' WHERE name = 'index_version'")
     with closing(open_readonly(tmp_path / "old.db")) as reader:
         assert search(reader, "owl").total == 1

@@ -30,7 +30,7 @@ def merged(old: Entry | None, new: Entry) -> Entry:
         min(old.tunnel, new.tunnel),
         min(old.redirects, new.redirects),
         path.parent_url,
-        path.anchor or old.anchor or new.anchor,
+        (path.anchor or old.anchor or new.anchor) if path.parent_url else path.anchor,
         evidence=new.evidence or old.evidence,
     )
 

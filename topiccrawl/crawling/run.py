@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from topiccrawl.crawling import ending
+from topiccrawl.crawling.answers import Reading
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.links import Links
 from topiccrawl.crawling.manners import Manners
@@ -191,13 +192,14 @@ class Run:
         await self._finish(visit, Reason.UNCHANGED)
 
     @_stops_the_run
-    async def arrived(self, visit: Visit, page: Page, slot: Slot) -> None:
+    async def arrived(self, visit: Visit, reading: Reading, slot: Slot) -> None:
         """A page was read. If it has text or links, it becomes `visit.page`, to be judged."""
+        page = reading.page
         if page.kind is Kind.REDIRECT and page.redirect:
             await self.redirected(visit, page.redirect, slot)
         elif page.kind in (Kind.DOCUMENT, Kind.LIST):
             await self.leases.release(visit, self._manners.after_page(visit.lease, None, slot))
-            visit.page = page
+            visit.reading = reading
         else:
             await self.troubled(visit, _UNREADABLE.get(page.kind, _UNREADABLE[Kind.NO_TEXT]), slot)
 

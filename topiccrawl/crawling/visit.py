@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+from topiccrawl.crawling.answers import Reading
 from topiccrawl.frontier.protocol import Lease
-from topiccrawl.records import TIME_FORMAT, Answer, Article, Document, Kind, Outcome, Page, Reason, State, Verdict
+from topiccrawl.records import TIME_FORMAT, Answer, Document, Kind, Outcome, Page, Reason, State, Verdict
 from topiccrawl.text.fingerprints import fingerprint
 
 NO_ANSWER = frozenset({Reason.TIMEOUT, Reason.DNS, Reason.CONNECTION})
@@ -51,14 +52,13 @@ class Visit:
 
     lease: Lease
     for_robots: bool = False  # the lease only holds the host's turn while its robots.txt is fetched
+    scheduled: bool = False  # its request has been handed to the engine
     released: bool = False  # the host's turn is over
     ending: bool = False  # it has ended, or the frontier is being told so
     fetched_at: str | None = None
     status: int | None = None
     answer: Answer | None = None
-    page: Page | None = None
-    html: str = ""
-    article: Article | None = None  # an attachment's
+    reading: Reading | None = None  # of a page with text or links
     verdict: Verdict | None = None
     on_topic: bool = False
 
@@ -66,6 +66,11 @@ class Visit:
     def url(self) -> str:
         """The URL as the frontier knows it."""
         return self.lease.entry.url
+
+    @property
+    def page(self) -> Page | None:
+        """The page to be judged, once there is one."""
+        return self.reading.page if self.reading else None
 
     @property
     def last_visit(self) -> dict[str, Any]:

@@ -56,12 +56,13 @@ def read_feed(url: str, body: bytes, content_type: str = "") -> Page:
     """An RSS or Atom feed."""
     import feedparser
 
-    feed = feedparser.parse(
-        io.BytesIO(body),
-        response_headers={"content-location": url, "content-type": content_type or "application/xml"},
-        resolve_relative_uris=False,
-        sanitize_html=False,
-    )
+    headers = {"content-location": url, "content-type": content_type or "application/xml"}
+    try:
+        feed = feedparser.parse(
+            io.BytesIO(body), response_headers=headers, resolve_relative_uris=False, sanitize_html=False
+        )
+    except (ValueError, OverflowError):  # it does not survive a character reference that is out of range
+        raise UnreadableError(Reason.BROKEN, "the feed is broken") from None
     items = (
         _Item(entry.link, _plain(entry.get("title")), _plain(entry.get("summary")), stamp and date(*stamp[:3]))
         for entry in feed.entries

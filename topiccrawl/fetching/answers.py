@@ -12,6 +12,8 @@ from topiccrawl.workers import WorkerDiedError, Workers
 
 # The frontier does these jobs for the requests that it leases. A subclass's own requests keep Scrapy's ways.
 OUR_RULES = {"dont_redirect": True, "dont_retry": True, "dont_obey_robotstxt": True, "handle_httpstatus_all": True}
+# A larger page is read in a worker process, under its limits, and does not hold up the other pages.
+LARGE_BYTES, LARGE_TAGS = 700_000, 30_000
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 
@@ -49,10 +51,13 @@ def answer_of(url: str, response: Response) -> Answer:
 async def read_answer(answer: Answer, response: Response, anchor: str, workers: Workers) -> Reading | Trouble:
     """The page in a successful response."""
     found = None if is_cut_short(response) else format_of(answer.media_type, answer.body)
+    if found is Format.HTML and not isinstance(response, TextResponse):
+        found = None
     try:
-        if found is Format.HTML and isinstance(response, TextResponse):
+        is_large = len(answer.body) > LARGE_BYTES or answer.body.count(b"<") > LARGE_TAGS
+        if found is Format.HTML and not is_large:
             return read_html(answer, response.text)
-        if found and found is not Format.HTML:
+        if found:
             return await workers.call(read_file, answer, found, anchor)
         fault = UnreadableError(Reason.UNWANTED_TYPE, f"it is {answer.media_type or 'binary'}, which is not read")
     except (WorkerDiedError, MemoryError) as error:

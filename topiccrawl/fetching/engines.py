@@ -19,6 +19,7 @@ from topiccrawl.fetching.answers import content_type
 from topiccrawl.fetching.troubles import trouble_of_error, trouble_of_status
 from topiccrawl.options import NO_ENGINE, SEARCH_URL, Options, search_urls
 from topiccrawl.reading.formats import Format, format_of
+from topiccrawl.reading.markup import parse
 from topiccrawl.reading.page import read_page
 from topiccrawl.urls import host_of, resolve
 
@@ -86,5 +87,5 @@ def _read(engine: str, response: Response) -> list[Hit]:
     if engines.is_template(engine) and found is Format.FEED:
         return engines.page_hits(read_feed(url, response.body))
     if engines.is_template(engine) and found is Format.HTML and isinstance(response, TextResponse):
-        return engines.page_hits(read_page(url, response.text, response.encoding))
+        return engines.page_hits(read_page(url, parse(response.text), response.encoding))
     return engines.searxng_hits(response.body)

@@ -4,17 +4,13 @@ import json
 import sqlite3
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
-from w3lib.encoding import html_to_unicode
-
-from topiccrawl.crawling.answers import Reading, read_file, read_html
+from topiccrawl.crawling.answers import Reading, item_fields, read_file, read_html
 from topiccrawl.errors import CrawlError, UnreadableError
 from topiccrawl.options import Options
-from topiccrawl.reading.article import read_article
 from topiccrawl.reading.formats import Format, format_of
 from topiccrawl.reading.summary import summarize
 from topiccrawl.records import Document, Kind, Link, Outcome, Page, Reason, State, Verdict
@@ -127,7 +123,7 @@ class _Judge:
             "SELECT score, terms FROM verdicts WHERE topic = ? AND url_id = ? AND fingerprint IS ?",
             (self._key, row["url_id"], row["fingerprint"]),
         ).fetchone()
-        reading, html = (None, "") if remembered else self._read(row)
+        reading = None if remembered else self._read(row)
         page = reading.page if reading else stored
         verdict = self._scorer.score(page) if page and not remembered else None
         if remembered:
@@ -141,9 +137,9 @@ class _Judge:
         if not (verdict and on_topic) or stored or (is_list and self._threshold):
             return verdict is not None or is_list
         if not reading:
-            reading, html = self._read(row)
+            reading = self._read(row)
         if reading and not reading.page.noindex:
-            self._keep(reading, html, verdict.score, row["fetched_at"])
+            self._keep(reading, verdict.score, row["fetched_at"])
         return reading is not None
 
     def _stored(self, url: str) -> Page | None:
@@ -154,28 +150,24 @@ class _Judge:
         ).fetchone()
         return Page(url, Kind.DOCUMENT, *row) if row else None
 
-    def _read(self, row: sqlite3.Row) -> tuple[Reading | None, str]:
+    def _read(self, row: sqlite3.Row) -> Reading | None:
         answer = self._archive.read(row["url"])
         found = answer and answer.status < 300 and format_of(answer.media_type, answer.body)
         if not (answer and found):
-            return None, ""
+            return None
         try:
             if found is not Format.HTML:
-                return self._workers.call_and_wait(read_file, answer, found, row["anchor"]), ""
-            _, html = html_to_unicode(f"charset={answer.encoding}", answer.body)
-            reading = read_html(answer, html)
+                return self._workers.call_and_wait(read_file, answer, found, row["anchor"])
+            reading = read_html(answer)
         except (UnreadableError, WorkerDiedError, MemoryError):
-            return None, ""
-        return (reading, html) if reading.page.kind in (Kind.DOCUMENT, Kind.LIST) else (None, "")
+            return None
+        return reading if reading.page.kind in (Kind.DOCUMENT, Kind.LIST) else None
 
-    def _keep(self, reading: Reading, html: str, score: float, fetched_at: str) -> None:
-        page = reading.page
-        article = reading.article or read_article(page, html)
-        if article.text:
-            places = {"canonical": page.canonical, "series": page.series, "part": page.part}
-            fields: dict[str, Any] = (
-                asdict(article) | places | {"summary": "", "score": score, "fetched_at": fetched_at}
-            )
+    def _keep(self, reading: Reading, score: float, fetched_at: str) -> None:
+        page, fields = reading.page, item_fields(reading, self._topic)
+        if fields["text"]:
+            fields |= {"canonical": page.canonical, "series": page.series, "part": page.part}
+            fields |= {"score": score, "fetched_at": fetched_at}
             self._documents.keep(Outcome(page.url, State.DONE, Reason.KEPT), Document(page.url, **fields))
 
     def _settle(self) -> None:

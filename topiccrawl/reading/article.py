@@ -5,8 +5,9 @@ import re
 from topiccrawl.reading.body import main_lines
 from topiccrawl.reading.clutter import without_clutter
 from topiccrawl.reading.dates import byline, find_date
+from topiccrawl.reading.language import language_of
 from topiccrawl.reading.layout import tidy
-from topiccrawl.reading.markup import Markup, parse
+from topiccrawl.reading.markup import Markup
 from topiccrawl.reading.threads import thread_lines
 from topiccrawl.records import Article, Kind, Page
 
@@ -15,17 +16,10 @@ _AUTHOR = re.compile(
 )
 _SOURCE = re.compile(r"(?<!图片)(?:[来來]源 ?[:：|｜] ?([^\s:：|｜)）]{2,30})(?![^\s|｜)）])|^Source: (.{2,40})$)")
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?![a-z])")
-_SCRIPTS = (
-    ("ja", re.compile("[\u3040-\u30ff]"), 0.1),
-    ("ko", re.compile("[\uac00-\ud7af]"), 0.2),
-    ("zh", re.compile("[\u4e00-\u9fff]"), 0.15),
-)
-_ENGLISH = re.compile(r"\b(?:the|and|of|to|that|with|are|they)\b", re.IGNORECASE)
 
 
-def read_article(page: Page, html: str) -> Article:
+def read_article(page: Page, markup: Markup) -> Article:
     """The clean body and stated facts of a page that `read_page` has accepted."""
-    markup = parse(html)
     is_list = page.kind is Kind.LIST
     lines = without_clutter(thread_lines(markup) or main_lines(markup.layout, markup.span, page.title))
     if not lines:
@@ -39,7 +33,7 @@ def read_article(page: Page, html: str) -> Article:
         title=page.title,
         text=text,
         published=None if is_list else find_date(markup),
-        language=_language(markup, text[:1000]),
+        language=_language(markup, text),
         author=None if author == source else author,
         source=source,
     )
@@ -54,13 +48,10 @@ def _stated(markup: Markup, *names: str) -> str | None:
     return next((value for value in values if 1 < len(value) <= 80 and "//" not in value and not value.isdigit()), None)
 
 
-def _language(markup: Markup, sample: str) -> str | None:
+def _language(markup: Markup, text: str) -> str | None:
     """The text has the first word, since templates often declare a language that their pages are not in."""
-    for language, script, share in _SCRIPTS:
-        if len(script.findall(sample)) > share * len(sample):
-            return language
-    if len(_ENGLISH.findall(sample)) > 0.08 * len(sample.split()):
-        return "en"
+    if language := language_of(text):
+        return language
     declared = (markup.tree.root and markup.tree.root.attributes.get("lang")) or markup.meta.get("content-language", "")
     match = _LANGUAGE_TAG.match(declared.strip().lower())
     return match[0] if match else None

@@ -1,6 +1,7 @@
 """The limits on a page, which keep any one page from stalling a crawl."""
 
 import re
+from collections import Counter, defaultdict
 
 from topiccrawl.errors import CrawlError
 
@@ -8,9 +9,13 @@ MAX_TAGS = 200_000
 MAX_NESTING = 2_000  # the parser's work for each tag grows with the depth
 MAX_LINKS = 20_000
 MAX_ATTRIBUTES = 1_000  # on one tag: the parser compares each with all before it
+MAX_REOPENED = 1_500_000  # tags times unclosed formatting elements, which the parser copies into every later block
 _FEW_TAGS = 6_000  # however these are nested, they are parsed quickly
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,30})")
+_FORMATTING = re.compile(
+    r"<(/?)(b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])([^<>]{0,200})", re.IGNORECASE
+)
 _LONG_TAG = re.compile(rf"<[a-zA-Z][^<>]{{{2 * MAX_ATTRIBUTES},}}")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 # Void elements, and those that the next of their kind closes.
@@ -32,6 +37,8 @@ def check_markup(html: str) -> None:
     for tag in _LONG_TAG.finditer(html):
         if len(_QUOTED.sub(" ", tag[0]).split()) > MAX_ATTRIBUTES and not _in_script(html, tag.start()):
             raise PageRefused(f"a tag of the page has more than {MAX_ATTRIBUTES:,} attributes")
+    if tags * tags > MAX_REOPENED and tags * _most_unclosed(html) > MAX_REOPENED:
+        raise PageRefused("the page leaves too many formatting elements unclosed")
     if tags > _FEW_TAGS:
         _check_open_tags(html)
 
@@ -39,6 +46,25 @@ def check_markup(html: str) -> None:
 def check_depth(depth: int) -> None:
     if depth > MAX_NESTING:
         raise PageRefused(f"the page nests elements more than {MAX_NESTING:,} deep")
+
+
+def _most_unclosed(html: str) -> int:
+    """The most different formatting tags that are open at once. Of like ones, the parser keeps only three."""
+    stacks: defaultdict[str, list[str]] = defaultdict(list)
+    counts: Counter[tuple[str, str]] = Counter()
+    most = 0
+    for closing, written, attributes in _FORMATTING.findall(html):
+        name = written.lower()
+        if not closing:
+            stacks[name].append(attributes)
+            counts[name, attributes] += 1
+            most = max(most, len(counts))
+        elif stacks[name]:
+            last = name, stacks[name].pop()
+            counts[last] -= 1
+            if not counts[last]:
+                del counts[last]
+    return most
 
 
 def _in_script(html: str, position: int) -> bool:

@@ -19,7 +19,15 @@ _TURN_PAGE = re.compile(
     r"|page \d{1,4})\W{0,3}|\[?\d{1,3}\]?|[<>«»‹›]{1,2}",
     re.IGNORECASE,
 )
-_RANK = {Place.SCRIPT: 0, Place.NAVIGATION: 1, Place.FRAME: 2, Place.LIST: 3, Place.TEXT: 4, Place.PAGER: 5}
+_RANK = {
+    Place.SCRIPT: 0,
+    Place.NAVIGATION: 1,
+    Place.FRAME: 2,
+    Place.LIST: 3,
+    Place.TEXT: 4,
+    Place.PAGER: 5,
+    Place.FEED: 6,
+}
 
 
 def read_links(layout: Layout, others: Iterable[Link], url: str, base: str, encoding: str) -> dict[str, Link]:

@@ -7,6 +7,9 @@ from selectolax.lexbor import LexborHTMLParser
 from topiccrawl.reading.body import main_range
 from topiccrawl.reading.headline import confirmed_headline, find_headline
 from topiccrawl.reading.layout import Layout, lay_out
+from topiccrawl.reading.limits import check_markup
+
+AGENT = "topiccrawl"
 
 
 class Markup(NamedTuple):
@@ -18,8 +21,9 @@ class Markup(NamedTuple):
     headline: int | None  # the title's line
 
 
-def parse(html: str, repeatable: tuple[str, ...] = ()) -> Markup:
-    """The first meta tag of a name counts, but those named in `repeatable` are joined by commas."""
+def parse(html: str) -> Markup:
+    """Raises PageRefused for a page past a limit. The first meta tag of a name counts, but robots tags add up."""
+    check_markup(html)
     tree = LexborHTMLParser(html)
     meta: dict[str, str] = {}
     for tag in tree.tags("meta"):
@@ -27,7 +31,7 @@ def parse(html: str, repeatable: tuple[str, ...] = ()) -> Markup:
         name = given.get("name") or given.get("property") or given.get("http-equiv") or given.get("itemprop")
         if name and (content := given.get("content")):
             name = name.strip().lower()
-            if name in repeatable and name in meta:
+            if name in ("robots", AGENT) and name in meta:
                 meta[name] = f"{content},{meta[name][:200]}"
             else:
                 meta.setdefault(name, content)

@@ -7,28 +7,26 @@ from selectolax.lexbor import LexborHTMLParser
 from topiccrawl.reading import kinds
 from topiccrawl.reading.body import main_lines
 from topiccrawl.reading.layout import tidy
-from topiccrawl.reading.limits import check_markup
 from topiccrawl.reading.links import MAX_ANCHOR, read_links
-from topiccrawl.reading.markup import parse
+from topiccrawl.reading.markup import AGENT, Markup
 from topiccrawl.reading.scripts import pager_pages, redirect_targets, refresh_target
 from topiccrawl.reading.series import find_series
 from topiccrawl.reading.threads import thread_lines
 from topiccrawl.records import Kind, Link, Page, Place
 from topiccrawl.urls import resolve
 
-AGENT = "topiccrawl"
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml")
+_COMMENTS = re.compile("comments|评论|評論|留言", re.IGNORECASE)
 _FEW_LINKS = 3  # a page that has only moved may still link to its new address and its home page
 _RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _AGENT_PREFIX = re.compile(r"\s*+([a-z][\w-]*+)\s*+:")
 
 
-def read_page(url: str, html: str, encoding: str = "utf-8", *, refresh: str = "", robots: str = "") -> Page:
-    """Reads a decoded page, given its Refresh header and its X-Robots-Tag headers, one a line.
+def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str = "", robots: str = "") -> Page:
+    """Reads a page, given its Refresh header and its X-Robots-Tag headers, one a line.
 
-    Raises PageRefused for a page past a limit.
+    Raises PageRefused for a page with too many links.
     """
-    check_markup(html)
-    markup = parse(html, repeatable=("robots", AGENT))
     tree, layout, meta, span, title, _ = markup
     base_tag = tree.css_first("base[href]")
     base = (base_tag and resolve(base_tag.attributes["href"] or "", url, encoding)) or url
@@ -39,6 +37,7 @@ def read_page(url: str, html: str, encoding: str = "utf-8", *, refresh: str = ""
     pages, index = pager_pages(script)
     others = [
         *_embedded_links(tree),
+        *_feed_links(tree),
         *(Link(href, place=Place.SCRIPT) for href in onward),
         *(Link(href, str(number), place=Place.PAGER) for number, href in enumerate(pages, 1) if number != index + 1),
     ]
@@ -53,7 +52,7 @@ def read_page(url: str, html: str, encoding: str = "utf-8", *, refresh: str = ""
         kind = Kind.NOT_FOUND
     elif not is_notice and (posts or kinds.is_document(markup, body)) and not kinds.is_front_page(url, markup):
         kind = Kind.DOCUMENT
-    elif redirect and sum(link.place is not Place.SCRIPT for link in links.values()) <= _FEW_LINKS:
+    elif redirect and sum(link.place not in (Place.SCRIPT, Place.FEED) for link in links.values()) <= _FEW_LINKS:
         kind = Kind.REDIRECT
     elif links:
         kind = Kind.LIST
@@ -66,7 +65,7 @@ def read_page(url: str, html: str, encoding: str = "utf-8", *, refresh: str = ""
         series, part, parts = find_series(url, pager)
         links.update({target: links[target]._replace(place=Place.PART) for target in parts})
     canonical = tree.css_first("link[rel~=canonical i][href]")
-    rules = _robots_rules(robots, f"{meta.get('robots', '')},{meta.get(AGENT, '')}")
+    rules = robots_rules(robots, f"{meta.get('robots', '')},{meta.get(AGENT, '')}")
     return Page(
         url=url,
         kind=kind,
@@ -96,7 +95,18 @@ def _embedded_links(tree: LexborHTMLParser) -> list[Link]:
     return links
 
 
-def _robots_rules(headers: str, meta: str) -> set[str]:
+def _feed_links(tree: LexborHTMLParser) -> list[Link]:
+    """The feeds that the page names, but for those of readers' comments, which every post of a blog has."""
+    named = (tag.attributes for tag in tree.tags("link"))
+    feeds = [
+        Link(given.get("href") or "", tidy(given.get("title") or "")[:MAX_ANCHOR], place=Place.FEED)
+        for given in named
+        if (given.get("type") or "").lower() in _FEED_TYPES
+    ]
+    return [feed for feed in feeds if not _COMMENTS.search(feed.anchor)]
+
+
+def robots_rules(headers: str, meta: str) -> set[str]:
     """The rules for all crawlers and for this one. In a header, `agent:` holds for the rules after it."""
     rules = {word for rule in meta.lower().split(",") if ":" not in rule for word in rule.replace(";", " ").split()}
     for header in headers.lower().splitlines():

@@ -1,6 +1,7 @@
 """The addresses that a page names in a refresh or a script. Nothing is run."""
 
 import re
+from itertools import islice
 
 MAX_SCRIPT_PAGES = 1_000
 
@@ -24,7 +25,7 @@ def redirect_targets(script: str) -> list[str]:
     """The literal addresses that the script assigns to `location`."""
     return [
         match[2].replace("\\/", "/")
-        for match in _REDIRECT.finditer(script)
+        for match in islice(_REDIRECT.finditer(script), MAX_SCRIPT_PAGES)
         if not (script[match.start() - 1 : match.start()].replace("_", "a").isalnum())
     ]
 

@@ -14,6 +14,7 @@ from topiccrawl.relevance.tallies import Slots
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.text.hashing import code_points, hash_terms
 from topiccrawl.text.normalize import normalize
+from topiccrawl.urls import origin_of
 
 MEANS = (
     "parent",
@@ -24,8 +25,12 @@ MEANS = (
     "block_words",
     "cited_with",
     "place",
+    "vouched",
+    "away",
+    "feed",
+    "fresh",
 )
-BESTS = ("anchor", "trace")
+BESTS = ("anchor", "best_parent")
 ANCHOR_TERMS = 6
 RECORD = np.dtype(
     [
@@ -44,7 +49,7 @@ Records = NDArray[np.void]
 
 MOST_CHARACTERS = 300  # of an anchor, a context or a URL
 NEARBY_LINKS = 3  # on each side
-PLACES = {Place.NAVIGATION: -0.3, Place.SCRIPT: -1.0, Place.PAGER: 0.3, Place.FRAME: 0.3}
+PLACES = {Place.NAVIGATION: -0.35, Place.SCRIPT: -1.0, Place.PAGER: 0.3, Place.FRAME: 0.3}
 
 _BLANK = bytes(RECORD.itemsize)
 _URL = re.compile(r"(?:[^/]*//)?([^/]*)((?:[^?]*/)?)([^-_.?]*)([^?]*)")
@@ -92,7 +97,12 @@ class EvidenceReader:
         blocks = np.array([link.block for link in links]).astype(np.uint16)
         keywords = np.maximum(anchors.keywords, contexts.keywords)
         window = np.full(2 * NEARBY_LINKS + 1, 1 / (2 * NEARBY_LINKS + 1))
+        home = origin_of(page.url)
         means: dict[str, ArrayLike] = {
+            "vouched": [score * (link.place is not Place.NAVIGATION) for link in links],
+            "away": [not link.url.startswith(home) for link in links],
+            "feed": [link.place is Place.FEED for link in links],
+            "fresh": [link.fresh for link in links],
             "parent": score,
             "parent_title": min(1.0, self._topic.weigh(page.title) / max(self._topic.weights)),
             "context": contexts.keywords,
@@ -106,15 +116,15 @@ class EvidenceReader:
         for column, name in enumerate(MEANS):
             seen[:, column] = means[name]
         earlier, count = records["means"].astype(np.float32), records["in_links"].astype(np.float32) + 1
-        anchor, trace = records["bests"].astype(np.float32).T
-        adopted = score**0.5 >= trace - 0.1
+        anchor, best_parent = records["bests"].astype(np.float32).T
+        adopted = score**0.5 >= best_parent - 0.1
         records["parent"][adopted] = self._experience.slots([page.url])
         records["block"][adopted] = blocks[adopted]
         records["in_links"] = count
         records["means"] = earlier + (seen - earlier) / count[:, None]
         said = anchors.keywords * (0.6 + 0.4 / np.sqrt(np.maximum(anchors.sizes, 1)))  # best if it is all of the anchor
         records["bests"][:, 0] = np.where(np.abs(said) > np.abs(anchor), said, anchor)
-        records["bests"][:, 1] = np.maximum(trace, score**0.5)
+        records["bests"][:, 1] = np.maximum(best_parent, score**0.5)
         unnamed = records["terms"][:, 0] == 0
         records["terms"][unnamed] = _spread(anchors)[unnamed]
 

@@ -8,7 +8,7 @@ import numpy as np
 from topiccrawl.relevance.tallies import Floats, Slots, Tallies
 
 MOST_HOSTS = 50_000  # past this, the host that was fetched from longest ago counts as untried again
-HOPE = 0.3  # the score expected of what is untried: above a poor host's, below a good one's
+HOPE = 0.27  # the score expected of what is untried: above a poor host's, below a good one's
 LEAST_USUAL = 0.2  # with nothing found yet, what has been tried must still compare badly with what has not
 DOUBT = 2  # so many imagined usual results stand against the first real ones
 

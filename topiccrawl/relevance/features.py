@@ -9,32 +9,37 @@ from topiccrawl.relevance.tallies import Slots
 
 # Each weight is the score that a unit of the feature is expected to add, before anything is learned.
 LINK_PRIOR = {
-    "parent": 0.04,  # the mean score of the pages that link here
-    "trace": 0.08,  # the root of their best score, so that a faint trace of the topic counts
-    "parent_title": 0.08,  # keywords in their titles
-    "good_parents": 0.16,  # the log of how many are on topic
-    "bad_parents": -0.10,  # and off topic
-    "anchor": 0.35,  # keywords in the anchor
-    "url": 0.35,  # in the URL
-    "context": 0.12,  # in the words around the anchor
-    "nearby": 0.10,  # at the links before and after it
-    "anchor_words": 0.20,  # how pages that hold the anchor's words have scored
-    "best_anchor_word": 0.25,
-    "context_words": 0.15,
-    "block_words": 0.10,  # the same for all anchors of its list or paragraph
-    "like_anchors": 0.10,  # how links with a word of its anchor have scored
-    "cited_with": 0.25,  # how the links beside it had scored, when it was seen
-    "siblings": 0.15,  # how they have scored since
-    "folder": 0.15,  # how its folder has scored, against its host
+    "parents": 0.38,  # the mean score of the pages that link here, trusted more the more there are
+    "good_parents": 0.12,  # the log of how many are on topic, and link here outside their menus
+    "bad_parents": -0.08,  # the log of how many are off topic
+    "parent_title": 0.03,  # keywords in their titles
+    "anchor": 0.40,  # keywords in the anchor
+    "url": 0.45,  # in the URL
+    "context": 0.15,  # in the words around the anchor
+    "nearby": 0.15,  # at the links before and after it
+    "anchor_words": 0.15,  # how pages that hold the anchor's words have scored
+    "best_anchor_word": 0.27,
+    "worst_anchor_word": 0.15,
+    "context_words": 0.35,
+    "block_words": 0.20,  # the same for all anchors of its list or paragraph
+    "like_anchors": 0.25,  # how links with a word of its anchor have scored
+    "cited_with": 0.45,  # how the links beside it had scored, when it was seen
+    "siblings": 0.20,  # how they have scored since
+    "folder": 0.20,  # how its folder has scored, against its host
     "family": 0.10,  # and the files there whose names start alike
-    "place": 0.10,  # menus and scripts count against it; pagers and frames for it
+    "place": 0.15,  # see PLACES
+    "away": -0.05,  # it leaves its parents' host
+    "good_away": -0.04,  # then their being on topic says less
+    "headline": 0.05,  # a long anchor, as articles have
+    "feed": 0.22,  # a feed or a sitemap is worth a look, until its siblings have had theirs
+    "fresh": 0.05,  # its date in one
     "depth": 0.0,  # of its path
-    "new_folder": 0.0,
+    "new_folder": -0.02,
 }
-HOST_PRIOR = {"host": 0.7, "tried_host": 0.0}
+HOST_PRIOR = {"host": 1.25, "tried_host": 0.26}
 
 # Added to the weights while nothing on topic turns up: look for hubs and for parts of the web not yet seen.
-WHEN_LOST = {"depth": -0.2, "new_folder": 0.15, "tried_host": -0.15}
+WHEN_LOST = {"depth": -0.23, "new_folder": 0.2, "tried_host": -0.13}
 
 
 def sibling_slots(records: Records, experience: Experience) -> Slots:
@@ -53,9 +58,13 @@ def link_features(records: Records, experience: Experience) -> NDArray[np.float3
     host, folder, family = records["homes"].T
     host_means = experience.host_means(host)
     columns |= {
-        "good_parents": np.log1p(in_links * columns["parent"]),
+        "parents": columns["parent"] * in_links / (in_links + DOUBT),
+        "good_parents": np.log1p(in_links * columns["vouched"]),
         "bad_parents": np.log1p(in_links * (1 - columns["parent"])),
+        "good_away": np.log1p(in_links * columns["parent"]) * columns["away"],
         "url": records["url"],
+        "headline": (terms > 0).mean(axis=0),
+        "worst_anchor_word": words.min(axis=0),
         "anchor_words": words.sum(axis=0) / np.maximum((terms > 0).sum(axis=0), 1),
         "best_anchor_word": words.max(axis=0),
         "like_anchors": experience.anchors.lift(terms, usual, 1).max(axis=0),

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 Vector = NDArray[np.float64]
 
-PRIOR_EXAMPLES = 12.0  # how firmly a weight is held to its prior, in examples where its feature is 1
+PRIOR_EXAMPLES = 70.0  # how firmly a weight is held to its prior, in examples where its feature is 1
 FREE = 0.1  # the same for the intercept, which takes up how rich the crawl is
 KIND = "fit"
 

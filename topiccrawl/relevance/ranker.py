@@ -6,7 +6,7 @@ import numpy as np
 
 from topiccrawl.records import Link, Page
 from topiccrawl.relevance.evidence import EvidenceReader, Records, pack
-from topiccrawl.relevance.experience import Experience
+from topiccrawl.relevance.experience import DOUBT, Experience
 from topiccrawl.relevance.features import HOST_PRIOR, LINK_PRIOR, WHEN_LOST, link_features, sibling_slots
 from topiccrawl.relevance.learner import Learner
 from topiccrawl.relevance.tallies import Floats, Slots
@@ -22,6 +22,10 @@ REFIT_GROWTH = 1 / 16  # a refit is due when the run has grown by this share,
 REFIT_PAGES = (2, 250)  # within these bounds
 LEARNED_BYTES = 9000  # of a page's text
 FOUND, LOSING = 0.3, 0.15  # how fast on-topic pages end the state of being lost, and others bring it on
+LIKENESS = 4.0  # a page whose words lift the score by a quarter counts as on topic
+TRACE_POWER = 0.7  # a faint trace of the topic is a better sign than its score says
+REMEMBERED_HUBS = 2000
+NO_TERMS = np.zeros(0, np.uint32)
 MOST_PRIORITY = 100.0
 LEAST_BONUS_CHANGE = 0.005
 
@@ -35,6 +39,7 @@ class Ranker:
         self._reader = EvidenceReader(topic, self._experience)
         self._learner = Learner(LINK_PRIOR | HOST_PRIOR)
         self._when_lost = np.array([WHEN_LOST.get(name, 0.0) for name in LINK_PRIOR | HOST_PRIOR])
+        self._hubs: dict[int, Records] = {}  # dull pages by their slot, until a child earns them credit
         self._lost = 1.0
         self._refitted = False
         self._pages = self._refit_at = 0
@@ -45,14 +50,16 @@ class Ranker:
         """Takes in a fetched URL's result: no page and a score of 0 for an error."""
         experience, host = self._experience, host_of(url)
         record, slot = self._reader.unpack([url], [evidence]), experience.slots([url])
+        terms = self._terms(page) if page else NO_TERMS
+        score = self._worth(score, terms)
         if record["in_links"][0]:
             features = np.append(self._features(record), experience.host_features(host))
             self._learner.add(features, score)
         experience.add_page(host, score)
         experience.groups.add(np.concatenate((slot, record["homes"][0], sibling_slots(record, experience))), score)
         experience.anchors.add(record["terms"][0], score)
-        if page:
-            experience.words.add(self._terms(page), score)
+        experience.words.add(terms, score)
+        self._credit_hub(record, int(slot[0]), score)
         self._lost += -FOUND * self._lost if score >= self._threshold else LOSING * (1 - self._lost)
         self._pages += 1
 
@@ -105,6 +112,23 @@ class Ranker:
             self._experience.absorb(key, value)
             self._learner.absorb(key, value)
         self._fit()
+
+    def _worth(self, score: float, terms: Slots) -> float:
+        """A page without the keywords is still a good sign if its words are those of on-topic pages."""
+        if len(terms):
+            lift = float(self._experience.words.lift(terms, self._experience.usual, DOUBT).mean())
+            score += (1 - score) * min(max(LIKENESS * lift, 0.0), 1.0)
+        return float(score**TRACE_POWER)
+
+    def _credit_hub(self, record: Records, slot: int, worth: float) -> None:
+        """A dull page that has led to a better one lifts the folder, the family and the anchor words that it had."""
+        if worth < self._threshold:
+            self._hubs[slot] = record
+            if len(self._hubs) > REMEMBERED_HUBS:
+                del self._hubs[next(iter(self._hubs))]
+        elif (hub := self._hubs.pop(int(record["parent"][0]), None)) is not None:
+            self._experience.groups.add(hub["homes"][0][1:], worth)
+            self._experience.anchors.add(hub["terms"][0], worth)
 
     def _fit(self) -> None:
         self._weights = self._learner.fit() + self._lost * self._when_lost

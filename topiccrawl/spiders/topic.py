@@ -122,11 +122,9 @@ class TopicSpider(Spider):
         if isinstance(reading, Trouble):
             await self.run.troubled(visit, reading, self.slot_of(visit))
             return ()
-        await self.run.arrived(visit, reading.page, self.slot_of(visit))
+        await self.run.arrived(visit, reading, self.slot_of(visit))
         if visit.page is None or visit.page.feed:
             return ()
-        visit.article = reading.article
-        visit.html = "" if reading.article else response.text
         output = self.parse(response)
         return await output if inspect.iscoroutine(output) else output
 
