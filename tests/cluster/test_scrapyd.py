@@ -2,15 +2,12 @@ import shutil
 from contextlib import suppress
 
 import httpx
-from project import ROOT, environment_without_the_package
+from project import ROOT, copy_of_the_checkout, environment_without_the_package
 from redis_server import free_port, until
 
 
 def test_a_deployed_egg_crawls_resumes_and_works_for_a_shared_job(site, crawler, redis, tmp_path):
-    port, checkout, home = free_port(), tmp_path / "checkout", tmp_path / "scrapyd"
-    shutil.copytree(ROOT / "topiccrawl", checkout / "topiccrawl", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "setup.py", "README.md"):
-        shutil.copy(ROOT / name, checkout)
+    port, checkout, home = free_port(), copy_of_the_checkout(tmp_path), tmp_path / "scrapyd"
     (checkout / "scrapy.cfg").write_text((ROOT / "scrapy.cfg").read_text().replace("6800", str(port)))
     home.mkdir()
     (home / "scrapyd.conf").write_text(f"[scrapyd]\nhttp_port = {port}\nbind_address = 127.0.0.1\npoll_interval = 0.2")

@@ -106,7 +106,12 @@ def test_refits_thin_out_as_the_crawl_grows(ranker):
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
-@given(st.lists(st.builds(Link, st.text().map(A.__add__), st.text(), st.text(), st.integers(0, 10**6)), max_size=5))
+@given(
+    st.lists(
+        st.builds(Link, st.text().map(A.__add__), st.text(), st.text(), st.integers(0, 10**6), fresh=st.floats(0, 1)),
+        max_size=5,
+    )
+)
 def test_any_links_get_a_finite_rank(links):
     assert [abs(rank) <= 1000 for rank in ranks(Ranker(TOPIC, 0.5), *links)] == [True] * len(links)
 

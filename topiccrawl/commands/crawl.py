@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import logging
 import sys
 
@@ -12,6 +13,8 @@ from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.spiders.topic import TopicSpider
 
 logger = logging.getLogger("topiccrawl")
+
+YOUNG_OBJECTS = 20_000
 
 
 def _is_warning(record: logging.LogRecord) -> bool:
@@ -38,6 +41,9 @@ class Command(crawl.Command):
             logging.getLogger("scrapy").setLevel(logging.WARNING)
         crawler = self._create_crawler(args[0])
         crawling = self.crawler_process.crawl(crawler, **opts.spargs)
+        # A page makes thousands of short-lived tuples, which would start several collections.
+        gc.freeze()
+        gc.set_threshold(YOUNG_OBJECTS)
         self.crawler_process.start()
         failed_start = crawling.exception() if isinstance(crawling, asyncio.Task) and crawling.done() else None
         if isinstance(failed_start, CrawlError):

@@ -248,11 +248,6 @@ class Run:
                 await self.leases.release(visit, self._manners.after_page(visit.lease, None, slot))
             await self._finish(visit, reason, detail)
 
-    def pause(self) -> None:
-        """Hands out no more visits."""
-        self.stopped = self.stopped or "it was paused; the same command resumes it"
-        self.leases.changed.set()
-
     def fail(self, error: CrawlError) -> None:
         """Stops the run for good."""
         self.error = self.error or error

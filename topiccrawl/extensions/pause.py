@@ -1,5 +1,6 @@
 """Stops a crawl in good order when another process asks for that, as the web app does."""
 
+import asyncio
 from pathlib import Path
 from typing import Self
 
@@ -18,6 +19,7 @@ class Pause:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
+        self._closing: asyncio.Future[None] | None = None
         self._watcher = create_looping_call(self._watch)
 
     @classmethod
@@ -34,8 +36,8 @@ class Pause:
             self._watcher.start(POLL_SECONDS)
 
     def _watch(self) -> None:
-        if self._request.exists():
-            spider_of(self._crawler).run.pause()
+        if self._request.exists() and not self._closing:
+            self._closing = asyncio.ensure_future(self._crawler.engine.close_spider_async(reason="shutdown"))
 
     def _stop(self) -> None:
         if self._watcher.running:

@@ -10,12 +10,12 @@ MAX_NESTING = 2_000  # the parser's work for each tag grows with the depth
 MAX_LINKS = 20_000
 MAX_ATTRIBUTES = 1_000  # on one tag: the parser compares each with all before it
 MAX_REOPENED = 1_500_000  # tags times unclosed formatting elements, which the parser copies into every later block
-_FEW_TAGS = 6_000  # however these are nested, they are parsed quickly
+_FEW_TAGS = 15_000  # however these are nested, they are parsed quickly
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,30})")
-_FORMATTING = re.compile(
-    r"<(/?)(b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])([^<>]{0,200})", re.IGNORECASE
-)
+_FORMATTING_NAMES = "(?i:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)"
+_FORMATTING = re.compile(rf"<(/?)({_FORMATTING_NAMES})(?=[\s/>])([^<>]{{0,200}})")
+_STYLED = re.compile(rf"<(?=[bcefinstuBCEFINSTU]){_FORMATTING_NAMES}[\s/][^<>]{{1,200}}")
 _LONG_TAG = re.compile(rf"<[a-zA-Z][^<>]{{{2 * MAX_ATTRIBUTES},}}")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 # Void elements, and those that the next of their kind closes.
@@ -37,7 +37,9 @@ def check_markup(html: str) -> None:
     for tag in _LONG_TAG.finditer(html):
         if len(_QUOTED.sub(" ", tag[0]).split()) > MAX_ATTRIBUTES and not _in_script(html, tag.start()):
             raise PageRefused(f"a tag of the page has more than {MAX_ATTRIBUTES:,} attributes")
-    if tags * tags > MAX_REOPENED and tags * _most_unclosed(html) > MAX_REOPENED:
+    allowed = MAX_REOPENED / max(tags, 1)
+    # The first two tests are cheap bounds on the third.
+    if tags / 4 > allowed and len(set(_STYLED.findall(html))) > allowed and _most_unclosed(html) > allowed:
         raise PageRefused("the page leaves too many formatting elements unclosed")
     if tags > _FEW_TAGS:
         _check_open_tags(html)
