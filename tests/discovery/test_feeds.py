@@ -7,6 +7,7 @@ from topiccrawl.errors import UnreadableError
 from topiccrawl.records import Link, Place
 
 URL = "https://a.test/map.xml"
+END = ("\n", "\r\n", "\r")
 NEWS = """\ufeff
 <?xml version="1.0" encoding="UTF-8"?>
 <urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" xmlns:n="http://www.google.com/schemas/sitemap-news/0.9">
@@ -38,7 +39,7 @@ def test_entities_read_no_file(tmp_path):
 
 
 def test_the_limits_of_a_sitemap():
-    lines = "".join(f"https://a.test/{n}\r\n" for n in range(MAX_URLS + 5))
+    lines = "".join(f"https://a.test/{n}{END[n % 3]}" for n in range(MAX_URLS + 5))
     assert len(read_sitemap(URL, lines.encode()).links) == MAX_URLS
     with pytest.raises(UnreadableError, match="unpacks to more"):
         read_sitemap(URL, gzip.compress(b"<" * (MAX_BYTES + 1), 1))

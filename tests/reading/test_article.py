@@ -81,3 +81,7 @@ def test_a_text_without_a_short_sentence_is_cut_at_a_pause():
     summary = summarize("", "word " * 500, lambda _: 0.0)
     assert summary.endswith("word…")
     assert len(summary) <= MAX_SUMMARY
+
+
+def test_the_caption_of_the_opening_picture_is_not_the_first_paragraph():
+    assert read("<div><img src=a.jpg><br><span>远处的火山</span></div>").text == "\n".join(BODY)

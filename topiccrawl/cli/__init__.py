@@ -1,6 +1,7 @@
 """The `topiccrawl` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -47,6 +48,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command, and returns its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console's encoding may lack a title's characters
     parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
     # A query's words may stand between options, and one that is excluded looks like an option.

@@ -24,7 +24,7 @@ MAX_URLS = 50_000
 MAX_BYTES = 50 * 1024 * 1024
 HALF_LIFE = 30  # days: an entry this much older than the newest is half as fresh
 _CONTEXT = 160  # characters of an entry's description
-_URL_LINE = re.compile(rb"^[ \t]*+(https?://\S++)", re.MULTILINE)
+_URL_LINE = re.compile(rb"(?<!\S)(https?://\S++)")
 
 
 class _Item(NamedTuple):

@@ -57,7 +57,7 @@ def without_clutter(lines: list[Line]) -> list[Line]:
         if suggests or after_notice or is_credit or (text in seen and _is_caption(line)):
             continue
         seen.add(text)
-        if begun or not _is_byline(text):
+        if begun or not (_is_byline(text) or _is_lead_caption(line)):
             begun = begun or is_prose(line)
             kept.append(line)
     while begun and (kept[-1].tag[0] == "h" or _SIGN_OFF.fullmatch(kept[-1].text)) and len(kept) > 1:
@@ -73,6 +73,11 @@ def is_notice(line: Line) -> bool:
 def _is_caption(line: Line) -> bool:
     """Whether a line that comes again is like the one caption that a gallery has under every picture."""
     return line.tag not in _MAY_REPEAT and (is_prose(line) or line.size > 90 or line.tag in ("dt", "dd"))
+
+
+def _is_lead_caption(line: Line) -> bool:
+    """Whether a line before the first paragraph is the few words under the opening picture."""
+    return line.pictured and line.tag in ("div", "p", "center") and not is_prose(line) and line.size < 90
 
 
 def _is_byline(text: str) -> bool:

@@ -12,7 +12,7 @@ from topiccrawl.reading.limits import MAX_NESTING, check_depth
 
 _UNSEEN = frozenset(
     """-comment script style noscript template svg select textarea button iframe object video audio canvas input
-    img title meta link rt noembed noframes""".split()  # noqa: SIM905
+    title meta link rt noembed noframes""".split()  # noqa: SIM905
 )
 _BLOCKS = frozenset(
     """address article aside blockquote body center dd details dialog div dl dt fieldset figcaption figure footer
@@ -57,6 +57,7 @@ class Line:
     linked: int  # how much of the size is anchors
     tag: str
     furniture: bool = False  # part of a menu, sidebar, footer or the like, or hidden
+    pictured: bool = False  # it follows a picture in its own block
     comment: bool = False  # furniture only because it is among the readers' comments
 
 
@@ -100,6 +101,7 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
     # Each entry is an open element, its tag, and the number of lines and of the block before it.
     stack: list[tuple[LexborNode, str, int, int, str]] = []
     block = blocks = anchor_start = 0
+    picture = -1  # the number of lines before the open block's last picture
     block_tag = "body"
     href: str | None = None
 
@@ -111,7 +113,7 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
             if (text := tidy(part)) and not (text.endswith(_PICTURES) and "//" in text[:8]):
                 size = len(text.encode())
                 share = len(" ".join("".join(linked).split()).encode()) if linked and block_tag != "pre" else 0
-                lines.append(Line(text, size, min(share, size), block_tag))
+                lines.append(Line(text, size, min(share, size), block_tag, False, picture == len(lines)))
         pieces.clear()
         linked.clear()
         anchor_start = 0
@@ -131,7 +133,7 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                         furniture.append(box)
                     elif "omment" in box.name and _COMMENT_NAME.search(box.name) and tag != "body":
                         comments.append(box)
-                block_tag = outer_tag
+                block_tag, picture = outer_tag, -1
             elif tag == "a" and href is not None:
                 text = lines[start].text if len(lines) > start else tidy("".join(pieces[anchor_start:]))
                 if href:
@@ -148,6 +150,8 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
         elif tag == "br":
             if pieces:
                 end_line()
+        elif tag == "img":
+            picture = -1 if pieces else len(lines)
         elif tag not in _UNSEEN:
             is_block = tag in _BLOCKS
             if is_block and pieces:
