@@ -52,3 +52,13 @@ def test_when_the_network_drops_the_urls_wait_for_the_next_run(site, crawler):
     site.down = False
     crawler.crawl().succeeded()
     assert crawler.kept(site) == {"/a", "/b", "/c", "/d"}
+
+
+def test_the_budget_is_exact_across_a_kill(site, crawler):
+    site.tree("volcano", 200, delay=0.05)
+    process = crawler.start(seed=site.url("/0"), keywords="volcano", max_pages=30)
+    site.wait_for_requests(20)
+    process.kill()
+    crawler.finish(process)
+    crawler.crawl(strategy="dfs").succeeded()
+    assert len(set(site.requested)) == len(crawler.kept(site)) == 30

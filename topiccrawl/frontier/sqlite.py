@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from topiccrawl.errors import CrawlError
+from topiccrawl.frontier.journal import Journal
 from topiccrawl.frontier.protocol import CHARGED_FIRST, HEAD_HOSTS, Backlog, Lease, Pace, head_shares
 from topiccrawl.frontier.rota import Rota
 from topiccrawl.records import PAGE_READ, Entry, Outcome, Reason
-from topiccrawl.store.database import open_for_writing, read_value, write_value
+from topiccrawl.store.database import open_for_writing, read_value, storage_errors, write_value
 from topiccrawl.store.writer import ENTRY_COLUMNS, Writer, entry_of
 from topiccrawl.urls import host_of
 
@@ -21,6 +22,10 @@ BATCH = 5000
 
 _QUEUE = "FROM frontier WHERE state = 'waiting' AND host = ? ORDER BY charged DESC, priority DESC, id LIMIT ?"
 _EACH = "(SELECT value FROM json_each(?))"
+
+
+def _urls(entries: Sequence[Entry]) -> str:
+    return json.dumps([entry.url for entry in entries])
 
 
 class SqliteFrontier:
@@ -35,6 +40,10 @@ class SqliteFrontier:
             self._closing.close()
             raise CrawlError(f"{path} is collected from a job on Redis; set REDIS_URL to go on with that job")
         self._writer = Writer(self._db)
+        with storage_errors(path):
+            self._journal = Journal(path, read_value(self._db, "stamp") or "")
+            self._closing.callback(self._journal.close)
+            self._recover_leases()
         self._clock = clock
         self._rota = Rota()
         self._retries: list[tuple[float, str]] = []  # their rows stay active until they are due
@@ -96,9 +105,7 @@ class SqliteFrontier:
         return {row[0]: entry_of(row) if row[-1] else None for row in rows}
 
     async def add(self, entries: Sequence[Entry]) -> None:
-        rows = self._db.execute(
-            f"SELECT url, state, charged FROM frontier WHERE url IN {_EACH}", (json.dumps([e.url for e in entries]),)
-        )
+        rows = self._db.execute(f"SELECT url, state, charged FROM frontier WHERE url IN {_EACH}", (_urls(entries),))
         before = {url: (state, charged) for url, state, charged in rows}
         self._writer.add(entries)
         for entry in entries:
@@ -131,14 +138,12 @@ class SqliteFrontier:
             attempts, charged, row_id = rows[0][-3:]
             self._db.execute("UPDATE frontier SET state = 'active', charged = 1 WHERE id = ?", (row_id,))
             leases.append(Lease(entry_of(rows[0]), name, attempts, host.failures, repeat=bool(charged)))
+            self._journal.charge(leases[-1].entry)
             host.out += 1
             self._rota.set_best(name, second)
             self._spent += not charged
         self._waiting -= len(leases)
         self._leased += len(leases)
-        if leases and budget:
-            # A request must not leave before its place in the budget would survive a kill.
-            self._db.commit()
         return leases
 
     async def release(self, lease: Lease, pace: Pace | None) -> None:
@@ -150,8 +155,7 @@ class SqliteFrontier:
             "UPDATE frontier SET charged = ?, attempts = attempts + ? WHERE url = ?",
             (charged, attempted, lease.entry.url),
         )
-        self._spent -= not charged
-        self._leased -= 1
+        self._end(lease, charged=charged)
         self._waiting += 1
         if delay:
             heapq.heappush(self._retries, (self._clock() + delay, lease.entry.url))
@@ -161,8 +165,7 @@ class SqliteFrontier:
     async def finish(self, lease: Lease, outcome: Outcome) -> Outcome:
         charged = lease.repeat or outcome.fetched_at is not None
         stored = self._writer.finish(outcome, charged=charged)
-        self._leased -= 1
-        self._spent -= not charged
+        self._end(lease, charged=charged)
         self._answered |= outcome.reason in PAGE_READ
         return stored
 
@@ -216,9 +219,27 @@ class SqliteFrontier:
 
     async def commit(self) -> None:
         self._db.commit()
+        self._journal.clear()
 
     async def close(self) -> None:
         self._closing.close()
+
+    def _end(self, lease: Lease, *, charged: bool) -> None:
+        self._leased -= 1
+        if not charged:
+            self._spent -= 1
+            self._journal.refund(lease.entry.url)
+
+    def _recover_leases(self) -> None:
+        """Puts what a killed run had requested back in the budget, also URLs that it had not yet committed."""
+        lost = self._journal.charged()
+        known = {url for (url,) in self._db.execute(f"SELECT url FROM frontier WHERE url IN {_EACH}", (_urls(lost),))}
+        self._writer.add(entry for entry in lost if entry.url not in known)
+        self._db.execute(
+            f"UPDATE frontier SET charged = 1 WHERE state IN ('waiting', 'skipped') AND url IN {_EACH}", (_urls(lost),)
+        )
+        self._db.commit()
+        self._journal.clear()
 
     def _least_rank(self, budget: int) -> float:
         """On a spent budget, only URLs that have their place in it can be leased."""

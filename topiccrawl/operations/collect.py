@@ -4,7 +4,6 @@ import asyncio
 import json
 import logging
 import sqlite3
-import uuid
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -90,10 +89,9 @@ class Collector:
         if read_value(connection, "shared_job") is None and read_value(connection, "options") is None:
             with connection:
                 write_value(connection, "shared_job", self._job.id)
-                write_value(connection, "file_id", uuid.uuid4().hex)
         if read_value(connection, "shared_job") != self._job.id:
             raise CrawlError(f"{self._path} holds another crawl; collect {self._job} into a new file")
-        mine = {"id": read_value(connection, "file_id"), "path": str(self._path.absolute())}
+        mine = {"id": read_value(connection, "stamp"), "path": str(self._path.absolute())}
         await self._job.value("database", "setdefault", json.dumps(mine))
         await self._refuse_another_file()
 
@@ -103,7 +101,7 @@ class Collector:
             return
         if self._path.exists():
             with closing(open_readonly(self._path)) as connection:
-                if read_value(connection, "file_id") == database["id"]:
+                if read_value(connection, "stamp") == database["id"]:
                     return
         raise CrawlError(
             f"{self._job} is collected into another file, which was at {database['path']}; "

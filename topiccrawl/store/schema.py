@@ -7,7 +7,7 @@ APPLICATION_ID = 0x5443524C  # "TCRL"
 
 _FIRST_FORMAT = """
 CREATE TABLE job (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-INSERT INTO job VALUES ('index_version', '1');
+INSERT INTO job VALUES ('index_version', '1'), ('stamp', hex(randomblob(8)));
 
 -- Every URL met, also out of scope, so that a wider scope can revive it.
 CREATE TABLE frontier (

@@ -116,7 +116,7 @@ class Crawls:
         with self._changing, storage_errors(path):
             self.phase(path)
             self._stop(path)
-            for suffix in ("", "-wal", "-shm", ".lock", ".log", ".pause"):
+            for suffix in ("", "-wal", "-shm", ".lock", ".leases", ".log", ".pause"):
                 Path(f"{path}{suffix}").unlink(missing_ok=True)
             archive_path(path).unlink(missing_ok=True)
 
