@@ -59,3 +59,17 @@ def test_a_gbk_page_and_its_query_links(site, crawler):
     crawler.crawl(seed=site.url(), keywords="火山").succeeded()
     assert crawler.rows("pages", site)["/"]["text"] == text
     assert site.requested == ["/", "/s?k=%BB%F0%C9%BD"]
+
+
+def test_a_worker_process_extracts_the_same_documents_as_the_thread(site, crawler):
+    site["/"] = page("Home", links=site.articles("volcano", (f"/{n}" for n in range(5))))
+    (crawler.folder / "behind.py").write_text(
+        "from topiccrawl.pipelines import extract\nfrom topiccrawl.settings import *\nextract.BACKLOG_SECONDS = -1\n"
+    )
+    documents = "SELECT url, title, summary, text, language FROM pages ORDER BY url"
+    crawler.crawl(seed=site.url(), keywords="volcano").succeeded()
+    on_the_thread = crawler.query(documents)
+    crawler.db, crawler.environment["SCRAPY_SETTINGS_MODULE"] = crawler.folder / "other.db", "behind"
+    log = crawler.crawl(seed=site.url(), keywords="volcano", LOG_LEVEL="DEBUG", STATS_DUMP=True).succeeded().log
+    assert "'topiccrawl/extracted_by_workers': 5" in log
+    assert crawler.query(documents) == on_the_thread

@@ -3,6 +3,8 @@ import signal
 
 from loopback import Reply, article, page
 
+from topiccrawl.crawling.leases import COMMIT_PAGES
+
 ONE_AT_A_TIME = {"CONCURRENT_REQUESTS": 1}
 
 
@@ -62,4 +64,4 @@ def test_a_killed_refresh_is_joined_and_not_begun_again(site, crawler):
     crawler.finish(process)
     crawler.crawl(refresh=1).succeeded()
     assert site.requested.count("/") == 2
-    assert json.loads(crawler.command("search", "--db", crawler.db, "--new", "--json").stdout)["total"] == 30
+    assert json.loads(crawler.command("search", "--db", crawler.db, "--new", "--json").stdout)["total"] == 50
