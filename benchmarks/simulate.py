@@ -30,7 +30,7 @@ Results = dict[str, list[tuple[Task, list[Fetch]]]]  # by group
 
 ABLATIONS = {
     "parents": "parents good_parents bad_parents parent_title away good_away",
-    "keywords in anchor and URL": "anchor url",
+    "keywords in anchor and URL": "anchor section url",
     "keywords around the link": "context nearby",
     "learned words": "anchor_words best_anchor_word worst_anchor_word context_words block_words like_anchors",
     "siblings": "cited_with siblings",

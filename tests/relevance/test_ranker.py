@@ -38,6 +38,7 @@ def ranks(ranker, *links):
         (Link(A, "鋰電池"), Link(B, "足球赛")),
         (Link(A, "here", "more on birds"), Link(B, "here", "more on cars")),
         (Link("http://a.test/%E7%94%B5%E6%B1%A0"), Link("http://a.test/other")),
+        (Link("http://b.test/", "Birds", place=Place.NAVIGATION), Link(B, "Birds")),
         (Link(A, "Cars"), Link(B, "Adverts")),
         (Link(A), Link(B, place=Place.SCRIPT)),
     ],

@@ -1,4 +1,8 @@
-from topiccrawl.text.tokens import tokenize
+from topiccrawl.text.tokens import TOKEN, stem
+
+
+def tokenize(text):
+    return [stem(token) for token in TOKEN.findall(text)]
 
 
 def test_a_token_is_a_han_character_or_a_stem():

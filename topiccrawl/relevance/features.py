@@ -14,6 +14,7 @@ LINK_PRIOR = {
     "bad_parents": -0.08,  # the log of how many are off topic
     "parent_title": 0.03,  # keywords in their titles
     "anchor": 0.40,  # keywords in the anchor
+    "section": 0.60,  # in the anchor of a link to the top of a host that is little tried
     "url": 0.45,  # in the URL
     "context": 0.15,  # in the words around the anchor
     "nearby": 0.15,  # at the links before and after it
@@ -62,6 +63,7 @@ def link_features(records: Records, experience: Experience) -> NDArray[np.float3
         "good_parents": np.log1p(in_links * columns["vouched"]),
         "bad_parents": np.log1p(in_links * (1 - columns["parent"])),
         "good_away": np.log1p(in_links * columns["parent"]) * columns["away"],
+        "section": (columns["anchor"] > 0) * (records["depth"] <= 1) / (1 + groups.counts(host)),
         "url": records["url"],
         "headline": (terms > 0).mean(axis=0),
         "worst_anchor_word": words.min(axis=0),

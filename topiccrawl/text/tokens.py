@@ -18,11 +18,6 @@ _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()  # a stemmer keeps state while it works
 
 
-def tokenize(normalized: str) -> list[str]:
-    """The tokens of a normalised text, in order."""
-    return [stem(token) for token in TOKEN.findall(normalized)]
-
-
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """The Snowball English stem of a lower-case word. Words of other scripts stay as they are."""
