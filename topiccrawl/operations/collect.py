@@ -113,7 +113,7 @@ def _apply(writer: Writer, kind: str, payload: str) -> None:
     if kind == "entries":
         writer.add(map(unpack_entry, json.loads(payload)))
     elif kind == "fatal":
-        url = unpack_entry(["", 0, payload, ""]).url
+        url = unpack_entry(["", 0, payload, "", ""]).url
         writer.finish(Outcome(url, State.FAILED, Reason.ERROR, "each worker that took it died"))
     else:
         outcome = unpack_outcome(payload)

@@ -19,25 +19,27 @@ def id_of(url: str) -> str:
 
 def pack_entry(entry: Entry) -> list[object]:
     """What add.lua takes: the fields that scripts read, and then the entry as they return it."""
-    url, reason, *path, evidence, priority = entry
-    body = encode([url, *path]).decode()
+    url, reason, role, depth, tunnel, redirects, parent_url, anchor, revisit, evidence, priority = entry
+    body = encode([url, role, depth, tunnel, redirects, anchor, revisit]).decode()
     return [
         id_of(url),
         host_of(url),
-        entry.depth,
-        entry.tunnel,
+        depth,
+        tunnel,
         reason or "",
         priority,
         body,
         b64encode(evidence).decode(),
+        parent_url or "",
     ]
 
 
 def unpack_entry(packed: Sequence[Any]) -> Entry:
     """An entry as the scripts return it."""
-    reason, priority, body, evidence = packed
-    url, role, *path = json.loads(body)
-    return Entry._make((url, Reason(reason) if reason else None, Role(role), *path, b64decode(evidence), priority))
+    reason, priority, body, evidence, parent_url = packed
+    url, role, *counts, anchor, revisit = json.loads(body)
+    path = (Role(role), *counts, parent_url or None, anchor, revisit)
+    return Entry._make((url, Reason(reason) if reason else None, *path, b64decode(evidence), priority))
 
 
 def pack_outcome(outcome: Outcome) -> bytes:

@@ -20,8 +20,9 @@ local function count(name, step)
 end
 
 -- A URL is known by its fingerprint. `body` is the worker's JSON, and `order` breaks ties by arrival.
+-- Its parent is a number, since a page's links would each repeat its address; `parents` maps both ways.
 local URL = { 'state', 'reason', 'charged', 'attempts', 'deaths', 'order', 'priority', 'depth', 'tunnel', 'host',
-  'body', 'evidence' }
+  'body', 'evidence', 'parent' }
 local HOST = { 'bonus', 'out', 'limit', 'failures', 'ready_at' }
 local LEASE = { 'worker', 'token', 'host', 'released' }
 
@@ -42,8 +43,20 @@ local function save(names, key, field, record)
   call('HSET', key, field, cmsgpack.pack(values))
 end
 
+local parents = { [''] = 0, [0] = '' }
+
+local function parent_number(address)
+  parents[address] = parents[address] or tonumber(call('HGET', 'parents', address))
+  if not parents[address] then
+    parents[address] = count('parents', 1)
+    call('HSET', 'parents', address, parents[address], parents[address], address)
+  end
+  return parents[address]
+end
+
 local function entry(url)
-  return { url.reason, url.priority, url.body, url.evidence }
+  parents[url.parent] = parents[url.parent] or call('HGET', 'parents', url.parent)
+  return { url.reason, url.priority, url.body, url.evidence, parents[url.parent] }
 end
 
 local function load_host(name)
