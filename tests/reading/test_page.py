@@ -2,7 +2,7 @@ import pytest
 from loopback import article, page, prose
 from readings import read_page
 
-from topiccrawl.reading.limits import MAX_ATTRIBUTES, MAX_LINKS, MAX_NESTING, MAX_TAGS, PageRefused
+from topiccrawl.reading.limits import MAX_ATTRIBUTES, MAX_LINKS, MAX_NESTING, MAX_TAGS, PageRefused, may_be_slow
 from topiccrawl.records import Kind, Place
 
 ROOT = "https://example.org"
@@ -104,3 +104,9 @@ def test_unclosed_formatting_is_refused_only_where_the_parser_would_multiply_it(
     assert read_page(URL, "<p><font size=2>Text." * 1500).url == URL
     with pytest.raises(PageRefused, match="formatting"):
         read_page(URL, "".join(f"<p><b class=c{n}>Text." for n in range(1500)))
+
+
+@pytest.mark.parametrize("attribute", ["a{} ", "a{}/", "a{}='>'", "><body a{}"])
+def test_a_flood_of_attributes_goes_to_a_worker_however_it_is_written(attribute):
+    assert may_be_slow(f"<body {''.join(map(attribute.format, range(35_000)))}>".encode())
+    assert not may_be_slow(b"<p class=plain>The volcano woke in the night.</p>" * 10_000)

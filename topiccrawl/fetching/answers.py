@@ -6,14 +6,13 @@ from topiccrawl.crawling.answers import Reading, read_file, read_html, unreadabl
 from topiccrawl.crawling.visit import Trouble
 from topiccrawl.errors import UnreadableError
 from topiccrawl.reading.formats import Format, format_of
+from topiccrawl.reading.limits import may_be_slow
 from topiccrawl.records import Answer, Reason, media_type_of
 from topiccrawl.urls import resolve
 from topiccrawl.workers import WorkerDiedError, Workers
 
 # The frontier does these jobs for the requests that it leases. A subclass's own requests keep Scrapy's ways.
 OUR_RULES = {"dont_redirect": True, "dont_retry": True, "dont_obey_robotstxt": True, "handle_httpstatus_all": True}
-# A larger page is read in a worker process, under its limits, and does not hold up the other pages.
-LARGE_BYTES, LARGE_TAGS = 700_000, 30_000
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 
@@ -54,8 +53,7 @@ async def read_answer(answer: Answer, response: Response, anchor: str, workers: 
     if found is Format.HTML and not isinstance(response, TextResponse):
         found = None
     try:
-        is_large = len(answer.body) > LARGE_BYTES or answer.body.count(b"<") > LARGE_TAGS
-        if found is Format.HTML and not is_large:
+        if found is Format.HTML and not may_be_slow(answer.body):
             return read_html(answer, response.text)
         if found:
             return await workers.call(read_file, answer, found, anchor)

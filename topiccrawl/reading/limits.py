@@ -11,6 +11,10 @@ MAX_LINKS = 20_000
 MAX_ATTRIBUTES = 1_000  # on one tag: the parser compares each with all before it
 MAX_REOPENED = 1_500_000  # tags times unclosed formatting elements, which the parser copies into every later block
 _FEW_TAGS = 15_000  # however these are nested, they are parsed quickly
+LARGE_BYTES, LARGE_TAGS = 700_000, 30_000
+MOST_COMPARISONS = 1_000_000_000  # of attribute names: under two seconds
+_FEW_BYTES = 100_000  # too few for that many
+_ENDS_OF_NAMES = bytes.maketrans(b"/\"'>", b"    ")
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,30})")
 _FORMATTING_NAMES = "(?i:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)"
@@ -27,6 +31,17 @@ _NEVER_NESTED = frozenset(
 
 class PageRefused(CrawlError):  # noqa: N818
     """A page is past a limit; the message says which."""
+
+
+def may_be_slow(body: bytes) -> bool:
+    """Whether a page belongs in a worker process, under its time limit, so that it holds up no other.
+
+    Only a parser can tell attributes from text, so any word counts as one that is compared with all the others.
+    """
+    if len(body) > LARGE_BYTES or body.count(b"<") > LARGE_TAGS:
+        return True
+    words = body.translate(_ENDS_OF_NAMES).split() if len(body) > _FEW_BYTES else []
+    return len(words) ** 2 > MOST_COMPARISONS and len(words) * len(set(words)) > MOST_COMPARISONS
 
 
 def check_markup(html: str) -> None:
