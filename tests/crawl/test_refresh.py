@@ -45,7 +45,7 @@ def test_on_an_unchanged_site_it_checks_a_share_in_turn_and_leaves_the_backlog(s
         site.visits.clear()
         crawler.crawl(refresh=1).succeeded()
         assert len(site.requested) == 26
-        checked.update(site.requested[1:])
+        checked |= set(site.requested) - {"/"}
     assert len(checked) == 50
     assert checked < kept == crawler.kept(site)
     crawler.crawl().succeeded()
