@@ -45,6 +45,9 @@ def test_kinds_of_page(html, kind):
         ("<title>示例网</title><h1>火山灰去了哪里</h1>", "火山灰去了哪里"),
         ("<title>火山为何醒来 - 示例网</title><h1><a href=/>示例网</a></h1><h2>火山为何醒来</h2>", "火山为何醒来"),
         ("<title>Why the volcano woke | World | Daily</title>", "Why the volcano woke"),
+        ('<title>Lava — Volcano 3.1 manual</title><h1>Lava<a class=headerlink href="#lava">¶</a></h1>', "Lava"),
+        ('<title>Manual</title><h1><a href="#ash"> # </a> Where the ash went</h1>', "Where the ash went"),
+        ('<title>Programming in C</title><h1>Programming in <a href="#c">C</a></h1>', "Programming in C"),
     ],
 )
 def test_the_title_is_the_headline(html, title):

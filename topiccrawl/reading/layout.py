@@ -18,6 +18,7 @@ _BLOCKS = frozenset(
     """address article aside blockquote body center dd details dialog div dl dt fieldset figcaption figure footer
     form h1 h2 h3 h4 h5 h6 header hr li main menu nav ol p pre section summary table tr ul""".split()  # noqa: SIM905
 )
+_LABELS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "dt"))
 _FURNITURE_TAGS = frozenset(
     """aside dialog figcaption footer menu nav""".split()  # noqa: SIM905
 )
@@ -152,7 +153,7 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                 end_line()
         elif tag == "img":
             picture = -1 if pieces else len(lines)
-        elif tag not in _UNSEEN:
+        elif tag not in _UNSEEN and not (tag == "a" and block_tag in _LABELS and _is_permalink(node)):
             is_block = tag in _BLOCKS
             if is_block and pieces:
                 end_line()
@@ -187,6 +188,14 @@ def _label(anchor: LexborNode) -> str:
     while image is not None and not image.is_element_node:
         image = image.next
     return tidy(anchor.attributes.get("title") or (image is not None and image.attributes.get("alt")) or "")
+
+
+def _is_permalink(anchor: LexborNode) -> bool:
+    """Whether it is the sign, such as ¶ or #, by which a heading links to itself."""
+    if not (anchor.attributes.get("href") or "").startswith("#"):
+        return False
+    sign = anchor.text(deep=False, strip=True)
+    return len(sign) == 1 and not sign.isalnum()
 
 
 def _is_furniture(name: str, attributes: dict[str, str | None]) -> bool:
