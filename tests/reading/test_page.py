@@ -48,10 +48,17 @@ def test_kinds_of_page(html, kind):
         ('<title>Lava — Volcano 3.1 manual</title><h1>Lava<a class=headerlink href="#lava">¶</a></h1>', "Lava"),
         ('<title>Manual</title><h1><a href="#ash"> # </a> Where the ash went</h1>', "Where the ash went"),
         ('<title>Programming in C</title><h1>Programming in <a href="#c">C</a></h1>', "Programming in C"),
+        ('<title>ash — Dust — The volcano manual</title><h1><a href="#ash">ash</a> — Dust</h1>', "ash — Dust"),
     ],
 )
 def test_the_title_is_the_headline(html, title):
     assert read_page(URL, f"{html}<p>{NOTICE}</p>").title == title
+
+
+def test_a_table_of_contents_may_part_the_headline_from_its_text():
+    contents = "".join(f"<p>Question {number}</p>" for number in range(20))
+    html = f"<title>Lava FAQ — The volcano watcher's manual</title><main><h1>Lava FAQ</h1>{contents}{TEXT}</main>"
+    assert read_page(URL, html).title == "Lava FAQ"
 
 
 def test_navigation_and_sidebars_are_not_main_text():

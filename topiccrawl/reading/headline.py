@@ -1,7 +1,7 @@
 """A page's headline, without the site's name."""
 
 import re
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from topiccrawl.reading.layout import Layout, tidy
 
@@ -36,7 +36,8 @@ def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str])
     site = _key(meta.get("og:site_name", ""))
     stated = [_key(text) for text in (title, shared) if text]
     own = _without_site(shared or title, site)
-    own_key, first_part = _key(own), _key(_SEPARATOR.split(title, maxsplit=1)[0])
+    own_key = _key(own)
+    openings = set(accumulate(map(_key, _SEPARATOR.split(title))))  # the title up to each separator
     first_prose = next((n for n in span if layout.lines[n].size > 90 and layout.lines[n].tag[0] != "h"), span.start)
     best, best_score = None, 0.0
     for number, line in enumerate(layout.lines[: span.stop]):
@@ -52,10 +53,12 @@ def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str])
         is_plain = heading and not (line.linked or line.furniture) and line.size <= _LONGEST_UNCONFIRMED
         if is_plain and _is_just_above(layout, number, first_prose):
             # A heading just above the text may differ from the title, unless the title is a headline itself.
-            if line.tag == "h1" and (len(key) >= 8 or 2 * len(key) >= len(own_key) or key == first_part):
+            if line.tag == "h1" and (len(key) >= 8 or 2 * len(key) >= len(own_key) or key in openings):
                 score += 3.5
             elif len(own_key) < 8 and len(key) > len(own_key) and first_prose >= number:
                 score += 1
+        elif is_plain and line.tag == "h1" and key in openings and number in span:
+            score += 3.5  # a table of contents parts it from the text
         if score > best_score:
             best, best_score = number, score
     return (own[:MAX_TITLE], None) if best is None else (layout.lines[best].text, best)

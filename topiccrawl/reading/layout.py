@@ -168,6 +168,8 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                 attributes = node.attributes
                 # One with no address still looks like a link, unless it is a link's target.
                 href = attributes.get("href") or (None if "name" in attributes or "id" in attributes else "")
+                if block_tag == "h1" and href and href.startswith("#") and len(href) > 1:
+                    href = None  # a heading that links to itself is still a heading
                 anchor_start = len(pieces)
             node = node.first_child
             continue
