@@ -154,6 +154,7 @@ class Page:
     noindex: bool = False
     nofollow: bool = False
     feed: bool = False  # a list that is a feed or a sitemap
+    section: str = ""  # where a document's title says that the site files it
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,6 +194,7 @@ class Document:
     canonical: str | None = None
     series: str | None = None
     part: int = 1
+    section: str = ""
 
 
 @dataclass(frozen=True, slots=True)

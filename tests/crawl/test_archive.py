@@ -60,6 +60,16 @@ def test_rescore_needs_no_request_and_going_back_gives_the_first_result(site, cr
     assert not site.visits
 
 
+def test_rescore_knows_the_section_for_which_a_page_was_kept(site, crawler):
+    html = page("The harbour", [*prose("chess", "/")[:2], "A volcano could be seen from the harbour."])
+    site["/"] = html.replace("</title>", " | Volcanoes | The Daily</title>")
+    site["/plain"] = html.replace("</title>", " | Games | The Daily</title>")
+    crawler.crawl(seed=f"{site.url()},{site.url('/plain')}", keywords="volcano").succeeded()
+    assert crawler.outcomes(site) == {"/": "done kept", "/plain": "done off-topic"}
+    rescore(crawler, "--exclude", "cookery")
+    assert crawler.kept(site) == {"/"}
+
+
 def test_without_an_archive_rescore_judges_the_documents_and_says_what_it_cannot(site, crawler):
     site["/"] = article("volcano", "/", site.articles("chess", ["/c", "/d"]))
     crawler.crawl(seed=site.url(), max_pages=2).succeeded()

@@ -120,3 +120,19 @@ def test_unclosed_formatting_is_refused_only_where_the_parser_would_multiply_it(
 def test_a_flood_of_attributes_goes_to_a_worker_however_it_is_written(attribute):
     assert may_be_slow(f"<body {''.join(map(attribute.format, range(35_000)))}>".encode())
     assert not may_be_slow(b"<p class=plain>The volcano woke in the night.</p>" * 10_000)
+
+
+@pytest.mark.parametrize(
+    ("title", "section"),
+    [
+        ("主队在雨中赢下决赛_足球_体育频道_晨报", "足球 | 体育频道"),
+        ("晨报 - 足球 - 主队在雨中赢下决赛", "足球"),
+        ("主队在雨中赢下决赛_足球报", ""),
+        ("主队在雨中赢下决赛", ""),
+        ("", ""),
+    ],
+)
+def test_the_section_is_what_a_title_has_between_the_headline_and_the_site(title, section):
+    text = "<p>昨天晚上，两支队伍在雨中踢满了九十分钟，观众一直没有离开。</p>" * 3
+    html = f"<title>{title}</title><h1>主队在雨中赢下决赛</h1>{text}"
+    assert read_page("http://a.test/final", html).section == section

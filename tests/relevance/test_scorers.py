@@ -37,6 +37,19 @@ def test_a_keyword_counts_most_in_the_title_and_then_at_the_start():
     assert score("Batteries", text) > score("", f"Batteries. {text}") > score("", f"{text} Batteries.") > 0
 
 
+def test_a_section_on_the_topic_backs_up_a_mention_but_does_not_replace_it():
+    def verdict(text, section):
+        page = Page("http://a.test/", Kind.DOCUMENT, "Harbour", text, section=section)
+        return load_scorer("default", TOPIC).score(page)
+
+    mention = f"{FILLER * 8} A battery was found."
+    assert verdict(mention, "Harbours").score < 0.5 < verdict(mention, "Chargers").score
+    assert verdict(mention, "Chargers").terms == {"battery": 1, "charger": 1}
+    assert verdict(mention, "Chargers | 电池").score == verdict(mention, "Chargers").score
+    assert verdict(FILLER, "Chargers").score == 0
+    assert verdict(f"{FILLER * 100} A battery. A battery.", "Chargers").score < 0.5
+
+
 @pytest.mark.parametrize("scorer", ["default", "classic"])
 def test_weights_are_relative(scorer):
     light, heavy = Topic({"battery": 1, "charger": 3}, {}), Topic({"battery": 10, "charger": 30}, {})

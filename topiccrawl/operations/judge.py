@@ -86,11 +86,11 @@ class Judge:
 
     def _stored(self, url: str) -> Page | None:
         row = self._db.execute(
-            """SELECT title, text FROM documents WHERE url = ?1 OR id IN
+            """SELECT title, text, section FROM documents WHERE url = ?1 OR id IN
             (SELECT document_id FROM copies WHERE url = ?1 UNION SELECT document_id FROM parts WHERE url = ?1)""",
             (url,),
         ).fetchone()
-        return Page(url, Kind.DOCUMENT, *row) if row else None
+        return Page(url, Kind.DOCUMENT, row["title"], row["text"], section=row["section"]) if row else None
 
     def _read(self, row: sqlite3.Row) -> Reading | None:
         answer = self._archive.read(row["url"])
@@ -108,7 +108,7 @@ class Judge:
     def _keep(self, reading: Reading, score: float, fetched_at: str) -> None:
         page, fields = reading.page, item_fields(reading, self._topic)
         if fields["text"]:
-            fields |= {"canonical": page.canonical, "series": page.series, "part": page.part}
+            fields |= {"canonical": page.canonical, "series": page.series, "part": page.part, "section": page.section}
             fields |= {"score": score, "fetched_at": fetched_at}
             self._documents.keep(Outcome(page.url, State.DONE, Reason.KEPT), Document(page.url, **fields))
 

@@ -33,7 +33,7 @@ class StorePipeline:
         if visit and (page := visit.page):
             adapter = ItemAdapter(item)
             values = {name: adapter[name] for name in _STORED}
-            values |= {"canonical": page.canonical, "series": page.series, "part": page.part}
+            values |= {"canonical": page.canonical, "series": page.series, "part": page.part, "section": page.section}
             outcome = await run.keep(visit, _checked(values))
             if outcome is None or outcome.reason is Reason.DUPLICATE:
                 raise DropItem(f"a copy of {outcome.detail}" if outcome else "the crawl has stopped")

@@ -1,4 +1,4 @@
-"""A page's headline, without the site's name."""
+"""A page's headline and section, without the site's name."""
 
 import re
 from itertools import accumulate, pairwise
@@ -62,6 +62,15 @@ def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str])
         if score > best_score:
             best, best_score = number, score
     return (own[:MAX_TITLE], None) if best is None else (layout.lines[best].text, best)
+
+
+def find_section(title: str, headline: str) -> str:
+    """What a title such as `Headline | Football | Site` has between the headline and the site, in either order."""
+    parts = [part.strip() for part in _SEPARATOR.split(tidy(title[: 2 * MAX_TITLE])) if _key(part)]
+    own = _key(headline)
+    if len(parts) > 2 and _key(parts[-1]) in own and _key(parts[0]) not in own:
+        parts.reverse()
+    return " | ".join(part for part in parts[1:-1] if _key(part) not in own)
 
 
 def _is_just_above(layout: Layout, heading: int, first_prose: int) -> bool:

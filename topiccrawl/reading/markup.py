@@ -5,7 +5,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser
 
 from topiccrawl.reading.body import main_range
-from topiccrawl.reading.headline import confirmed_headline, find_headline
+from topiccrawl.reading.headline import confirmed_headline, find_headline, find_section
 from topiccrawl.reading.layout import Layout, lay_out
 from topiccrawl.reading.limits import check_markup
 
@@ -19,6 +19,7 @@ class Markup(NamedTuple):
     span: range  # the lines of the main text
     title: str
     headline: int | None  # the title's line
+    section: str
 
 
 def parse(html: str) -> Markup:
@@ -39,4 +40,5 @@ def parse(html: str) -> Markup:
     title = tree.css_first("title")
     stated = title.text() if title else ""
     span = main_range(layout, confirmed_headline(layout, stated, meta))
-    return Markup(tree, layout, meta, span, *find_headline(layout, span, stated, meta))
+    headline, line = find_headline(layout, span, stated, meta)
+    return Markup(tree, layout, meta, span, headline, line, find_section(stated, headline))

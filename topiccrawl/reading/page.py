@@ -27,7 +27,7 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
 
     Raises PageRefused for a page with too many links.
     """
-    tree, layout, meta, span, title, _ = markup
+    tree, layout, meta, span, title, _, section = markup
     base_tag = tree.css_first("base[href]")
     base = (base_tag and resolve(base_tag.attributes["href"] or "", url, encoding)) or url
     scripts = tree.tags("script")
@@ -71,6 +71,7 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
         kind=kind,
         title=title,
         text=text,
+        section=section if kind is Kind.DOCUMENT else "",
         links=tuple(links.values()),
         redirect=redirect if kind is Kind.REDIRECT else None,
         canonical=resolve(canonical.attributes["href"] or "", base, encoding) if canonical else None,

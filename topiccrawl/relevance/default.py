@@ -11,7 +11,7 @@ from topiccrawl.text.normalize import normalize
 BYTES_A_WORD = 6  # in UTF-8, about right for an English word with its space and for two Han characters
 PADDING_WORDS = 100  # added to every text, so that one mention in a short one is no flood
 LEAD_WORDS = 60  # a text names its subject at the start
-IN_TITLE, IN_LEAD = 16, 3  # worth so many mentions in a thousand words
+IN_TITLE, IN_LEAD, IN_SECTION = 16, 3, 3  # worth so many mentions in a thousand words
 ENOUGH = 2.85  # the strength that scores 0.5, for a topic of one keyword
 BREADTH_POWER = 0.15  # more keywords meet more chance mentions, so the bar rises with them, slowly
 
@@ -37,5 +37,13 @@ class DefaultScorer:
             density = 1000 * in_text[number] / (words + PADDING_WORDS)
             density += IN_TITLE * (number in in_title) + IN_LEAD * (number in in_lead)
             strength += topic.shares[number] * math.sqrt(density)
+        if strength > 0 and (filed := self._best_keyword(page.section)) is not None:  # alone, it proves nothing
+            strength += topic.shares[filed] * math.sqrt(IN_SECTION)
+            terms[filed] += 1
         odds = (max(strength, 0.0) / self._enough) ** 2
         return Verdict(odds / (1 + odds), {topic.names[number]: count for number, count in terms.most_common()})
+
+    def _best_keyword(self, text: str) -> int | None:
+        shares = self._topic.shares
+        found = [number for number, _, _ in self._topic.matcher.find(normalize(text)) if shares[number] > 0]
+        return max(found, key=shares.__getitem__, default=None)

@@ -14,7 +14,7 @@ from topiccrawl.urls import host_of, site_of
 
 _COLUMNS = (
     *("url", "host", "site", "title", "summary", "score", "published", "fetched_at"),
-    *("language", "author", "source", "canonical", "series", "added_at", "text"),
+    *("language", "author", "source", "canonical", "series", "section", "added_at", "text"),
 )
 _INSERT = f"INSERT INTO documents ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_COLUMNS)})"
 
@@ -77,7 +77,7 @@ class DocumentWriter:
         self._db.execute(
             """UPDATE documents SET title = :title, summary = :summary, text = :text, score = :score,
                 published = :published, fetched_at = :fetched_at, language = :language, author = :author,
-                source = :source, gone_at = NULL, kept = 1 WHERE id = :id""",
+                source = :source, section = :section, gone_at = NULL, kept = 1 WHERE id = :id""",
             asdict(page) | {"id": document_id},
         )
         if self._db.execute("UPDATE parts SET text = ? WHERE url = ?", (page.text, page.url)).rowcount:

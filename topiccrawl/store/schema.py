@@ -75,6 +75,7 @@ CREATE TABLE documents (
     source TEXT,
     canonical TEXT,
     series TEXT,  -- the first page's URL, if the article is split
+    section TEXT NOT NULL DEFAULT '',  -- a scorer reads it, so `rescore` needs it
     added_at TEXT NOT NULL,
     gone_at TEXT,
     kept INTEGER NOT NULL DEFAULT 1,  -- `rescore` deletes nothing
