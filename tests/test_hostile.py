@@ -3,6 +3,7 @@
 import gzip
 from contextlib import suppress
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -13,6 +14,8 @@ from topiccrawl.frontier import traps
 from topiccrawl.options import Options
 from topiccrawl.reading.dates import parse_date
 from topiccrawl.reading.formats import Format
+from topiccrawl.reading.limits import PageRefused
+from topiccrawl.reading.markup import parse
 from topiccrawl.reading.scripts import pager_pages, redirect_targets, refresh_target
 from topiccrawl.records import Answer
 from topiccrawl.relevance.ranker import Ranker
@@ -104,3 +107,9 @@ def test_a_typed_argument_is_taken_or_named(name, typed):
 def test_any_json_gives_hits_or_a_cause(body):
     with suppress(ValueError):
         assert all(hit.url == "http://a.test/" for hit in searxng_hits(body.encode()))
+
+
+@pytest.mark.parametrize("offset", [0, 1, 1998, 1999, 2000, 2001, 3999])
+def test_a_tag_with_too_many_attributes_is_refused_wherever_it_starts(offset):
+    with pytest.raises(PageRefused, match="attributes"):
+        parse(f"{'x' * offset}<p{' a' * 1001}><b>text</b>")

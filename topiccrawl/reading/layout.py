@@ -112,9 +112,12 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
         for part in whole.split("\n") if block_tag == "pre" else (whole,):
             # A bare address of a picture is data for a gallery's script.
             if (text := tidy(part)) and not (text.endswith(_PICTURES) and "//" in text[:8]):
-                size = len(text.encode())
-                share = len(" ".join("".join(linked).split()).encode()) if linked and block_tag != "pre" else 0
-                lines.append(Line(text, size, min(share, size), block_tag, False, picture == len(lines)))
+                size = share = len(text.encode())
+                if not linked or block_tag == "pre":
+                    share = 0
+                elif len(linked) < len(pieces):
+                    share = min(size, len(" ".join("".join(linked).split()).encode()))
+                lines.append(Line(text, size, share, block_tag, False, picture == len(lines)))
         pieces.clear()
         linked.clear()
         anchor_start = 0
@@ -142,6 +145,8 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                 href = None
             elif tag in ("td", "th") and pieces:
                 pieces.append(" ")
+        elif not pieces and node.is_empty_text_node:
+            pass  # the markup's indentation, which is not worth decoding
         elif (tag := node.tag or "") == "-text":
             text = node.text_content or ""
             if pieces or not text.isspace():

@@ -3,6 +3,8 @@
 import re
 from collections import Counter, defaultdict
 
+import numpy as np
+
 from topiccrawl.errors import CrawlError
 
 MAX_TAGS = 200_000
@@ -15,12 +17,14 @@ LARGE_BYTES, LARGE_TAGS = 700_000, 30_000
 MOST_COMPARISONS = 1_000_000_000  # of attribute names: under two seconds
 _FEW_BYTES = 100_000  # too few for that many
 _ENDS_OF_NAMES = bytes.maketrans(b"/\"'>", b"    ")
+_WORD_BITS = bytes(not bytes([byte]).translate(_ENDS_OF_NAMES).isspace() for byte in range(256))
+_LONG = 2 * MAX_ATTRIBUTES  # characters: a shorter tag cannot hold too many
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,30})")
 _FORMATTING_NAMES = "(?i:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)"
 _FORMATTING = re.compile(rf"<(/?)({_FORMATTING_NAMES})(?=[\s/>])([^<>]{{0,200}})")
 _STYLED = re.compile(rf"<(?=[bcefinstuBCEFINSTU]){_FORMATTING_NAMES}[\s/][^<>]{{1,200}}")
-_LONG_TAG = re.compile(rf"<[a-zA-Z][^<>]{{{2 * MAX_ATTRIBUTES},}}")
+_LONG_TAG = re.compile(rf"<[a-zA-Z][^<>]{{{_LONG},}}")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 # Void elements, and those that the next of their kind closes.
 _NEVER_NESTED = frozenset(
@@ -40,8 +44,11 @@ def may_be_slow(body: bytes) -> bool:
     """
     if len(body) > LARGE_BYTES or body.count(b"<") > LARGE_TAGS:
         return True
-    words = body.translate(_ENDS_OF_NAMES).split() if len(body) > _FEW_BYTES else []
-    return len(words) ** 2 > MOST_COMPARISONS and len(words) * len(set(words)) > MOST_COMPARISONS
+    if len(body) <= _FEW_BYTES:
+        return False
+    bits = np.frombuffer(body.translate(_WORD_BITS), np.uint8)
+    words = int(np.count_nonzero(bits[1:] > bits[:-1])) + 1
+    return words**2 > MOST_COMPARISONS and words * len(set(body.translate(_ENDS_OF_NAMES).split())) > MOST_COMPARISONS
 
 
 def check_markup(html: str) -> None:
@@ -49,7 +56,7 @@ def check_markup(html: str) -> None:
     tags = html.count("<")
     if tags > MAX_TAGS:
         raise PageRefused(f"the page has more than {MAX_TAGS:,} tags")
-    for tag in _LONG_TAG.finditer(html):
+    for tag in _long_tags(html):
         if len(_QUOTED.sub(" ", tag[0]).split()) > MAX_ATTRIBUTES and not _in_script(html, tag.start()):
             raise PageRefused(f"a tag of the page has more than {MAX_ATTRIBUTES:,} attributes")
     allowed = MAX_REOPENED / max(tags, 1)
@@ -63,6 +70,12 @@ def check_markup(html: str) -> None:
 def check_depth(depth: int) -> None:
     if depth > MAX_NESTING:
         raise PageRefused(f"the page nests elements more than {MAX_NESTING:,} deep")
+
+
+def _long_tags(html: str) -> list[re.Match[str]]:
+    """Each is the last tag to start in its stretch of the page, so no other needs a look."""
+    starts = (html.rfind("<", stretch, stretch + _LONG) for stretch in range(0, len(html), _LONG))
+    return [tag for start in starts if start >= 0 and (tag := _LONG_TAG.match(html, start))]
 
 
 def _most_unclosed(html: str) -> int:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from topiccrawl.reading.body import main_range
 from topiccrawl.reading.headline import confirmed_headline, find_headline, find_section
@@ -25,7 +25,7 @@ class Markup(NamedTuple):
 def parse(html: str) -> Markup:
     """Raises PageRefused for a page past a limit. The first meta tag of a name counts, but robots tags add up."""
     check_markup(html)
-    tree = LexborHTMLParser(html)
+    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # quicker, and nothing changes the tree
     meta: dict[str, str] = {}
     for tag in tree.tags("meta"):
         given = tag.attributes
