@@ -66,13 +66,15 @@ def test_an_excluded_term_drops_a_page_and_is_named(scorer):
 
 
 def test_a_list_is_judged_on_its_anchors_but_not_on_its_menu():
-    def listing(anchor, menu):
-        links = [Link(f"http://a.test/{n}", anchor) for n in range(9)]
+    def listing(anchor, menu, rows=9):
+        links = [Link(f"http://a.test/{n}", anchor) for n in range(rows)]
         links.append(Link("http://a.test/menu", menu, place=Place.NAVIGATION))
         return load_scorer("default", TOPIC).score(Page("http://a.test/", Kind.LIST, links=tuple(links))).score
 
     assert listing("A new battery", "Football") > 0.5
     assert listing("Football", "Batteries") == 0
+    assert listing("The home side wins the final in the rain", "Batteries", rows=3) == 0
+    assert listing("Log in", "Batteries", rows=3) > 0.5  # it has no rows, so its menu is all that it says
 
 
 @pytest.mark.parametrize(
