@@ -71,6 +71,11 @@ def item_fields_of_html(answer: Answer, topic: Topic) -> dict[str, Any]:
     return item_fields(read_html(answer), topic)
 
 
+def page_fields(page: Page) -> dict[str, Any]:
+    """The fields of a stored document that come from the quick reading, and are no part of the item."""
+    return {"canonical": page.canonical, "series": page.series, "part": page.part, "section": page.section}
+
+
 def unreadable(error: WorkerDiedError | MemoryError) -> UnreadableError:
     """The fault of a file that overran or crashed its worker."""
     if isinstance(error, MemoryError):

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from itertools import groupby
 
-from topiccrawl.crawling.answers import Reading, item_fields, read_file, read_html
+from topiccrawl.crawling.answers import Reading, item_fields, page_fields, read_file, read_html
 from topiccrawl.errors import UnreadableError
 from topiccrawl.options import Options
 from topiccrawl.reading.formats import Format, format_of
@@ -108,8 +108,7 @@ class Judge:
     def _keep(self, reading: Reading, score: float, fetched_at: str) -> None:
         page, fields = reading.page, item_fields(reading, self._topic)
         if fields["text"]:
-            fields |= {"canonical": page.canonical, "series": page.series, "part": page.part, "section": page.section}
-            fields |= {"score": score, "fetched_at": fetched_at}
+            fields |= page_fields(page) | {"score": score, "fetched_at": fetched_at}
             self._documents.keep(Outcome(page.url, State.DONE, Reason.KEPT), Document(page.url, **fields))
 
     def _settle(self) -> None:

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
+from topiccrawl.crawling.answers import page_fields
 from topiccrawl.items import PageItem
 from topiccrawl.records import Document, Reason
 from topiccrawl.spiders.topic import TopicSpider, spider_of
@@ -33,7 +34,7 @@ class StorePipeline:
         if visit and (page := visit.page):
             adapter = ItemAdapter(item)
             values = {name: adapter[name] for name in _STORED}
-            values |= {"canonical": page.canonical, "series": page.series, "part": page.part, "section": page.section}
+            values |= page_fields(page)
             outcome = await run.keep(visit, _checked(values))
             if outcome is None or outcome.reason is Reason.DUPLICATE:
                 raise DropItem(f"a copy of {outcome.detail}" if outcome else "the crawl has stopped")
