@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
+TITLE_ANCHOR_BYTES = 24  # from about this size in UTF-8, an anchor is a title, and not a label or a user's name
 
 
 class State(StrEnum):

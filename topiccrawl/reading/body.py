@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate, islice
 
 from topiccrawl.reading.layout import Box, Layout, Line
+from topiccrawl.records import TITLE_ANCHOR_BYTES
 
 SENTENCE_MARK = re.compile(r"[。！？，；]|[.!?,;][\"”’)]?(?:\s|$)")
 _LINE_COST = 15  # bytes: labels, dates and buttons count against a box, and sentences for it
@@ -55,7 +56,7 @@ def _worths(lines: list[Line], headline: int | None) -> Iterator[float]:
             if headline is not None and number <= headline:
                 worth *= 0.2
             worth *= trust * (0.4 if after_title and line.size < 500 else 1)
-        after_title = line.linked >= 24 and is_linkish(line)
+        after_title = line.linked >= TITLE_ANCHOR_BYTES and is_linkish(line)
         if after_title and headline is not None and number > headline and not line.furniture:
             trust = max(0.2, trust * 0.95)
         yield worth

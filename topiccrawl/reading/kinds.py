@@ -8,6 +8,7 @@ from topiccrawl.reading.clutter import is_notice
 from topiccrawl.reading.dates import byline, parse_date
 from topiccrawl.reading.layout import Line
 from topiccrawl.reading.markup import Markup
+from topiccrawl.records import TITLE_ANCHOR_BYTES
 
 _SHORTEST_DOCUMENT = 35  # characters
 _SMALL_PAGE = 12  # lines
@@ -64,7 +65,7 @@ def is_document(markup: Markup, body: list[Line]) -> bool:
         body = [line for line in body if not is_notice(line)]
     size = sum(line.size - line.linked for line in body)
     content = [line for line in lines if not line.furniture]
-    linked = sum(line.linked for line in content if line.linked >= 24 and is_linkish(line))
+    linked = sum(line.linked for line in content if line.linked >= TITLE_ANCHOR_BYTES and is_linkish(line))
     if len(content) <= _SMALL_PAGE and linked < max(size, 100):
         if any(map(is_prose, body)):
             return True

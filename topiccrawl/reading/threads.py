@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from topiccrawl.reading.body import SENTENCE_MARK, is_linkish, is_prose
 from topiccrawl.reading.layout import Box, Line
 from topiccrawl.reading.markup import Markup
+from topiccrawl.records import TITLE_ANCHOR_BYTES
 
 _POST_BODY = re.compile(
     r"(?:post|reply|comment|answer|message|floor)[-_]?(?:body|content|text|message|detail)|\bcooked\b", re.IGNORECASE
@@ -20,7 +21,6 @@ _LABEL = re.compile(
     r"|\d\d?[-/.月]\d\d?日? \d\d?:\d\d|\d{4}-\d\d?-\d\d?)[^。，]{0,16}$",
     re.IGNORECASE,
 )
-_TITLE = 24  # bytes: a longer anchor is a title, not a user's name
 _LONGEST_LABEL = 90  # bytes
 _SHORT_OPENING = 400  # bytes: under a longer text on a page that is no forum's, posts are readers' comments
 _STRAY_COST = 20  # bytes: a name or a button counts against a box, so that a post's text beats the post's frame
@@ -37,7 +37,7 @@ def thread_lines(markup: Markup) -> list[Line]:
     opening = [n for n in span if n < first and not lines[n].furniture]
     if not is_forum and sum(lines[n].size for n in opening) > _SHORT_OPENING:
         return []
-    if sum(line.tag[0] == "h" and line.linked > _TITLE for line in lines[first:last]) >= len(posts) - 1:
+    if sum(line.tag[0] == "h" and line.linked > TITLE_ANCHOR_BYTES for line in lines[first:last]) >= len(posts) - 1:
         return []  # posts under linked headings are the teasers of a front page
     if not any(_worth(lines[n]) > 0 for n in opening):
         top = first if markup.headline is None else markup.headline
@@ -46,7 +46,7 @@ def thread_lines(markup: Markup) -> list[Line]:
     said = [lines[n] for n in numbers if _is_said(lines[n]) and lines[n].text != markup.title]
     size = sum(line.size for line in said)
     # A board has more titles than talk, and an article that only looks like a thread has its prose elsewhere.
-    titles = sum(line.linked for line in lines[first:last] if line.linked > _TITLE and _is_shown_link(line))
+    titles = sum(line.linked for line in lines[first:last] if line.linked > TITLE_ANCHOR_BYTES and _is_shown_link(line))
     prose = sum(lines[n].size for n in span if is_prose(lines[n]) and not lines[n].furniture)
     return said if size > max(titles, prose / 2) else []
 

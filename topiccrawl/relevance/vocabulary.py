@@ -3,13 +3,13 @@
 from functools import cache
 from importlib.resources import files
 
-from topiccrawl.records import Kind, Page, Place
+from topiccrawl.records import TITLE_ANCHOR_BYTES, Kind, Page, Place
 from topiccrawl.text.tokens import stem
 from topiccrawl.text.words import segment
 
 MOST_CHARACTERS = 50_000  # of one page: more costs time and does not change what it is about
 FEWEST_LINKS = 8  # a list with fewer outside its menus is mostly menu: its rows may come by script
-FEWEST_HEADLINES, HEADLINE_BYTES = 3, 24  # unless so many of them are so long: then they are its rows
+FEWEST_HEADLINES = 3  # unless so many of them are as long as titles: then they are its rows
 
 
 def judged_text(page: Page) -> str:
@@ -17,7 +17,7 @@ def judged_text(page: Page) -> str:
     if page.kind is not Kind.LIST:
         return page.text[:MOST_CHARACTERS]
     links = [link for link in page.links if link.place is not Place.NAVIGATION]
-    headlines = (len(link.anchor.encode(errors="replace")) >= HEADLINE_BYTES for link in links)
+    headlines = (len(link.anchor.encode(errors="replace")) >= TITLE_ANCHOR_BYTES for link in links)
     if len(links) < FEWEST_LINKS and sum(headlines) < FEWEST_HEADLINES:
         links = list(page.links)
     return "\n".join([link.anchor for link in links])[:MOST_CHARACTERS]
