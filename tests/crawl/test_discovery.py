@@ -40,9 +40,10 @@ def test_a_huge_sitemap_and_a_long_index_do_not_eat_the_budget(site, crawler):
     dull = [site.url(f"/item/{n}") for n in range(49_995)]
     site["/robots.txt"] = f"Sitemap: {site.url('/all.xml')}\nSitemap: {site.url('/index.xml')}"
     site["/all.xml"] = Reply(sitemap(dull + [site.url(path) for path in hidden]), headers=XML)
-    site["/index.xml"] = Reply(sitemap(map(site.url, map("/map{}.xml".format, range(500))), "sitemapindex", "sitemap"))
-    for n in range(500):
-        site[f"/map{n}.xml"] = Reply(sitemap([site.url(f"/old/{n}")]), headers=XML)
+    maps = [f"/map{n}.xml" for n in range(5000)]
+    site["/index.xml"] = Reply(sitemap(map(site.url, maps), "sitemapindex", "sitemap"))
+    for n, path in enumerate(maps):
+        site[path] = Reply(sitemap([site.url(f"/old/{n}")]), headers=XML)
     site.tree("volcano", 25, delay=0)
     crawler.crawl(seed=site.url("/0"), keywords="volcano", max_pages=36, CONCURRENT_REQUESTS=1).succeeded()
     assert len(crawler.kept(site)) == 30

@@ -56,6 +56,12 @@ def test_each_good_parent_raises_a_link_and_a_bad_one_lowers_it(ranker):
     assert len(good[0]) == len(once[0]) <= 64
 
 
+def test_only_the_twenty_newest_sitemaps_of_a_long_index_get_a_head_start(ranker):
+    maps = [Link(f"http://a.test/x/{n}", place=Place.FEED, fresh=0.01 * (n >= 980)) for n in range(1000)]
+    *of_maps, plain = ranks(ranker, *maps, Link("http://a.test/x/1000"))
+    assert [n for n, rank in enumerate(of_maps) if rank > plain + 0.1] == list(range(980, 1000))
+
+
 def teach(ranker):
     for n in range(10):
         for host, folder, text, score in (

@@ -49,6 +49,7 @@ Records = NDArray[np.void]
 
 MOST_CHARACTERS = 300  # of an anchor, a context or a URL
 NEARBY_LINKS = 3  # on each side
+EARLY_FEEDS = 20  # of one page: few enough for a single re-ranking to take their head start back
 PLACES = {Place.NAVIGATION: -0.35, Place.SCRIPT: -1.0, Place.PAGER: 0.3, Place.FRAME: 0.3}
 
 _BLANK = bytes(RECORD.itemsize)
@@ -101,7 +102,7 @@ class EvidenceReader:
         means: dict[str, ArrayLike] = {
             "vouched": [score * (link.place is not Place.NAVIGATION) for link in links],
             "away": [not link.url.startswith(home) for link in links],
-            "feed": [link.place is Place.FEED for link in links],
+            "feed": _early_feeds(links),
             "fresh": [link.fresh for link in links],
             "parent": score,
             "parent_title": min(1.0, self._topic.weigh(page.title) / max(self._topic.weights)),
@@ -167,6 +168,14 @@ class EvidenceReader:
 def pack(records: Records) -> list[bytes]:
     packed: list[bytes] = records.view(f"V{RECORD.itemsize}").tolist()
     return packed
+
+
+def _early_feeds(links: Sequence[Link]) -> NDArray[np.bool_]:
+    """For each link, whether it is one of the newest feeds and sitemaps, which get an early look."""
+    feeds = [index for index, link in enumerate(links) if link.place is Place.FEED]
+    early = np.zeros(len(links), np.bool_)
+    early[sorted(feeds, key=lambda index: -links[index].fresh)[:EARLY_FEEDS]] = True
+    return early
 
 
 def _joined(texts: list[str]) -> str:
