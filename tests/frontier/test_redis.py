@@ -138,3 +138,18 @@ def test_a_server_that_is_empty_or_stays_away_is_named_without_its_password(work
     with pytest.raises(CrawlError, match="cannot reach job shared") as caught:
         one.backlog(0)
     assert PASSWORD not in str(caught.value)
+
+
+def test_a_task_that_talks_to_redis_can_be_cancelled_at_any_moment(redis):
+    async def ends_when_cancelled_after(turns):
+        job = redis.job("shared")
+        await job.attach(create=True)
+        task = asyncio.ensure_future(job.value("name"))
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        was_running = task.cancel()
+        await asyncio.gather(task, return_exceptions=True)
+        await job.close()
+        return task.cancelled() or not was_running
+
+    assert [turns for turns in range(20) if not asyncio.run(ends_when_cancelled_after(turns))] == []

@@ -45,6 +45,17 @@ def encode(value: object) -> bytes:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
+async def _cancellable(command: Awaitable[T]) -> T:
+    """redis-py sends under `asyncio.wait_for`, which on Python 3.11 loses a cancellation that comes as it ends."""
+    task = asyncio.current_task()
+    before = task.cancelling() if task else 0
+    try:
+        return await command
+    finally:
+        if task and task.cancelling() > before:
+            raise asyncio.CancelledError
+
+
 class Job:
     """A named job. Once attached, every script checks that the server still holds this very job."""
 
@@ -111,7 +122,7 @@ class Job:
         deadline = time.monotonic() + patience
         while True:
             try:
-                reply = await command()
+                reply = await _cancellable(command())
             except exceptions.AuthenticationError:
                 raise CrawlError(f"cannot reach {self}: the user name or the password is wrong or missing") from None
             except (exceptions.ConnectionError, exceptions.TimeoutError) as error:
