@@ -13,11 +13,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import topiccrawl
-from topiccrawl.crawling.answers import item_fields, read_html
+from topiccrawl.crawling.reading import item_fields, read_html
 from topiccrawl.errors import UnreadableError
-from topiccrawl.frontier.traps import fingerprints_of
-from topiccrawl.records import Answer
-from topiccrawl.relevance.ranker import Ranker
+from topiccrawl.policy.traps import fingerprints_of
+from topiccrawl.ranking.ranker import Ranker
+from topiccrawl.records import HttpResponse
 from topiccrawl.relevance.scorers import load_scorer
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.index import tokens_of
@@ -69,7 +69,7 @@ def superlinear(pattern: re.Pattern[str], use: Callable[[str], object]) -> str |
 def read(html: str) -> None:
     topic = Topic({"volcano": 1, "火山": 1}, {})
     with suppress(UnreadableError):
-        reading = read_html(Answer("https://a.test/a", 200, (), b""), html)
+        reading = read_html(HttpResponse("https://a.test/a", 200, (), b""), html)
         page, score = reading.page, load_scorer("default", topic).score(reading.page).score
         Ranker(topic, 0.5).observe(page, score, page.links, [b""] * len(page.links))
         fingerprints_of(page)

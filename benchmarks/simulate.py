@@ -18,12 +18,12 @@ from platformdirs import user_cache_path
 from simulate_crawl import THRESHOLD, Crawl, Fetch
 from simulate_web import Task, load_tasks
 
-from topiccrawl.relevance.evidence import Records
-from topiccrawl.relevance.features import HOST_PRIOR, LINK_PRIOR
-from topiccrawl.relevance.learner import Learner
-from topiccrawl.relevance.ranker import Ranker
+from topiccrawl.ranking.evidence import Records
+from topiccrawl.ranking.features import HOST_PRIOR, LINK_PRIOR
+from topiccrawl.ranking.hashed_statistics import Slots
+from topiccrawl.ranking.learner import Learner
+from topiccrawl.ranking.ranker import Ranker
 from topiccrawl.relevance.scorers import load_scorer
-from topiccrawl.relevance.tallies import Slots
 from topiccrawl.relevance.topic import Topic
 
 Results = dict[str, list[tuple[Task, list[Fetch]]]]  # by group

@@ -7,8 +7,8 @@ from itertools import count
 
 from simulate_web import Task
 
+from topiccrawl.ranking.ranker import RERANK_HEAD, RERANK_SAMPLE, Ranker
 from topiccrawl.records import Kind, Page
-from topiccrawl.relevance.ranker import RERANK_HEAD, RERANK_SAMPLE, Ranker
 from topiccrawl.relevance.scorers import Scorer
 from topiccrawl.urls import host_of
 

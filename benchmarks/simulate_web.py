@@ -11,8 +11,8 @@ from urllib.parse import unquote
 
 from w3lib.encoding import html_to_unicode
 
-from topiccrawl.reading.markup import parse
-from topiccrawl.reading.page import read_page
+from topiccrawl.extraction.html.markup import parse
+from topiccrawl.extraction.html.page import read_page
 from topiccrawl.records import Page
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.text.keywords import parse_keywords

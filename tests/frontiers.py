@@ -3,10 +3,10 @@
 import asyncio
 import inspect
 
-from topiccrawl.frontier.protocol import Pace
+from topiccrawl.frontier.protocol import Politeness
 from topiccrawl.records import Entry, Outcome, Reason, State
 
-WIDE = Pace(limit=8)
+WIDE = Politeness(limit=8)
 NOW = "2026-01-02T03:04:05Z"
 
 

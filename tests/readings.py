@@ -1,7 +1,7 @@
 """Reads a test's HTML as a crawl does."""
 
-from topiccrawl.reading import article, page
-from topiccrawl.reading.markup import parse
+from topiccrawl.extraction.html import article, page
+from topiccrawl.extraction.html.markup import parse
 
 
 def read_page(url, html, **headers):

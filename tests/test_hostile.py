@@ -7,18 +7,18 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from topiccrawl.crawling.answers import item_fields, read_file, read_html
+from topiccrawl.crawling.reading import item_fields, read_file, read_html
 from topiccrawl.discovery.engines import keywords_of, searxng_hits
 from topiccrawl.errors import ArgumentError, UnreadableError
-from topiccrawl.frontier import traps
+from topiccrawl.extraction.dates import parse_date
+from topiccrawl.extraction.formats import Format
+from topiccrawl.extraction.html.limits import PageRefused
+from topiccrawl.extraction.html.markup import parse
+from topiccrawl.extraction.html.scripts import pager_pages, redirect_targets, refresh_target
 from topiccrawl.options import Options
-from topiccrawl.reading.dates import parse_date
-from topiccrawl.reading.formats import Format
-from topiccrawl.reading.limits import PageRefused
-from topiccrawl.reading.markup import parse
-from topiccrawl.reading.scripts import pager_pages, redirect_targets, refresh_target
-from topiccrawl.records import Answer
-from topiccrawl.relevance.ranker import Ranker
+from topiccrawl.policy import traps
+from topiccrawl.ranking.ranker import Ranker
+from topiccrawl.records import HttpResponse
 from topiccrawl.relevance.scorers import load_scorer
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.text.keywords import parse_keywords
@@ -50,7 +50,7 @@ TYPED = texts('^|^2|^1e999|,|，| |"|-|OR|C++|.|site:|火山|http://|[|:|\\|{que
 @settings(suppress_health_check=[HealthCheck.too_slow])
 @given(MARKUP, st.sampled_from(["utf-8", "gb18030", "utf-16-le"]))
 def test_any_page_is_read_judged_and_ranked(html, encoding):
-    reading = read_html(Answer(URL, 200, (), b"", encoding), html)
+    reading = read_html(HttpResponse(URL, 200, (), b"", encoding), html)
     page, ranker = reading.page, Ranker(TOPIC, 0.5)
     score = load_scorer("default", TOPIC).score(page).score
     ranker.learn(URL, b"", page, score)
@@ -67,7 +67,7 @@ def test_any_page_is_read_judged_and_ranked(html, encoding):
 @given(XML, st.sampled_from([Format.SITEMAP, Format.FEED]), st.sampled_from([bytes, gzip.compress]))
 def test_any_feed_gives_web_links_or_a_reason(xml, found, pack):
     with suppress(UnreadableError):
-        links = read_file(Answer(URL, 200, (), pack(xml.encode())), found, "").page.links
+        links = read_file(HttpResponse(URL, 200, (), pack(xml.encode())), found, "").page.links
         assert all(link.url.startswith("http") and 0 <= link.fresh <= 1 for link in links)
 
 

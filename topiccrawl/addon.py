@@ -10,7 +10,7 @@ from topiccrawl import __version__
 from topiccrawl.extensions.collector import CollectingWorker
 from topiccrawl.extensions.pause import Pause
 from topiccrawl.extensions.report import Report
-from topiccrawl.middlewares.addresses import AddressMiddleware
+from topiccrawl.middlewares.address_guard import AddressGuardMiddleware
 from topiccrawl.middlewares.headers import HeadersMiddleware
 from topiccrawl.middlewares.relevance import RelevanceMiddleware
 from topiccrawl.pipelines.extract import ExtractPipeline
@@ -42,7 +42,7 @@ DEFAULTS = {
 COMPONENTS = (
     # After the cookie and proxy middlewares, whose work they need to see.
     ("DOWNLOADER_MIDDLEWARES", HeadersMiddleware, 710),
-    ("DOWNLOADER_MIDDLEWARES", AddressMiddleware, 760),
+    ("DOWNLOADER_MIDDLEWARES", AddressGuardMiddleware, 760),
     ("SPIDER_MIDDLEWARES", RelevanceMiddleware, 950),
     # A project's own pipelines go between these two.
     ("ITEM_PIPELINES", ExtractPipeline, 50),
@@ -70,4 +70,4 @@ class Addon:
         for scheme in OTHER_SCHEMES:
             settings["DOWNLOAD_HANDLERS"].setdefault(scheme, None, priority="addon")
         if settings.getlist("TOPICCRAWL_LEGACY_TLS_HOSTS"):
-            settings["DOWNLOAD_HANDLERS"].setdefault("https", "topiccrawl.fetching.tls.LegacyTlsHandler", "addon")
+            settings["DOWNLOAD_HANDLERS"].setdefault("https", "topiccrawl.download.tls.LegacyTlsHandler", "addon")

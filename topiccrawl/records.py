@@ -115,7 +115,7 @@ class Link(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class HttpResponse:
     """A response, with its body decompressed."""
 
     url: str

@@ -21,9 +21,9 @@ from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
 
 from topiccrawl.crawling.visit import Visit
+from topiccrawl.download.robots_requests import fetch_robots
+from topiccrawl.download.search_requests import ask_engines
 from topiccrawl.errors import CrawlError
-from topiccrawl.fetching.engines import ask_engines
-from topiccrawl.fetching.robots import fetch_robots
 from topiccrawl.records import Reason
 from topiccrawl.spiders.topic import TopicSpider, spider_of, visit_of
 

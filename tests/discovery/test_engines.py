@@ -2,7 +2,7 @@ import pytest
 from loopback import page
 from readings import read_page
 
-from topiccrawl.discovery.engines import Hit, keywords_of, merged_by_rank, page_hits, request_url
+from topiccrawl.discovery.engines import EngineResult, keywords_of, merged_by_rank, page_hits, request_url
 
 
 def test_a_query_stays_text_in_a_url():
@@ -21,7 +21,7 @@ def test_a_searxng_url_keeps_its_own_parameters(path):
 
 
 def test_what_several_engines_name_comes_first():
-    one, two = ([Hit(url, "") for url in urls] for urls in ("abc", "dce"))
+    one, two = ([EngineResult(url, "") for url in urls] for urls in ("abc", "dce"))
     assert "".join(hit.url for hit in merged_by_rank([one, two])) == "cadbe"
 
 
@@ -29,7 +29,7 @@ def test_a_web_searchs_own_links_are_no_hits():
     links = {"/url?u=https%3A%2F%2Fb.test%2F1": "One", "https://c.test/": "Two", "/about": "About", "/s?k=b": "Related"}
     html = page("Results", links=links, navigation={"https://mail.test/": "Mail"})
     hits = page_hits(read_page("https://a.test/s?k=a", html))
-    assert hits == [Hit("https://b.test/1", "One"), Hit("https://c.test/", "Two")]
+    assert hits == [EngineResult("https://b.test/1", "One"), EngineResult("https://c.test/", "Two")]
 
 
 def test_keywords_are_the_querys_words_without_its_operators():

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from frontiers import WIDE, Blocking, names, url
 
-from topiccrawl.frontier.protocol import Pace
+from topiccrawl.frontier.protocol import Politeness
 from topiccrawl.frontier.redis.frontier import RedisFrontier
 from topiccrawl.frontier.sqlite import SqliteFrontier
 from topiccrawl.records import Entry, Reason, Role, State
@@ -42,7 +42,7 @@ def frontier(start):
 def test_the_best_url_goes_first_across_hosts(frontier):
     frontier.put_urls(a1=1, a2=4, b1=3, b2=-2, c1=2)
     assert frontier.drain() == ["a2", "b1", "c1", "a1", "b2"]
-    assert frontier.backlog(0).over
+    assert frontier.status(0).over
 
 
 def test_equal_priorities_keep_their_order_within_a_host(frontier):
@@ -62,24 +62,24 @@ def test_a_leased_or_finished_url_is_never_queued_again(frontier):
     (lease,) = frontier.lease(5, 0)
     frontier.put_urls(a1=9)
     assert frontier.lookup([url("a1")]) == {url("a1"): None}
-    assert not frontier.backlog(0).over
+    assert not frontier.status(0).over
     frontier.end(lease)
     frontier.put_urls(a1=9)
     assert frontier.drain() == []
-    assert frontier.backlog(0).waiting == 0
+    assert frontier.status(0).waiting == 0
 
 
 def test_a_priority_can_rise_and_fall(frontier):
     frontier.put_urls(a1=3, b1=2, c1=1)
     frontier.put_urls(c1=5)
-    frontier.rerank({url("a1"): 0}, {})
-    assert frontier.backlog(0).waiting == 3
+    frontier.reprioritize({url("a1"): 0}, {})
+    assert frontier.status(0).waiting == 3
     assert frontier.drain() == ["c1", "b1", "a1"]
 
 
 def test_a_hosts_bonus_lifts_all_its_urls(frontier):
     frontier.put_urls(a1=3, b1=2, b2=1)
-    frontier.rerank({}, {"b.test": 5})
+    frontier.reprioritize({}, {"b.test": 5})
     assert frontier.drain() == ["b1", "b2", "a1"]
 
 
@@ -95,22 +95,22 @@ def test_a_skipped_url_waits_once_it_is_revived(frontier):
 def test_a_lowered_limit_takes_a_url_out_of_the_queue(frontier):
     frontier.put_urls(a1=1, a2=0)
     frontier.add([Entry(url("a1"), Reason.DENIED)])
-    assert frontier.backlog(0).waiting == 1
+    assert frontier.status(0).waiting == 1
     assert frontier.drain() == ["a2"]
 
 
 def test_a_new_host_gets_one_request_until_it_has_answered(frontier):
     frontier.put_urls(a1=4, a2=3, a3=2, a4=1)
     (first,) = frontier.lease(4, 0)
-    frontier.end(first, pace=Pace(limit=2))
+    frontier.end(first, pace=Politeness(limit=2))
     assert names(frontier.lease(4, 0)) == ["a2", "a3"]
 
 
 def test_a_resting_host_holds_up_no_other(frontier):
     frontier.put_urls(a1=4, a2=3, b1=1)
-    frontier.end(frontier.lease(1, 0)[0], pace=Pace(rest=500))
+    frontier.end(frontier.lease(1, 0)[0], pace=Politeness(rest=500))
     assert frontier.drain() == ["b1"]
-    backlog = frontier.backlog(0)
+    backlog = frontier.status(0)
     assert not backlog.over
     assert backlog.waiting == 1
     assert backlog.ready_in > 0
@@ -118,16 +118,16 @@ def test_a_resting_host_holds_up_no_other(frontier):
 
 def test_a_host_is_ready_after_its_rest_and_remembers_its_failures(frontier):
     frontier.put_urls(a1=2, a2=1)
-    frontier.end(frontier.lease(1, 0)[0], pace=Pace(rest=0.05, failures=3))
+    frontier.end(frontier.lease(1, 0)[0], pace=Politeness(rest=0.05, failures=3))
     assert frontier.next_lease().host_failures == 3
 
 
 def test_a_host_set_aside_waits_for_the_next_run(start):
     frontier = start()
     frontier.put_urls(a1=2, a2=1)
-    frontier.end(frontier.lease(1, 0)[0], pace=Pace(set_aside=True))
+    frontier.end(frontier.lease(1, 0)[0], pace=Politeness(set_aside=True))
     assert frontier.drain() == []
-    assert frontier.backlog(0).over
+    assert frontier.status(0).over
     frontier.commit()
     assert start().drain() == ["a2"]
 
@@ -138,7 +138,7 @@ def test_the_budget_is_exact_and_can_be_raised(frontier):
     assert names(leases) == ["a1", "b1", "c1"]
     for lease in leases:
         frontier.end(lease)
-    assert frontier.backlog(3).over
+    assert frontier.status(3).over
     assert frontier.drain(4) == ["d1"]
 
 
@@ -148,7 +148,7 @@ def test_a_url_that_was_not_requested_returns_to_the_budget(frontier):
     frontier.end(forbidden, Reason.ROBOTS, State.SKIPPED)
     frontier.release(postponed, None)
     frontier.give_back(postponed, attempted=False)
-    assert frontier.backlog(2).spent == 0
+    assert frontier.status(2).spent == 0
     assert frontier.drain(2) == ["b1", "c1"]
 
 
@@ -163,7 +163,7 @@ def test_a_retry_is_free_and_waits_its_time(frontier):
     frontier.release(again, WIDE)
     frontier.give_back(again, attempted=True, delay=500)
     assert frontier.lease(1, 1) == []
-    assert not frontier.backlog(1).over
+    assert not frontier.status(1).over
 
 
 def test_a_dead_runs_leases_come_back_within_the_same_budget(start):
@@ -182,11 +182,11 @@ def test_passing_failures_and_unread_seeds_wait_again_on_the_next_run(start):
     frontier.end(slow, Reason.TIMEOUT, State.FAILED)
     frontier.end(missing, Reason.HTTP_ERROR, State.FAILED)
     frontier.end(missing_seed, Reason.HTTP_ERROR, State.FAILED)
-    assert not frontier.backlog(4).answered
+    assert not frontier.status(4).answered
     frontier.end(read_seed)
     frontier.commit()
     frontier = start([Reason.TIMEOUT], [url("c1"), url("d1")])
-    assert frontier.backlog(4).answered
+    assert frontier.status(4).answered
     assert frontier.drain(4) == ["a1", "c1"]
 
 
@@ -214,10 +214,10 @@ def test_what_was_learned_adds_up_and_survives(start):
 
 def test_a_run_of_stale_pages_ends_with_a_fresh_one(frontier):
     pages = ([1, 2], [1, 2], [], [2, 2**62])
-    assert [frontier.witness("cal", page, 2) for page in pages] == [0, 1, 2, 3]
-    assert frontier.staleness(["cal", "other"]) == {"cal": 3}
-    assert frontier.witness("cal", [7, 8], 2) == 0
-    assert frontier.staleness(["cal"]) == {}
+    assert [frontier.record_content("cal", page, 2) for page in pages] == [0, 1, 2, 3]
+    assert frontier.stale_counts(["cal", "other"]) == {"cal": 3}
+    assert frontier.record_content("cal", [7, 8], 2) == 0
+    assert frontier.stale_counts(["cal"]) == {}
 
 
 def test_a_set_of_names_grows(frontier):

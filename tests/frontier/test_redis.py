@@ -8,7 +8,7 @@ from frontiers import WIDE, Blocking, names, url
 from redis_server import PASSWORD, until
 
 from topiccrawl.errors import CrawlError
-from topiccrawl.frontier.protocol import Pace
+from topiccrawl.frontier.protocol import Politeness
 from topiccrawl.frontier.redis.frontier import RedisFrontier
 from topiccrawl.records import Entry, Reason
 
@@ -44,7 +44,7 @@ def test_workers_share_the_budget_and_each_hosts_pace(worker):
     one.put_urls(a1=4, a2=3, b1=2, c1=1)
     (first,) = one.lease(1, 2)
     assert names(two.lease(5, 2)) == ["b1"]
-    one.end(first, pace=Pace(rest=500))
+    one.end(first, pace=Politeness(rest=500))
     assert names(two.lease(5, 0)) == ["c1"]
 
 
@@ -54,7 +54,7 @@ def test_a_dead_workers_urls_go_to_the_others_and_its_late_answer_does_no_harm(w
     (lost,) = dead.lease(1, 1)
     (again,) = until(lambda: idle(alive) and alive.lease(1, 1))
     dead.end(lost)
-    assert (alive.backlog(1).leased, alive.backlog(1).spent) == (1, 1)
+    assert (alive.status(1).leased, alive.status(1).spent) == (1, 1)
     alive.end(again)
     assert outcomes(redis) == [b"entries", b"outcome"]
 
@@ -65,7 +65,7 @@ def test_a_url_that_keeps_killing_workers_fails_and_takes_no_other_with_it(worke
     taken = []
     for _ in range(3):
         taken.append(names(worker(lifetime=SHORT_LIFE).lease(2, 0)))
-        until(lambda: idle(watcher) and not watcher.backlog(0).leased)
+        until(lambda: idle(watcher) and not watcher.status(0).leased)
     assert taken == [["a1", "b1"], ["a1", "b1"], ["a1"]]
     assert watcher.drain() == ["b1"]
     assert b"fatal" in outcomes(redis)
@@ -82,7 +82,7 @@ def test_a_lease_whose_reply_was_lost_comes_back(worker):
 def test_a_worker_that_joins_does_not_undo_the_back_offs_of_the_run(worker):
     one = worker()
     one.put_urls(a1=2, a2=1)
-    one.end(one.lease(1, 0)[0], pace=Pace(set_aside=True))
+    one.end(one.lease(1, 0)[0], pace=Politeness(set_aside=True))
     assert worker().drain() == []
 
 
@@ -112,7 +112,7 @@ def test_workers_pause_while_results_pile_up_but_still_see_the_end(worker):
     one = worker(max_backlog=2)
     one.put_urls(a1=2, a2=1)
     assert one.drain() == ["a1"]
-    assert (one.backlog(0).paused, one.backlog(0).over, one.backlog(1).over) == (True, False, True)
+    assert (one.status(0).paused, one.status(0).over, one.status(1).over) == (True, False, True)
 
 
 def test_a_worker_rides_out_a_restart(worker, redis):
@@ -136,7 +136,7 @@ def test_a_server_that_is_empty_or_stays_away_is_named_without_its_password(work
     assert redis.client.keys() == []
     redis.kill()
     with pytest.raises(CrawlError, match="cannot reach job shared") as caught:
-        one.backlog(0)
+        one.status(0)
     assert PASSWORD not in str(caught.value)
 
 

@@ -2,9 +2,9 @@
 
 import argparse
 
+from topiccrawl.cli.db_options import add_db_option, chosen_crawl, reading
 from topiccrawl.cli.display import say
-from topiccrawl.cli.shared import add_job_options, on_job
-from topiccrawl.cli.stored import add_db_option, chosen_crawl, reading
+from topiccrawl.cli.redis_options import add_job_options, on_job
 
 HELP = "write a shared crawl into a file as its results come, until it is over"
 WAIT_FOR_JOB = 15.0  # seconds, for a collector that is started together with the first worker

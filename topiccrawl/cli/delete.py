@@ -3,7 +3,7 @@
 import argparse
 
 from topiccrawl.cli.display import say
-from topiccrawl.cli.shared import add_job_options, on_job
+from topiccrawl.cli.redis_options import add_job_options, on_job
 
 HELP = "delete a finished job's keys from Redis; its file stays"
 

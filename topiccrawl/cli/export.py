@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from topiccrawl.cli.db_options import add_db_option, add_filters, add_json_option, chosen_filters, reading
 from topiccrawl.cli.display import say, show_json
-from topiccrawl.cli.stored import add_db_option, add_filters, add_json_option, chosen_filters, reading
 from topiccrawl.store.export import export
 from topiccrawl.store.search import matching
 

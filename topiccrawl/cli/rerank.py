@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from topiccrawl.cli import crawl
+from topiccrawl.cli.db_options import add_json_option
 from topiccrawl.cli.display import show_json, show_table
-from topiccrawl.cli.stored import add_json_option
 from topiccrawl.operations.rerank import reranked
 from topiccrawl.options import Options
 from topiccrawl.store.database import open_readonly

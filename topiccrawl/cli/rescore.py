@@ -2,8 +2,8 @@
 
 import argparse
 
+from topiccrawl.cli.db_options import add_db_option
 from topiccrawl.cli.display import say
-from topiccrawl.cli.stored import add_db_option
 from topiccrawl.errors import ArgumentError
 from topiccrawl.options import Options
 

@@ -5,8 +5,8 @@ import argparse
 from rich.console import Console
 from rich.text import Text
 
+from topiccrawl.cli.db_options import add_db_option, add_filters, add_json_option, chosen_filters, reading
 from topiccrawl.cli.display import printable, say, show_json
-from topiccrawl.cli.stored import add_db_option, add_filters, add_json_option, chosen_filters, reading
 from topiccrawl.store.search import PAGE_SIZE, Results, search
 from topiccrawl.store.snippets import Marked
 

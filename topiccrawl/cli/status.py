@@ -3,9 +3,9 @@
 import argparse
 from dataclasses import asdict
 
+from topiccrawl.cli.db_options import add_db_option, add_json_option, chosen_crawl, reading
 from topiccrawl.cli.display import say, show_json, show_table
-from topiccrawl.cli.shared import add_job_options, on_job
-from topiccrawl.cli.stored import add_db_option, add_json_option, chosen_crawl, reading
+from topiccrawl.cli.redis_options import add_job_options, on_job
 from topiccrawl.store.database import is_running
 from topiccrawl.store.status import Status, read_status
 

@@ -3,8 +3,8 @@
 import argparse
 from dataclasses import asdict
 
+from topiccrawl.cli.db_options import add_db_option, add_json_option, reading
 from topiccrawl.cli.display import say, show_json, show_table
-from topiccrawl.cli.stored import add_db_option, add_json_option, reading
 from topiccrawl.operations.why import Explanation, explain
 
 HELP = "explain why a page was kept, or why it is missing"

@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 from itertools import islice
 
-from topiccrawl.crawling.manners import Manners
 from topiccrawl.errors import CrawlError
-from topiccrawl.frontier.protocol import Backlog
+from topiccrawl.frontier.protocol import QueueStatus
+from topiccrawl.policy.politeness import PolitenessPolicy
 
 LISTED = 5
 
 
-def failure(backlog: Backlog, manners: Manners, seeds: Mapping[str, str], budget: int) -> CrawlError | None:
+def failure(
+    backlog: QueueStatus, manners: PolitenessPolicy, seeds: Mapping[str, str], budget: int
+) -> CrawlError | None:
     """What went wrong with a run that has no more work, if anything did. `seeds` holds each one's trouble."""
     if not backlog.answered and (manners.set_aside or not _out_of_budget(backlog, budget)):
         causes = _listed({**seeds, **manners.set_aside}) or "`topiccrawl why` gives each one's cause"
@@ -23,7 +25,7 @@ def failure(backlog: Backlog, manners: Manners, seeds: Mapping[str, str], budget
     return None
 
 
-def why_over(backlog: Backlog, manners: Manners, budget: int) -> str:
+def why_over(backlog: QueueStatus, manners: PolitenessPolicy, budget: int) -> str:
     """Why a run with no more work has none."""
     if _out_of_budget(backlog, budget):
         return (
@@ -35,7 +37,7 @@ def why_over(backlog: Backlog, manners: Manners, budget: int) -> str:
     return "no URL is left within the scope, depth and tunnel"
 
 
-def _out_of_budget(backlog: Backlog, budget: int) -> bool:
+def _out_of_budget(backlog: QueueStatus, budget: int) -> bool:
     return backlog.waiting > 0 and 0 < budget <= backlog.spent
 
 

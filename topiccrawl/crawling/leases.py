@@ -5,7 +5,7 @@ import time
 from collections import Counter
 
 from topiccrawl.crawling.visit import Visit
-from topiccrawl.frontier.protocol import Frontier, Lease, Pace
+from topiccrawl.frontier.protocol import Frontier, Lease, Politeness
 from topiccrawl.records import Outcome, Reason
 
 MAX_UNCOMMITTED = 64  # what a kill can cost in repeated requests
@@ -39,7 +39,7 @@ class Leases:
         self.in_flight.add(visit)
         return visit
 
-    async def release(self, visit: Visit, pace: Pace | None) -> None:
+    async def release(self, visit: Visit, pace: Politeness | None) -> None:
         """Ends the visit's turn at its host, unless that has happened."""
         if not visit.released:
             visit.released = True

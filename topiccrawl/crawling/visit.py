@@ -5,45 +5,15 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from topiccrawl.crawling.answers import Reading
+from topiccrawl.crawling.reading import Reading
 from topiccrawl.frontier.protocol import Lease
-from topiccrawl.records import TIME_FORMAT, Answer, Document, Kind, Outcome, Page, Reason, State, Verdict
+from topiccrawl.policy.fetch_failure import TRANSIENT, one_line
+from topiccrawl.records import TIME_FORMAT, Document, HttpResponse, Kind, Outcome, Page, Reason, State, Verdict
 from topiccrawl.text.fingerprints import fingerprint
 
-NO_ANSWER = frozenset({Reason.TIMEOUT, Reason.DNS, Reason.CONNECTION})
-PASSING = NO_ANSWER | {Reason.SERVER_ERROR}
-OVERLOADED = frozenset({429, 502, 503, 504})  # a 500 is about one page; these are about the host
-MAX_DETAIL = 300
-
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
-_FAILED = PASSING | {Reason.HTTP_ERROR, Reason.CERTIFICATE, Reason.ERROR}
+_FAILED = TRANSIENT | {Reason.HTTP_ERROR, Reason.CERTIFICATE, Reason.ERROR}
 _SKIPPED = frozenset({Reason.ROBOTS, Reason.INWARD_ADDRESS, Reason.TRAP})
-
-
-@dataclass(frozen=True, slots=True)
-class Trouble:
-    """Why a request gave no page."""
-
-    reason: Reason
-    detail: str = ""
-    status: int | None = None
-    retry_after: float = 0.0
-
-    @property
-    def blames_host(self) -> bool:
-        """Whether the host's other URLs would fare no better just now."""
-        return self.reason in NO_ANSWER or self.status in OVERLOADED
-
-    def __str__(self) -> str:
-        return one_line(self.detail) or self.reason
-
-
-@dataclass(frozen=True, slots=True)
-class Slot:
-    """What the settings allow at one host."""
-
-    delay: float
-    concurrency: int
 
 
 @dataclass(slots=True, eq=False)
@@ -57,7 +27,7 @@ class Visit:
     ending: bool = False  # it has ended, or the frontier is being told so
     fetched_at: str | None = None
     status: int | None = None
-    answer: Answer | None = None
+    answer: HttpResponse | None = None
     reading: Reading | None = None  # of a page with text or links
     verdict: Verdict | None = None
     on_topic: bool = False
@@ -101,8 +71,3 @@ class Visit:
 def now() -> str:
     """The time, as it is stored."""
     return datetime.now(UTC).strftime(TIME_FORMAT)
-
-
-def one_line(text: str) -> str:
-    """A server's or a library's words, made safe for a log line."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text[:MAX_DETAIL]).split())

@@ -19,7 +19,7 @@ _TERM = re.compile(r'(\S*?)["“]([^"“”]*)["”]|(\S+)')
 _OPERATOR = re.compile(r"[-!:]|\w+:|(?:OR|AND|NOT)$")  # with SearXNG's !engine and :language
 
 
-class Hit(NamedTuple):
+class EngineResult(NamedTuple):
     """One result of a search."""
 
     url: str
@@ -42,7 +42,7 @@ def request_url(engine: str, query: str, page: int) -> str | None:
     return parts._replace(path=path, query=urlencode(parameters)).geturl()
 
 
-def searxng_hits(body: bytes) -> list[Hit]:
+def searxng_hits(body: bytes) -> list[EngineResult]:
     """The hits in SearXNG's JSON. Raises ValueError if it is none, or is empty because its own engines failed."""
     try:
         reply = json.loads(body)
@@ -55,7 +55,7 @@ def searxng_hits(body: bytes) -> list[Hit]:
     return _hits(named)
 
 
-def page_hits(page: Page) -> list[Hit]:
+def page_hits(page: Page) -> list[EngineResult]:
     """The hits on a search page: its links, without its menus, its pagers and its other searches."""
     own = page.url.partition("?")[0]
     links = [link for link in page.links if link.place in (Place.TEXT, Place.LIST)]
@@ -66,10 +66,10 @@ def page_hits(page: Page) -> list[Hit]:
     return (outside if 2 * len(outside) >= len(hits) else hits)[:MAX_HITS]
 
 
-def merged_by_rank(rankings: Iterable[list[Hit]]) -> list[Hit]:
+def merged_by_rank(rankings: Iterable[list[EngineResult]]) -> list[EngineResult]:
     """One ranking from several."""
     points: defaultdict[str, float] = defaultdict(float)
-    first: dict[str, Hit] = {}
+    first: dict[str, EngineResult] = {}
     for hits in rankings:
         for rank, hit in enumerate(hits):
             points[hit.url] += 1 / (RANK_DAMPING - 1 + rank)
@@ -88,11 +88,11 @@ def keywords_of(query: str) -> dict[str, float]:
     return dict.fromkeys((word for word in words if any(map(str.isalnum, word))), 1.0)
 
 
-def _hits(named: Iterable[tuple[str, str]]) -> list[Hit]:
-    hits: dict[str, Hit] = {}
+def _hits(named: Iterable[tuple[str, str]]) -> list[EngineResult]:
+    hits: dict[str, EngineResult] = {}
     for href, title in named:
         if (url := resolve(href)) and not is_media(url):
-            hits.setdefault(url, Hit(url, title[:300]))
+            hits.setdefault(url, EngineResult(url, title[:300]))
     return list(hits.values())
 
 

@@ -14,8 +14,8 @@ from lxml import etree
 from w3lib.html import remove_tags, replace_entities
 
 from topiccrawl.errors import UnreadableError
-from topiccrawl.reading.layout import tidy
-from topiccrawl.reading.links import MAX_ANCHOR
+from topiccrawl.extraction.html.layout import tidy
+from topiccrawl.extraction.html.links import MAX_ANCHOR
 from topiccrawl.records import Kind, Link, Page, Place, Reason
 from topiccrawl.urls import is_media, resolve
 

@@ -10,9 +10,9 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from topiccrawl.backends import shared_job
 from topiccrawl.errors import CrawlError
 from topiccrawl.spiders.topic import TopicSpider, spider_of
-from topiccrawl.storage import shared_job
 
 if TYPE_CHECKING:
     from topiccrawl.operations.cluster import JobStatus

@@ -23,7 +23,7 @@ class Lease:
 
 
 @dataclass(frozen=True, slots=True)
-class Pace:
+class Politeness:
     """When and how widely a host may be asked again."""
 
     rest: float = 0.0  # seconds from now
@@ -33,7 +33,7 @@ class Pace:
 
 
 @dataclass(frozen=True, slots=True)
-class Backlog:
+class QueueStatus:
     """How much work is left."""
 
     waiting: int
@@ -96,7 +96,7 @@ class Frontier(Protocol):
         A host has one lease out until `release` says otherwise.
         """
 
-    async def release(self, lease: Lease, pace: Pace | None) -> None:
+    async def release(self, lease: Lease, pace: Politeness | None) -> None:
         """Frees the lease's place at its host, once. With no pace, the host was not contacted."""
 
     async def give_back(self, lease: Lease, *, attempted: bool, delay: float = 0.0) -> None:
@@ -108,19 +108,19 @@ class Frontier(Protocol):
     async def sample(self, head: int, others: int) -> list[Entry]:
         """The best waiting entries, and some others, which over many calls are all."""
 
-    async def rerank(self, priorities: Mapping[str, float], bonuses: Mapping[str, float]) -> None:
+    async def reprioritize(self, priorities: Mapping[str, float], bonuses: Mapping[str, float]) -> None:
         """Sets the priorities of waiting URLs, and the bonuses that hosts add to all of theirs."""
 
     async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
         """Adds to the learner's counters, and returns what others have added that this caller has not seen."""
 
-    async def witness(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
+    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
         """Records a page's text, and returns its pattern's run of pages with under `least_new` new fingerprints."""
 
-    async def staleness(self, patterns: Collection[str]) -> dict[str, int]:
-        """The runs that `witness` has counted, where they are not 0."""
+    async def stale_counts(self, patterns: Collection[str]) -> dict[str, int]:
+        """The runs that `record_content` has counted, where they are not 0."""
 
-    async def backlog(self, budget: int) -> Backlog:
+    async def status(self, budget: int) -> QueueStatus:
         """How much work is left within the budget."""
 
     async def commit(self) -> None:

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from topiccrawl.errors import CrawlError
+from topiccrawl.frontier.host_queue import HostQueue
 from topiccrawl.frontier.journal import Journal
-from topiccrawl.frontier.protocol import CHARGED_FIRST, HEAD_HOSTS, Backlog, Lease, Pace, head_shares
-from topiccrawl.frontier.rota import Rota
+from topiccrawl.frontier.protocol import CHARGED_FIRST, HEAD_HOSTS, Lease, Politeness, QueueStatus, head_shares
 from topiccrawl.records import PAGE_READ, Entry, Outcome, Reason
 from topiccrawl.store.database import open_for_writing, read_value, storage_errors, write_value
 from topiccrawl.store.writer import ENTRY_COLUMNS, Writer, entry_of
@@ -45,7 +45,7 @@ class SqliteFrontier:
             self._closing.callback(self._journal.close)
             self._recover_leases()
         self._clock = clock
-        self._rota = Rota()
+        self._hosts = HostQueue()
         self._retries: list[tuple[float, str]] = []  # their rows stay active until they are due
         self._waiting = self._leased = self._spent = self._sampled_to = 0
         self._answered = self._knowledge_read = False
@@ -79,13 +79,13 @@ class SqliteFrontier:
         self._db.execute(
             "DELETE FROM outcomes WHERE read_as IS NULL AND (SELECT state FROM frontier WHERE id = url_id) = 'waiting'"
         )
-        self._waiting, self._rota = 0, Rota()
+        self._waiting, self._hosts = 0, HostQueue()
         for host, count, rank in self._db.execute(
             "SELECT host, count(*), max(priority + charged * ?) FROM frontier WHERE state = 'waiting' GROUP BY host",
             (CHARGED_FIRST,),
         ):
             self._waiting += count
-            self._rota.offer(host, rank)
+            self._hosts.offer(host, rank)
         self._spent, self._answered = self._db.execute(
             "SELECT count(*), EXISTS (SELECT 1 FROM outcomes WHERE read_as IS NOT NULL) FROM frontier WHERE charged"
         ).fetchone()
@@ -113,7 +113,7 @@ class SqliteFrontier:
             if state in ("waiting", "skipped"):
                 self._waiting += (entry.reason is None) - (state == "waiting")
                 if entry.reason is None:
-                    self._rota.offer(host_of(entry.url), entry.priority + charged * CHARGED_FIRST)
+                    self._hosts.offer(host_of(entry.url), entry.priority + charged * CHARGED_FIRST)
 
     async def unfetched(self) -> AsyncIterator[list[Entry]]:
         last = 0
@@ -126,28 +126,28 @@ class SqliteFrontier:
         while self._retries and self._retries[0][0] <= now:
             self._wait_again(heapq.heappop(self._retries)[1])
         leases: list[Lease] = []
-        while len(leases) < count and (name := self._rota.first(now)) is not None:
-            host = self._rota.hosts[name]
+        while len(leases) < count and (name := self._hosts.first(now)) is not None:
+            host = self._hosts.hosts[name]
             if host.best <= self._least_rank(budget):
                 break
             rows = self._db.execute(f"SELECT {ENTRY_COLUMNS}, attempts, charged, id {_QUEUE}", (name, 2)).fetchall()
             best, second = [*(row[-4] + row[-2] * CHARGED_FIRST for row in rows), -math.inf, -math.inf][:2]
             if best < host.best:
-                self._rota.set_best(name, best)
+                self._hosts.set_best(name, best)
                 continue
             attempts, charged, row_id = rows[0][-3:]
             self._db.execute("UPDATE frontier SET state = 'active', charged = 1 WHERE id = ?", (row_id,))
             leases.append(Lease(entry_of(rows[0]), name, attempts, host.failures, repeat=bool(charged)))
             self._journal.charge(leases[-1].entry)
             host.out += 1
-            self._rota.set_best(name, second)
+            self._hosts.set_best(name, second)
             self._spent += not charged
         self._waiting -= len(leases)
         self._leased += len(leases)
         return leases
 
-    async def release(self, lease: Lease, pace: Pace | None) -> None:
-        self._rota.release(lease.host, pace, self._clock())
+    async def release(self, lease: Lease, pace: Politeness | None) -> None:
+        self._hosts.release(lease.host, pace, self._clock())
 
     async def give_back(self, lease: Lease, *, attempted: bool, delay: float = 0.0) -> None:
         charged = attempted or lease.repeat
@@ -170,19 +170,19 @@ class SqliteFrontier:
         return stored
 
     async def sample(self, head: int, others: int) -> list[Entry]:
-        hosts = self._rota.leaders(HEAD_HOSTS)
+        hosts = self._hosts.leaders(HEAD_HOSTS)
         rows = self._rows_after(self._sampled_to, "'waiting'", others)
         self._sampled_to = rows[-1][-1] if rows and len(rows) == others else 0
         for host, share in zip(hosts, head_shares(head, len(hosts)), strict=False):
             rows += self._db.execute(f"SELECT {ENTRY_COLUMNS} {_QUEUE}", (host, share))
         return list({row[0]: entry_of(row) for row in rows}.values())
 
-    async def rerank(self, priorities: Mapping[str, float], bonuses: Mapping[str, float]) -> None:
+    async def reprioritize(self, priorities: Mapping[str, float], bonuses: Mapping[str, float]) -> None:
         self._db.executemany("UPDATE frontier SET priority = ?2 WHERE url = ?1", priorities.items())
         for url, priority in priorities.items():
-            self._rota.offer(host_of(url), priority)
+            self._hosts.offer(host_of(url), priority)
         for host, bonus in bonuses.items():
-            self._rota.set_bonus(host, bonus)
+            self._hosts.set_bonus(host, bonus)
 
     async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
         unseen = {} if self._knowledge_read else dict(self._db.execute("SELECT name, value FROM knowledge"))
@@ -193,7 +193,7 @@ class SqliteFrontier:
         )
         return unseen
 
-    async def witness(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
+    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
         new = self._db.executemany("INSERT OR IGNORE INTO seen_text VALUES (?)", zip(fingerprints)).rowcount
         if new >= least_new:
             self._db.execute("DELETE FROM patterns WHERE pattern = ?", (pattern,))
@@ -204,18 +204,18 @@ class SqliteFrontier:
         ).fetchone()
         return int(run)
 
-    async def staleness(self, patterns: Collection[str]) -> dict[str, int]:
+    async def stale_counts(self, patterns: Collection[str]) -> dict[str, int]:
         return dict(self._db.execute(f"SELECT * FROM patterns WHERE pattern IN {_EACH}", (json.dumps([*patterns]),)))
 
-    async def backlog(self, budget: int) -> Backlog:
+    async def status(self, budget: int) -> QueueStatus:
         now, least_rank = self._clock(), self._least_rank(budget)
-        name = self._rota.first(now)
-        if name is not None and self._rota.hosts[name].best > least_rank:
+        name = self._hosts.first(now)
+        if name is not None and self._hosts.hosts[name].best > least_rank:
             ready_at: float | None = now
         else:
-            ready_at = min([*self._rota.wake_times(least_rank), *(due for due, _ in self._retries[:1])], default=None)
+            ready_at = min([*self._hosts.wake_times(least_rank), *(due for due, _ in self._retries[:1])], default=None)
         ready_in = None if ready_at is None else max(ready_at - now, 0.0)
-        return Backlog(self._waiting, self._leased, self._spent, bool(self._answered), ready_in)
+        return QueueStatus(self._waiting, self._leased, self._spent, bool(self._answered), ready_in)
 
     async def commit(self) -> None:
         self._db.commit()
@@ -250,7 +250,7 @@ class SqliteFrontier:
             "UPDATE frontier SET state = 'waiting' WHERE url = ? RETURNING host, priority + charged * ?",
             (url, CHARGED_FIRST),
         ).fetchone()
-        self._rota.offer(host, rank)
+        self._hosts.offer(host, rank)
 
     def _rows_after(self, row_id: int, states: str, count: int) -> list[Any]:
         return self._db.execute(

@@ -38,7 +38,7 @@ async def find(job: Job, wait: float = 0.0) -> None:
 async def job_status(job: Job) -> JobStatus:
     """How an attached job stands."""
     budget = json.loads(await job.value("options") or "{}").get("max_pages", 0)
-    report = await job.run("backlog", budget=budget, roll_call=True)
+    report = await job.run("status", budget=budget, roll_call=True)
     begun = await job.value("limits") is not None
     return JobStatus(
         workers=dict(report["workers"]),

@@ -9,14 +9,14 @@ from itertools import groupby
 from pathlib import Path
 
 from topiccrawl.errors import CrawlError
-from topiccrawl.operations.judge import Judge, topic_key
+from topiccrawl.operations.rejudge import Judge, topic_key
 from topiccrawl.options import Options
+from topiccrawl.process_pool import ProcessPool
+from topiccrawl.ranking.ranker import Ranker
 from topiccrawl.records import Kind, Link, Page
-from topiccrawl.relevance.ranker import Ranker
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.database import open_for_writing, open_readonly, read_value, storage_errors, write_value
 from topiccrawl.text.keywords import parse_keywords
-from topiccrawl.workers import Workers
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Rescored:
 def rescore(path: Path, given: Mapping[str, object], *, original: bool = False) -> Rescored:
     """Applies `keywords`, `exclude`, `scorer` and `threshold` as given, or the crawl's original ones, in one step."""
     open_readonly(path).close()
-    with open_for_writing(path) as connection, storage_errors(path), closing(Workers(1)) as workers:
+    with open_for_writing(path) as connection, storage_errors(path), closing(ProcessPool(1)) as workers:
         connection.row_factory = sqlite3.Row
         stored_topic, stored_options = read_value(connection, "topic"), read_value(connection, "options")
         if not (stored_topic and stored_options):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from topiccrawl.errors import CrawlError
-from topiccrawl.frontier.scope import Scope
 from topiccrawl.options import Options, typed_url
+from topiccrawl.policy.scope import Scope
 from topiccrawl.records import Entry, Reason, State
 from topiccrawl.store.database import read_value
 

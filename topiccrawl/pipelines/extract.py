@@ -9,10 +9,10 @@ from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from topiccrawl.crawling.answers import Reading, item_fields, item_fields_of_html
+from topiccrawl.crawling.reading import Reading, item_fields, item_fields_of_html
+from topiccrawl.extraction.html.markup import Markup
 from topiccrawl.items import PageItem
-from topiccrawl.reading.markup import Markup
-from topiccrawl.records import Answer, Reason
+from topiccrawl.records import HttpResponse, Reason
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.spiders.topic import TopicSpider, spider_of
 
@@ -47,7 +47,7 @@ class ExtractPipeline:
     def close_spider(self) -> None:
         self._thread.shutdown()
 
-    async def _extract(self, answer: Answer, reading: Reading, topic: Topic) -> dict[str, Any]:
+    async def _extract(self, answer: HttpResponse, reading: Reading, topic: Topic) -> dict[str, Any]:
         if self._queued * self._cost > BACKLOG_SECONDS and isinstance(reading.source, Markup):
             self._spider.crawler.stats.inc_value("topiccrawl/extracted_by_workers")
             return await self._spider.workers.call(item_fields_of_html, answer, topic)

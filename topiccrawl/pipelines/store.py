@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from topiccrawl.crawling.answers import page_fields
+from topiccrawl.crawling.reading import page_fields
 from topiccrawl.items import PageItem
 from topiccrawl.records import Document, Reason
 from topiccrawl.spiders.topic import TopicSpider, spider_of

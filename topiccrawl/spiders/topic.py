@@ -12,10 +12,11 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 from twisted.python.failure import Failure
 
-from topiccrawl.crawling.run import Rules, Run
-from topiccrawl.crawling.visit import Slot, Trouble, Visit
-from topiccrawl.errors import CrawlError
-from topiccrawl.fetching.answers import (
+from topiccrawl.backends import open_frontier
+from topiccrawl.crawling.lifecycle import Rules, Run
+from topiccrawl.crawling.visit import Visit
+from topiccrawl.download.failures import failure_of_error, failure_of_status
+from topiccrawl.download.responses import (
     OUR_RULES,
     answer_of,
     content_type,
@@ -24,15 +25,15 @@ from topiccrawl.fetching.answers import (
     read_answer,
     redirect_of,
 )
-from topiccrawl.fetching.troubles import trouble_of_error, trouble_of_status
+from topiccrawl.errors import CrawlError
+from topiccrawl.extraction.formats import HTML_TYPES, may_be_read
 from topiccrawl.items import PageItem
 from topiccrawl.options import Options
-from topiccrawl.reading.formats import HTML_TYPES, may_be_read
+from topiccrawl.policy.fetch_failure import FetchFailure, Slot
+from topiccrawl.process_pool import ProcessPool
 from topiccrawl.relevance.scorers import check_scorer
-from topiccrawl.storage import open_frontier
 from topiccrawl.store.revisits import SHARE
 from topiccrawl.urls import origin_of
-from topiccrawl.workers import Workers
 
 MOST_WORKERS = 4
 MAGIC_BYTES = 64  # enough to tell a format by
@@ -48,7 +49,7 @@ class TopicSpider(Spider):
         super().__init__()
         self.arguments = Options.parse(arguments)
         check_scorer(self.arguments.scorer)
-        self.workers = Workers(min(os.cpu_count() or 1, MOST_WORKERS))
+        self.workers = ProcessPool(min(os.cpu_count() or 1, MOST_WORKERS))
         self._unseen_files: WeakKeyDictionary[Request, str] = WeakKeyDictionary()  # with their types
         self.__dict__.update({name: value for name, value in arguments.items() if name in ("_job", "_version")})
 
@@ -117,9 +118,9 @@ class TopicSpider(Spider):
         reading = (
             await read_answer(answer, response, visit.lease.entry.anchor, self.workers)
             if 200 <= response.status < 300
-            else trouble_of_status(response, self._passing)
+            else failure_of_status(response, self._passing)
         )
-        if isinstance(reading, Trouble):
+        if isinstance(reading, FetchFailure):
             await self.run.troubled(visit, reading, self.slot_of(visit))
             return ()
         await self.run.arrived(visit, reading, self.slot_of(visit))
@@ -138,7 +139,7 @@ class TopicSpider(Spider):
     async def _miss(self, failure: Failure) -> None:
         visit = failure.request.cb_kwargs["visit"]  # type: ignore[attr-defined]
         assert failure.value
-        await self.run.troubled(visit, trouble_of_error(failure.value), self.slot_of(visit))
+        await self.run.troubled(visit, failure_of_error(failure.value), self.slot_of(visit))
 
     def _stop_unwanted(self, headers: Headers, body_length: object, request: Request) -> None:
         small = isinstance(body_length, int) and body_length <= SMALL_BODY

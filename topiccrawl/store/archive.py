@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from topiccrawl import __version__
 from topiccrawl.errors import CrawlError
-from topiccrawl.records import Answer
+from topiccrawl.records import HttpResponse
 
 _CHARSET = "WARC-Identified-Content-Charset"
 # The body is saved as it was after decompression. A cookie may be a login's.
@@ -23,7 +23,7 @@ def archive_path(database: Path) -> Path:
     return database.with_suffix(".warc.gz")
 
 
-def warc_record(answer: Answer, fetched_at: str) -> bytes:
+def warc_record(answer: HttpResponse, fetched_at: str) -> bytes:
     """A response record, as a gzip member of its own."""
     from warcio.statusandheaders import StatusAndHeaders
     from warcio.warcwriter import BufferWARCWriter
@@ -65,7 +65,7 @@ class Archive:
         """Whether a response for the URL was saved."""
         return self._place(url) is not None and self._path.exists()
 
-    def read(self, url: str) -> Answer | None:
+    def read(self, url: str) -> HttpResponse | None:
         """The newest saved response for a URL."""
         from warcio.archiveiterator import ArchiveIterator
 
@@ -78,7 +78,7 @@ class Archive:
         except (OSError, zlib.error) as error:
             raise CrawlError(f"cannot read {url} from {self._path}: {error}; put the archive back there") from None
         status, headers = int(record.http_headers.get_statuscode()), tuple(record.http_headers.headers)
-        return Answer(url, status, headers, record.raw_stream.read(), record.rec_headers.get_header(_CHARSET))
+        return HttpResponse(url, status, headers, record.raw_stream.read(), record.rec_headers.get_header(_CHARSET))
 
     def _place(self, url: str) -> tuple[int, int] | None:
         row = self._db.execute("SELECT start, length FROM archive WHERE url = ?", (url,)).fetchone()

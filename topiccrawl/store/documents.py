@@ -3,13 +3,13 @@
 import sqlite3
 from dataclasses import asdict, replace
 
-from topiccrawl.reading.summary import summarize
+from topiccrawl.extraction.summary import summarize
 from topiccrawl.records import Document, Outcome, Reason
 from topiccrawl.relevance.topic import Topic
-from topiccrawl.store.blocks import Blocks
 from topiccrawl.store.database import read_value
 from topiccrawl.store.index import index_document
-from topiccrawl.store.reprints import Reprints, clause_prints
+from topiccrawl.store.near_duplicates import NearDuplicates, clause_prints
+from topiccrawl.store.site_boilerplate import SiteBoilerplate
 from topiccrawl.urls import host_of, site_of
 
 _COLUMNS = (
@@ -24,8 +24,8 @@ class DocumentWriter:
 
     def __init__(self, connection: sqlite3.Connection, *, learn_blocks: bool = True) -> None:
         self._db = connection
-        self._reprints = Reprints(connection)
-        self._blocks = Blocks(connection)
+        self._reprints = NearDuplicates(connection)
+        self._blocks = SiteBoilerplate(connection)
         self._learn_blocks = learn_blocks
         self._topic: Topic | None = None
 

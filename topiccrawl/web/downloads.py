@@ -13,7 +13,7 @@ from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
 from topiccrawl.crawling.visit import now
-from topiccrawl.reading.formats import format_of
+from topiccrawl.extraction.formats import format_of
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.database import snapshot
 from topiccrawl.store.export import export

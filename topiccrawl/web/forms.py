@@ -10,8 +10,8 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from topiccrawl.errors import ArgumentError
-from topiccrawl.frontier.addresses import is_allowed
 from topiccrawl.options import NO_ENGINE, SEARCH_URL, Options
+from topiccrawl.policy.networks import is_allowed
 from topiccrawl.store.query import MAX_QUERY
 from topiccrawl.store.search import Filters, Order
 from topiccrawl.urls import host_of

@@ -9,7 +9,7 @@ from dataclasses import asdict
 from typing import Any
 
 from topiccrawl.errors import CrawlError
-from topiccrawl.frontier.protocol import HEAD_HOSTS, Backlog, Lease, Pace, head_shares
+from topiccrawl.frontier.protocol import HEAD_HOSTS, Lease, Politeness, QueueStatus, head_shares
 from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
 from topiccrawl.frontier.redis.wire import id_of, pack_entry, pack_outcome, unpack_entry
 from topiccrawl.records import PAGE_READ, Entry, Outcome, Reason
@@ -97,7 +97,7 @@ class RedisFrontier:
         self._calls = token
         return leases
 
-    async def release(self, lease: Lease, pace: Pace | None) -> None:
+    async def release(self, lease: Lease, pace: Politeness | None) -> None:
         await self._job.run("release", pace=asdict(pace) if pace else False, **self._claim(lease))
 
     async def give_back(self, lease: Lease, *, attempted: bool, delay: float = 0.0) -> None:
@@ -124,9 +124,9 @@ class RedisFrontier:
         shares = [head_shares(head, hosts) for hosts in range(1, HEAD_HOSTS + 1)]
         return [unpack_entry(entry) for entry in await self._job.run("sample", shares=shares, others=others)]
 
-    async def rerank(self, priorities: Mapping[str, float], bonuses: Mapping[str, float]) -> None:
+    async def reprioritize(self, priorities: Mapping[str, float], bonuses: Mapping[str, float]) -> None:
         by_id = {id_of(url): priority for url, priority in priorities.items()}
-        await self._job.run("rerank", priorities=by_id, bonuses=bonuses)
+        await self._job.run("reprioritize", priorities=by_id, bonuses=bonuses)
 
     async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
         self._exchanges += 1
@@ -140,21 +140,21 @@ class RedisFrontier:
             unseen[others[at]] += float(others[at + 1])
         return dict(unseen)
 
-    async def witness(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
+    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
         # Lua's numbers hold only 53 bits, so fingerprints travel as text.
         prints = list(map(str, fingerprints))
-        return int(await self._job.run("witness", pattern=pattern, fingerprints=prints, least_new=least_new))
+        return int(await self._job.run("record_content", pattern=pattern, fingerprints=prints, least_new=least_new))
 
-    async def staleness(self, patterns: Collection[str]) -> dict[str, int]:
-        return dict(await self._job.run("staleness", patterns=list(patterns)))
+    async def stale_counts(self, patterns: Collection[str]) -> dict[str, int]:
+        return dict(await self._job.run("stale_counts", patterns=list(patterns)))
 
-    async def backlog(self, budget: int) -> Backlog:
+    async def status(self, budget: int) -> QueueStatus:
         if self._heart and self._heart.done():
             self._heart.result()
-        report = await self._job.run("backlog", budget=budget)
+        report = await self._job.run("status", budget=budget)
         paused = report["ready_in"] is not None and report["uncollected"] >= self._max_backlog
         ready_in = PAUSE if paused else report["ready_in"]
-        return Backlog(
+        return QueueStatus(
             report["waiting"],
             report["leased"],
             report["spent"],

@@ -1,0 +1,133 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from topiccrawl.ranking.ranker import Ranker
+from topiccrawl.records import Kind, Link, Page, Place
+from topiccrawl.relevance.topic import Topic
+
+TOPIC = Topic({"bird": 1, "电池": 1}, {"advert": 1})
+A, B = "http://a.test/x/1", "http://a.test/x/2"
+
+
+@pytest.fixture
+def ranker():
+    return Ranker(TOPIC, 0.5)
+
+
+def page(*links, url="http://a.test/", text=""):
+    return Page(url, Kind.DOCUMENT, "", text, links)
+
+
+def observe(ranker, *links, score=0.5, known=None):
+    return ranker.observe(page(*links), score, links, known or [b""] * len(links))
+
+
+def ranks(ranker, *links):
+    return ranker.rank([link.url for link in links], observe(ranker, *links))
+
+
+@pytest.mark.parametrize(
+    ("better", "worse"),
+    [
+        (Link(A, "Birds"), Link(B, "Cars")),
+        (Link(A, "鋰電池"), Link(B, "足球赛")),
+        (Link(A, "here", "more on birds"), Link(B, "here", "more on cars")),
+        (Link("http://a.test/%E7%94%B5%E6%B1%A0"), Link("http://a.test/other")),
+        (Link("http://b.test/", "Birds", place=Place.NAVIGATION), Link(B, "Birds")),
+        (Link(A, "Cars"), Link(B, "Adverts")),
+        (Link(A), Link(B, place=Place.SCRIPT)),
+    ],
+)
+def test_the_more_promising_link_ranks_higher_from_the_first_page(ranker, better, worse):
+    first, second = ranks(ranker, better, worse)
+    assert first > second
+
+
+def test_each_good_parent_raises_a_link_and_a_bad_one_lowers_it(ranker):
+    once = observe(ranker, Link(A), score=0.9)
+    good, bad = (observe(ranker, Link(A), score=score, known=once) for score in (0.9, 0))
+    high, middle, low = ranker.rank([A] * 3, good + once + bad)
+    assert high > middle > low
+    assert len(good[0]) == len(once[0]) <= 64
+
+
+def test_only_the_twenty_newest_sitemaps_of_a_long_index_get_a_head_start(ranker):
+    maps = [Link(f"http://a.test/x/{n}", place=Place.FEED, fresh=0.01 * (n >= 980)) for n in range(1000)]
+    *of_maps, plain = ranks(ranker, *maps, Link("http://a.test/x/1000"))
+    assert [n for n, rank in enumerate(of_maps) if rank > plain + 0.1] == list(range(980, 1000))
+
+
+def teach(ranker):
+    for n in range(10):
+        for host, folder, text, score in (
+            ("a", "wild", "heron", 0.9),
+            ("a", "city", "tram", 0),
+            ("b", "city", "tram", 0),
+        ):
+            url = f"http://{host}.test/{folder}/{n}"
+            ranker.learn(url, observe(ranker, Link(url))[0], page(url=url, text=text), score)
+    ranker.refit()
+
+
+def test_words_folders_and_hosts_are_learned(ranker):
+    teach(ranker)
+    heron, tram = ranks(ranker, Link(A, "Herons"), Link(B, "Trams"))
+    wild, city = ranker.rank(["http://a.test/wild/99", "http://a.test/city/99"], [b"", b""])
+    bonuses = ranker.host_bonuses()
+    assert heron > tram
+    assert wild > city
+    assert bonuses["a.test"] > bonuses["b.test"] < 0
+    assert ranker.host_bonuses() == {}
+
+
+def test_a_result_moves_the_siblings_that_wait(ranker):
+    links = [Link(f"http://a.test/x/{n}", block=n // 2) for n in range(4)]
+    evidence = observe(ranker, *links)
+    ranker.learn(links[0].url, evidence[0], page(), 1.0)
+    ranker.learn(links[2].url, evidence[2], None, 0.0)
+    beside_good, beside_bad = ranker.rank([links[1].url, links[3].url], evidence[1::2])
+    assert beside_good > beside_bad
+
+
+def test_what_is_learned_survives_a_restart(ranker):
+    teach(ranker)
+    restarted = Ranker(TOPIC, 0.5)
+    restarted.absorb(json.loads(json.dumps(ranker.drain())) | {"fit:gone:gone": 1.0, "unknown": 1.0})
+    links = Link("http://a.test/wild/99", "heron"), Link("http://a.test/city/99", "tram")
+    assert ranks(restarted, *links) == pytest.approx(ranks(ranker, *links), abs=0.15)
+    assert restarted.host_bonuses() == pytest.approx(ranker.host_bonuses(), abs=0.15)
+    assert ranker.drain() == restarted.drain() == {}
+
+
+def test_refits_thin_out_as_the_crawl_grows(ranker):
+    refits = []
+    for n in range(1000):
+        ranker.learn(f"http://a.test/{n}", b"", None, 0.0)
+        refits.append(ranker.refit())
+    assert sum(refits[:100]) > 10 * sum(refits[-100:]) > 0
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.lists(
+        st.builds(Link, st.text().map(A.__add__), st.text(), st.text(), st.integers(0, 10**6), fresh=st.floats(0, 1)),
+        max_size=5,
+    )
+)
+def test_any_links_get_a_finite_rank(links):
+    assert [abs(rank) <= 1000 for rank in ranks(Ranker(TOPIC, 0.5), *links)] == [True] * len(links)
+
+
+def test_keywords_need_no_jieba():
+    code = (
+        "import sys; from topiccrawl.records import *; from topiccrawl.relevance import ranker, scorers, topic\n"
+        "t = topic.Topic({'电池': 1}, {}); p = Page('http://a.test/', Kind.DOCUMENT, '电池', '锂电池')\n"
+        "ranker.Ranker(t, 0.5).learn(p.url, b'', p, scorers.load_scorer('default', t).score(p).score)\n"
+        "print('jieba' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -1,0 +1,50 @@
+"""Opens the frontier that the arguments and settings ask for: an SQLite file, or a job on Redis."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scrapy.settings import BaseSettings
+
+from topiccrawl.download.search_requests import engines_of
+from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.frontier.protocol import Frontier
+from topiccrawl.frontier.sqlite import SqliteFrontier
+from topiccrawl.options import Options
+from topiccrawl.store.database import data_folder
+
+if TYPE_CHECKING:
+    from topiccrawl.frontier.redis.job import Job
+
+REDIS_TIMEOUT = 10  # seconds for one command, so that a silent server is noticed well within the patience
+
+
+def open_frontier(options: Options, settings: BaseSettings) -> tuple[Frontier, Path | str]:
+    """The crawl's frontier, and where it is, for messages."""
+    if settings["REDIS_URL"]:
+        from topiccrawl.frontier.redis.frontier import MAX_BACKLOG, RedisFrontier
+
+        job = shared_job(options.name, settings)
+        return RedisFrontier(job, max_backlog=settings.getint("TOPICCRAWL_MAX_BACKLOG", MAX_BACKLOG)), str(job)
+    path = options.db or data_folder(settings["TOPICCRAWL_DATA_DIR"]) / f"{options.name}.db"
+    if not (options.has_start or path.exists()):
+        raise ArgumentError({"seed": f"there is no crawl to resume at {path}; give a start URL"})
+    if not path.exists():
+        engines_of(options, settings)  # a mistake leaves no file behind
+    return SqliteFrontier(path), path.absolute()
+
+
+def shared_job(name: str, settings: BaseSettings) -> "Job":
+    """A job on the server that scrapy-redis's settings name."""
+    from redis.asyncio import Redis
+    from scrapy_redis.connection import get_redis_from_settings
+
+    from topiccrawl.frontier.redis.job import PATIENCE, Job
+
+    timeouts = {"socket_timeout": REDIS_TIMEOUT, "socket_connect_timeout": REDIS_TIMEOUT}
+    params = timeouts | settings.getdict("REDIS_PARAMS") | {"redis_cls": Redis, "decode_responses": False}
+    try:
+        client = get_redis_from_settings(BaseSettings({"REDIS_URL": settings["REDIS_URL"], "REDIS_PARAMS": params}))
+    except ValueError:
+        # The library's message may quote the URL, and with it the password.
+        raise CrawlError("REDIS_URL must be like redis://:password@host:6379/0, rediss://... or unix://...") from None
+    return Job(client, name, settings.getfloat("TOPICCRAWL_REDIS_PATIENCE", PATIENCE))

@@ -1,0 +1,84 @@
+"""Names the cause of a request that gave no page."""
+
+from datetime import UTC, datetime
+from http.client import responses
+
+from scrapy.core.downloader.handlers.http11 import TunnelError
+from scrapy.exceptions import (
+    CannotResolveHostError,
+    DownloadCancelledError,
+    DownloadConnectionRefusedError,
+    DownloadFailedError,
+    DownloadTimeoutError,
+    IgnoreRequest,
+    ResponseDataLossError,
+)
+from scrapy.http import Response
+from twisted.internet.error import ConnectError, ConnectionClosed, DNSLookupError
+from twisted.web.client import RequestTransmissionFailed
+
+from topiccrawl.policy.fetch_failure import FetchFailure
+from topiccrawl.policy.retries import parse_retry_after
+from topiccrawl.records import Reason
+
+_BROKEN_CONNECTION = (
+    ConnectError,
+    ConnectionClosed,
+    DownloadFailedError,
+    RequestTransmissionFailed,
+    ResponseDataLossError,
+    TunnelError,
+    OSError,
+)
+# OpenSSL's and service_identity's errors reach us only as text inside a DownloadFailedError.
+_TLS_CAUSES = {
+    "certificate verify failed": "its certificate is expired, self-signed or from an unknown authority",
+    "VerificationError": "its certificate is for another name",
+    "CertificateError": "its certificate names no host",
+    "unsupported protocol": "it speaks only old TLS",
+    "protocol version": "it speaks only old TLS",
+    "handshake failure": "it shares no cipher with this client",
+    "key too small": "its TLS key is too weak",
+}
+
+
+class InwardAddressError(IgnoreRequest):
+    """A request for an address that the crawl may not reach."""
+
+
+def header(response: Response, name: str) -> str:
+    """A header's values as text, one a line."""
+    return "\n".join(value.decode(errors="replace") for value in response.headers.getlist(name))
+
+
+def failure_of_status(response: Response, passing: set[int]) -> FetchFailure:
+    """The trouble that an error status stands for. The statuses in `passing` are worth another try."""
+    status = response.status
+    reason = Reason.SERVER_ERROR if status in passing or 500 <= status < 600 else Reason.HTTP_ERROR
+    wait = parse_retry_after(header(response, "Retry-After"), datetime.now(UTC)) if status in (429, 503) else 0.0
+    return FetchFailure(reason, f"HTTP {status} {responses.get(status, '')}".strip(), status, wait)
+
+
+def failure_of_error(error: BaseException) -> FetchFailure:
+    """The trouble that a download's exception stands for."""
+    words = str(error)
+    if isinstance(error, InwardAddressError):
+        return FetchFailure(Reason.INWARD_ADDRESS, words)
+    if isinstance(error, DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in words:
+        return FetchFailure(Reason.TOO_LARGE, "the body is larger than DOWNLOAD_MAXSIZE")
+    if isinstance(error, IgnoreRequest):
+        return FetchFailure(Reason.DROPPED, words or "a middleware ignored the request")
+    if isinstance(error, DownloadTimeoutError):
+        return FetchFailure(Reason.TIMEOUT, "no complete answer in time")
+    if isinstance(error, CannotResolveHostError | DNSLookupError):
+        return FetchFailure(Reason.DNS, "the DNS lookup failed")
+    if isinstance(error, DownloadConnectionRefusedError):
+        return FetchFailure(Reason.CONNECTION, "the connection was refused")
+    if not isinstance(error, _BROKEN_CONNECTION):
+        return FetchFailure(Reason.ERROR, repr(error))
+    words += "".join(repr(failure.value) for failure in getattr(error.__cause__ or error, "reasons", ()))
+    if cause := next((cause for sign, cause in _TLS_CAUSES.items() if sign in words), None):
+        return FetchFailure(Reason.CERTIFICATE, f"{cause}; TOPICCRAWL_LEGACY_TLS_HOSTS can admit it")
+    if "SSL routines" in words:
+        return FetchFailure(Reason.CONNECTION, "the TLS connection failed; the site may speak only http://")
+    return FetchFailure(Reason.CONNECTION, f"the connection failed: {error}")

@@ -1,0 +1,57 @@
+"""The careful reading that only kept pages get."""
+
+import re
+
+from topiccrawl.extraction.dates import byline, find_date
+from topiccrawl.extraction.html.body import main_lines
+from topiccrawl.extraction.html.boilerplate import without_clutter
+from topiccrawl.extraction.html.layout import tidy
+from topiccrawl.extraction.html.markup import Markup
+from topiccrawl.extraction.html.threads import thread_lines
+from topiccrawl.extraction.language import language_of
+from topiccrawl.records import Article, Kind, Page
+
+_AUTHOR = re.compile(
+    r"作者 ?[:：|｜] ?([^\s:：|｜)）]{2,20})(?![^\s|｜)）])|^[Bb][Yy]:? ((?:[A-Z][\w.'’-]{0,20} ?){2,4})"
+)
+_SOURCE = re.compile(r"(?<!图片)(?:[来來]源 ?[:：|｜] ?([^\s:：|｜)）]{2,30})(?![^\s|｜)）])|^Source: (.{2,40})$)")
+_LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?![a-z])")
+
+
+def read_article(page: Page, markup: Markup) -> Article:
+    """The clean body and stated facts of a page that `read_page` has accepted."""
+    is_list = page.kind is Kind.LIST
+    lines = without_clutter(thread_lines(markup) or main_lines(markup.layout, markup.span, page.title))
+    if not lines:
+        lines = [line for line in markup.layout.lines if not line.furniture] or markup.layout.lines
+    text = "\n".join(line.text for line in lines)
+    ending = markup.layout.lines[max(0, markup.span.stop - 3) : markup.span.stop + 2]
+    bylines = [] if is_list else [*byline(markup), *(line.text for line in ending if len(line.text) < 60)]
+    source = _credit(_SOURCE, bylines) or _stated(markup, "contentsource", "source", "mediaid")
+    author = _credit(_AUTHOR, bylines) or _stated(markup, "author", "article:author")
+    return Article(
+        title=page.title,
+        text=text,
+        published=None if is_list else find_date(markup),
+        language=_language(markup, text),
+        author=None if author == source else author,
+        source=source,
+    )
+
+
+def _credit(pattern: re.Pattern[str], lines: list[str]) -> str | None:
+    return next(((match[1] or match[2]).strip() for line in lines if (match := pattern.search(line))), None)
+
+
+def _stated(markup: Markup, *names: str) -> str | None:
+    values = (tidy(markup.meta.get(name, "")) for name in names)
+    return next((value for value in values if 1 < len(value) <= 80 and "//" not in value and not value.isdigit()), None)
+
+
+def _language(markup: Markup, text: str) -> str | None:
+    """The text has the first word, since templates often declare a language that their pages are not in."""
+    if language := language_of(text):
+        return language
+    declared = (markup.tree.root and markup.tree.root.attributes.get("lang")) or markup.meta.get("content-language", "")
+    match = _LANGUAGE_TAG.match(declared.strip().lower())
+    return match[0] if match else None

@@ -1,0 +1,115 @@
+"""Whether a page's main text makes it a document, a list or an error page."""
+
+import re
+from urllib.parse import urlsplit
+
+from topiccrawl.extraction.dates import byline, parse_date
+from topiccrawl.extraction.html.body import is_linkish, is_prose
+from topiccrawl.extraction.html.boilerplate import is_notice
+from topiccrawl.extraction.html.layout import Line
+from topiccrawl.extraction.html.markup import Markup
+from topiccrawl.records import TITLE_ANCHOR_BYTES
+
+_SHORTEST_DOCUMENT = 35  # characters
+_SMALL_PAGE = 12  # lines
+_FEW_LINES = 5  # in so short a text, a disclaimer may be all the prose there is
+_FRONT_PAGE_ANCHORS = 30
+_TEASER_REACH = 4  # lines: a date and a count or two may stand between a linked title and its teaser
+_HEADLINE_REACH = 25  # lines of byline and buttons between a headline and its text
+_FEW_LABELS = 200  # bytes: with no sentence, less text is a form or a player
+_LONG_TEXT = 1_200  # bytes
+_ROOT = re.compile(r"/?(?:(?:index|default)\.\w{3,5})?")
+_FULL_STOP = re.compile(r"。|[^.][.!?][\"”’)\]]?$|[a-z]\. [A-Z]|，.{10,200}[！？]$")
+_LONGEST_ERROR = 300  # characters: an article about missing pages is longer
+_NOT_FOUND = re.compile(
+    r"(?:页面|頁面|网页|網頁|文章|内容|內容|帖子|主题|信息|博文|视频|资源)"
+    r"[^。，]{0,6}(?:不存在|未找到|[没沒]有?找到|找不到|已被?[删刪]除|[丢走]失)"
+    r"|(?:找不到|未找到|无法找到)[^。，]{0,8}(?:页|頁|文章)"
+    r"|^\W{0,3}(?:error |http )?404(?:\W{0,3}$|\s?(?:error|错误|页面))"
+    r"|(?:page|file|article|404|url)\W{1,3}(?:was )?not found|^not found\W?$"
+    r"|page\b[^.]{0,40}(?:(?:not|n['’]t) (?:be found|exist)|no longer (?:exists|available))"
+    r"|(?:not|n['’]t) find (?:the|that|this) page",
+    re.IGNORECASE,
+)
+_ASKS_FOR_SCRIPT = re.compile(r"(?:enable|requires?|turn on|启用|开启|啟用)[^.。]{0,20}javascript", re.IGNORECASE)
+_LEADS_ON = re.compile(r"跳转|跳轉|转向|redirect|has moved", re.IGNORECASE)
+_CUT_SHORT = re.compile(r"(?:\.\.\.|…|详细|详情|全文|更多|read more|continue reading)\W{0,4}$", re.IGNORECASE)
+
+
+def is_error(title: str, text: str) -> bool:
+    if len(text) > _LONGEST_ERROR:
+        return False
+    return bool(_NOT_FOUND.search(title) or (len(text) < _LONGEST_ERROR / 2 and _NOT_FOUND.search(text)))
+
+
+def asks_for_script(text: str) -> bool:
+    return len(text) < _LONGEST_ERROR / 2 and bool(_ASKS_FOR_SCRIPT.search(text))
+
+
+def announces_redirect(text: str) -> bool:
+    return len(text) < _LONGEST_ERROR / 2 and bool(_LEADS_ON.search(text))
+
+
+def is_front_page(url: str, markup: Markup) -> bool:
+    """A host's root with many links is there for them, whatever blurb it has."""
+    parts = urlsplit(url)
+    if parts.query or not _ROOT.fullmatch(parts.path):
+        return False
+    return len(markup.layout.anchors) >= _FRONT_PAGE_ANCHORS
+
+
+def is_document(markup: Markup, body: list[Line]) -> bool:
+    """Whether the main text is there for its own sake, and is not the teasers or the blurb of a list."""
+    lines, span, headline = markup.layout.lines, markup.span, markup.headline
+    if len(body) <= _FEW_LINES:
+        body = [line for line in body if not is_notice(line)]
+    size = sum(line.size - line.linked for line in body)
+    content = [line for line in lines if not line.furniture]
+    linked = sum(line.linked for line in content if line.linked >= TITLE_ANCHOR_BYTES and is_linkish(line))
+    if len(content) <= _SMALL_PAGE and linked < max(size, 100):
+        if any(map(is_prose, body)):
+            return True
+        is_bare = len(markup.layout.anchors) < _FRONT_PAGE_ANCHORS and size > sum(line.linked for line in content)
+        return is_bare and sum(len(line.text) for line in body) >= _SHORTEST_DOCUMENT
+    paragraphs = [line for line in body if _is_paragraph(line)]
+    prose = sum(line.size for line in paragraphs)
+    headed = headline is not None and lines[headline].size >= 18 and -3 <= span.start - headline <= _HEADLINE_REACH
+    in_span = sum(line.size for line in lines[span.start : span.stop] if not line.furniture)
+    is_declared = headed and "article:published_time" in markup.meta  # a digest links to what it quotes
+    if not is_declared and _are_teasers(lines[max(0, span.start - 1) : span.stop], len(paragraphs)):
+        return False
+    if headed and body and in_span < 2 * size and (any(map(is_prose, body)) or size > 300) and _is_dated(markup):
+        return True
+    if not paragraphs:
+        return len(markup.layout.anchors) < _SMALL_PAGE and size > max(4 * linked, _FEW_LABELS)
+    share = prose / sum(line.size for line in content)
+    if prose > _LONG_TEXT and prose > 0.6 * in_span:
+        return share > (0.15 if headed else 0.3)
+    return share > (0.25 if headed else 0.45)
+
+
+def _is_paragraph(line: Line) -> bool:
+    if line.size < 45 or line.tag[0] == "h" or _CUT_SHORT.search(line.text[-24:]):
+        return False
+    return bool(_FULL_STOP.search(line.text)) or (line.size > 200 and is_prose(line))
+
+
+def _is_dated(markup: Markup) -> bool:
+    """An article has one date by its headline; a list has one in every row."""
+    dates = sum(parse_date(text) is not None for text in byline(markup))
+    return 1 <= dates <= 3 or "article:published_time" in markup.meta
+
+
+def _are_teasers(lines: list[Line], paragraphs: int) -> bool:
+    """Whether most paragraphs follow a linked title or break off."""
+    teasers, since_title = 0, 99
+    for line in lines:
+        since_title += 1
+        if line.furniture:
+            continue
+        if line.linked >= 15 and is_linkish(line):
+            since_title = 0
+        elif is_prose(line):
+            teasers += line.size < 900 and (since_title <= _TEASER_REACH or bool(_CUT_SHORT.search(line.text[-24:])))
+            since_title = 99
+    return teasers >= 3 and teasers >= 0.7 * paragraphs

@@ -1,0 +1,71 @@
+"""A page's links, each with its anchor, the words around it and its place."""
+
+import re
+from collections.abc import Iterable
+
+from topiccrawl.extraction.html.body import is_linkish
+from topiccrawl.extraction.html.layout import Layout
+from topiccrawl.extraction.html.limits import MAX_LINKS, PageRefused
+from topiccrawl.records import Link, Place
+from topiccrawl.urls import is_media, resolve
+
+MAX_ANCHOR = 200
+CONTEXT = 40  # characters on each side of an anchor
+_NEAR = 2_000  # how far past the previous anchor the next is sought, so that a huge line stays cheap
+
+_TURN_PAGE = re.compile(
+    r"\W{0,3}(?:[上下前后後]一?[页頁]|[尾末][页頁]|第\s?\d{1,4}\s?[页頁]"
+    r"|(?:next|prev|previous|older|newer)(?: page| posts)?"
+    r"|page \d{1,4})\W{0,3}|\[?\d{1,3}\]?|[<>«»‹›]{1,2}",
+    re.IGNORECASE,
+)
+_RANK = {
+    Place.SCRIPT: 0,
+    Place.NAVIGATION: 1,
+    Place.FRAME: 2,
+    Place.LIST: 3,
+    Place.TEXT: 4,
+    Place.PAGER: 5,
+    Place.FEED: 6,
+}
+
+
+def read_links(layout: Layout, others: Iterable[Link], url: str, base: str, encoding: str) -> dict[str, Link]:
+    """The links by URL, in the page's order. `others` are those that are no anchors, not yet resolved."""
+    links: dict[str, Link] = {}
+    lines = layout.lines
+    last_line, position = -1, 0
+
+    def add(link: Link) -> None:
+        known = links.get(link.url)
+        if known is None or (_RANK[link.place], len(link.anchor)) > (_RANK[known.place], len(known.anchor)):
+            links[link.url] = link
+            if len(links) > MAX_LINKS:
+                raise PageRefused(f"the page has more than {MAX_LINKS:,} links")
+
+    for href, text, number, block in layout.anchors:
+        target = resolve(href, base, encoding)
+        if target is None or target == url or is_media(target):
+            continue
+        place, context = Place.LIST, ""
+        if number < len(lines):
+            line = lines[number]
+            if number != last_line:
+                last_line, position = number, 0
+            if line.furniture:
+                place = Place.NAVIGATION
+            elif text and len(text) < len(line.text):
+                if line.size - line.linked > 30 and not is_linkish(line):
+                    place = Place.TEXT
+                if (start := line.text.find(text, position, position + _NEAR)) >= 0:
+                    position = start + len(text)
+                    before, after = line.text[max(0, start - CONTEXT) : start], line.text[position : position + CONTEXT]
+                    context = f"{before} {after}".strip()
+        if len(text) < 18 and _TURN_PAGE.fullmatch(text) and (place is not Place.TEXT or not text.isdigit()):
+            place = Place.PAGER
+        add(Link(target, text[:MAX_ANCHOR], context, block, place))
+    for link in others:
+        target = resolve(link.url, base, encoding)
+        if target is not None and target != url and not is_media(target):
+            add(link._replace(url=target))
+    return links

@@ -1,0 +1,121 @@
+"""The quick reading that every fetched page gets."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+
+from topiccrawl.extraction.html import kinds
+from topiccrawl.extraction.html.body import main_lines
+from topiccrawl.extraction.html.layout import tidy
+from topiccrawl.extraction.html.links import MAX_ANCHOR, read_links
+from topiccrawl.extraction.html.markup import AGENT, Markup
+from topiccrawl.extraction.html.scripts import pager_pages, redirect_targets, refresh_target
+from topiccrawl.extraction.html.series import find_series
+from topiccrawl.extraction.html.threads import thread_lines
+from topiccrawl.records import Kind, Link, Page, Place
+from topiccrawl.urls import resolve
+
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml")
+_COMMENTS = re.compile("comments|评论|評論|留言", re.IGNORECASE)
+_FEW_LINKS = 3  # a page that has only moved may still link to its new address and its home page
+_RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
+_AGENT_PREFIX = re.compile(r"\s*+([a-z][\w-]*+)\s*+:")
+
+
+def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str = "", robots: str = "") -> Page:
+    """Reads a page, given its Refresh header and its X-Robots-Tag headers, one a line.
+
+    Raises PageRefused for a page with too many links.
+    """
+    tree, layout, meta, span, title, _, section = markup
+    base_tag = tree.css_first("base[href]")
+    base = (base_tag and resolve(base_tag.attributes["href"] or "", url, encoding)) or url
+    scripts = tree.tags("script")
+    script = "\n".join(tag.text() for tag in scripts)
+    refreshes = filter(None, map(refresh_target, (refresh, meta.get("refresh", ""))))
+    onward = [*refreshes, *redirect_targets(script)]
+    pages, index = pager_pages(script)
+    others = [
+        *_embedded_links(tree),
+        *_feed_links(tree),
+        *(Link(href, place=Place.SCRIPT) for href in onward),
+        *(Link(href, str(number), place=Place.PAGER) for number, href in enumerate(pages, 1) if number != index + 1),
+    ]
+    links = read_links(layout, others, url, base, encoding)
+    posts = thread_lines(markup)
+    body = posts or main_lines(layout, span, title)
+    text = "\n".join(line.text for line in body)
+    redirect = next((target for href in onward if (target := resolve(href, base, encoding)) in links), None)
+
+    is_notice = kinds.asks_for_script(text) or (redirect is not None and kinds.announces_redirect(text))
+    if kinds.is_error(title, text):
+        kind = Kind.NOT_FOUND
+    elif not is_notice and (posts or kinds.is_document(markup, body)) and not kinds.is_front_page(url, markup):
+        kind = Kind.DOCUMENT
+    elif redirect and sum(link.place not in (Place.SCRIPT, Place.FEED) for link in links.values()) <= _FEW_LINKS:
+        kind = Kind.REDIRECT
+    elif links:
+        kind = Kind.LIST
+    else:
+        kind = Kind.NEEDS_JAVASCRIPT if scripts or is_notice else Kind.NO_TEXT
+
+    series, part = None, 1
+    if kind is Kind.DOCUMENT:
+        pager = {link.url: link.anchor for link in links.values() if link.place is Place.PAGER}
+        series, part, parts = find_series(url, pager)
+        links.update({target: links[target]._replace(place=Place.PART) for target in parts})
+    canonical = tree.css_first("link[rel~=canonical i][href]")
+    rules = robots_rules(robots, f"{meta.get('robots', '')},{meta.get(AGENT, '')}")
+    return Page(
+        url=url,
+        kind=kind,
+        title=title,
+        text=text,
+        section=section if kind is Kind.DOCUMENT else "",
+        links=tuple(links.values()),
+        redirect=redirect if kind is Kind.REDIRECT else None,
+        canonical=resolve(canonical.attributes["href"] or "", base, encoding) if canonical else None,
+        series=series,
+        part=part,
+        noindex=not rules.isdisjoint(("noindex", "none")),
+        nofollow=not rules.isdisjoint(("nofollow", "none")),
+    )
+
+
+def _embedded_links(tree: LexborHTMLParser) -> list[Link]:
+    links = []
+    for name, attribute, place in (
+        ("frame", "src", Place.FRAME),
+        ("iframe", "src", Place.FRAME),
+        ("area", "href", Place.LIST),
+    ):
+        for tag in tree.tags(name):
+            given = tag.attributes
+            if href := given.get(attribute):
+                links.append(Link(href, tidy(given.get("alt") or given.get("title") or "")[:MAX_ANCHOR], place=place))
+    return links
+
+
+def _feed_links(tree: LexborHTMLParser) -> list[Link]:
+    """The feeds that the page names, but for those of readers' comments, which every post of a blog has."""
+    named = (tag.attributes for tag in tree.tags("link"))
+    feeds = [
+        Link(given.get("href") or "", tidy(given.get("title") or "")[:MAX_ANCHOR], place=Place.FEED)
+        for given in named
+        if (given.get("type") or "").lower() in _FEED_TYPES
+    ]
+    return [feed for feed in feeds if not _COMMENTS.search(feed.anchor)]
+
+
+def robots_rules(headers: str, meta: str) -> set[str]:
+    """The rules for all crawlers and for this one. In a header, `agent:` holds for the rules after it."""
+    rules = {word for rule in meta.lower().split(",") if ":" not in rule for word in rule.replace(";", " ").split()}
+    for header in headers.lower().splitlines():
+        agent = AGENT
+        for entry in header.split(","):
+            rule = entry
+            if (prefix := _AGENT_PREFIX.match(entry)) and prefix[1] not in _RULES_WITH_VALUES:
+                agent, rule = prefix[1], entry[prefix.end() :]
+            if agent == AGENT and ":" not in rule:
+                rules.update(rule.split())
+    return rules

@@ -1,0 +1,95 @@
+"""Which host is ready and has the best URL, for a frontier in one process."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from topiccrawl.frontier.protocol import Politeness
+
+
+@dataclass(slots=True)
+class Host:
+    """One host's turn-taking. It lasts for a run."""
+
+    best: float = -math.inf  # no less than the rank of its best waiting URL
+    bonus: float = 0.0
+    out: int = 0
+    limit: int = 1
+    failures: int = 0
+    ready_at: float = 0.0
+    ticket: int = 0  # which of its places in the line is the valid one
+
+
+class HostQueue:
+    """A line of ready hosts by their best URL. A host that moves takes a new place, and its old one lapses."""
+
+    def __init__(self) -> None:
+        self.hosts: defaultdict[str, Host] = defaultdict(Host)
+        self._line: list[tuple[float, int, str]] = []
+        self._resting: set[str] = set()
+        self._alarms: list[tuple[float, str]] = []
+        self._tickets = 0
+
+    def offer(self, name: str, rank: float) -> None:
+        """The host has a waiting URL of this rank."""
+        if rank > self.hosts[name].best:
+            self.set_best(name, rank)
+
+    def set_best(self, name: str, rank: float) -> None:
+        """The host's best waiting URL has this rank; minus infinity if it has none."""
+        self.hosts[name].best = rank
+        self._line_up(name)
+
+    def set_bonus(self, name: str, bonus: float) -> None:
+        """All of the host's URLs count this much more."""
+        self.hosts[name].bonus = bonus
+        self._line_up(name)
+
+    def release(self, name: str, pace: Politeness | None, now: float) -> None:
+        """One of the host's requests is over."""
+        host = self.hosts[name]
+        host.out -= 1
+        if pace:
+            host.limit, host.failures = pace.limit, pace.failures
+            if pace.rest or pace.set_aside:
+                host.ready_at = math.inf if pace.set_aside else max(host.ready_at, now + pace.rest)
+                self._resting.add(name)
+                heapq.heappush(self._alarms, (host.ready_at, name))
+        self._line_up(name)
+
+    def first(self, now: float) -> str | None:
+        """The ready host that claims the best URL."""
+        while self._alarms and self._alarms[0][0] <= now:
+            name = heapq.heappop(self._alarms)[1]
+            if self.hosts[name].ready_at <= now:
+                self._resting.discard(name)
+                self._line_up(name)
+        while self._line and not self._valid(self._line[0]):
+            heapq.heappop(self._line)
+        return self._line[0][2] if self._line else None
+
+    def leaders(self, count: int) -> list[str]:
+        """The hosts with the best URLs, ready or not."""
+        waiting = ((host.best + host.bonus, name) for name, host in self.hosts.items() if host.best > -math.inf)
+        return [name for _, name in heapq.nlargest(count, waiting)]
+
+    def wake_times(self, least_rank: float) -> Iterator[float]:
+        """When each resting host with a URL above this rank will be ready."""
+        for name in self._resting:
+            host = self.hosts[name]
+            if host.best > least_rank and host.ready_at < math.inf:
+                yield host.ready_at
+
+    def _valid(self, place: tuple[float, int, str]) -> bool:
+        return self.hosts[place[2]].ticket == place[1]
+
+    def _line_up(self, name: str) -> None:
+        host = self.hosts[name]
+        self._tickets += 1
+        host.ticket = self._tickets
+        if host.best > -math.inf and host.out < host.limit and name not in self._resting:
+            heapq.heappush(self._line, (-host.best - host.bonus, host.ticket, name))
+        if len(self._line) > 4 * len(self.hosts):
+            self._line = sorted(filter(self._valid, self._line))

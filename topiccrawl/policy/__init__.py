@@ -1,0 +1,1 @@
+"""What may be requested, and when: scope, robots.txt, politeness, retries, traps and networks."""

@@ -1,0 +1,94 @@
+"""Finds the stored document that a page is a copy of, through an index of its clauses."""
+
+import heapq
+import re
+import sqlite3
+from collections import Counter
+from collections.abc import Set
+
+from topiccrawl.records import Document
+from topiccrawl.text.fingerprints import fingerprint
+from topiccrawl.text.normalize import normalize
+from topiccrawl.urls import host_of
+
+INDEXED_CLAUSES = 8  # of a copy that shares four clauses in five, one is all but sure to be among them
+CANDIDATES = 4
+COMMON_CLAUSE = 20  # documents looked at for one clause, however many have it
+READ_CHARACTERS = 50_000
+# The share of four-token runs that two texts must have in common.
+COPY = 0.8
+CANONICAL_COPY = 0.6  # when one names the other as canonical
+SIBLING_COPY = 0.95  # on one host and under different headlines, where the rest may be the site's template
+FEW_FIGURES = 5
+
+_CLAUSE = re.compile(r"[^\n。！？；，、：.!?;,:]{6,}")
+_TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
+_FIGURE = re.compile(r"\d+")
+
+
+def clause_prints(text: str) -> list[int]:
+    """A sample of a text's clauses, which is much the same for its copies."""
+    text = normalize(text[:READ_CHARACTERS])
+    clauses = {clause.replace(" ", "") for clause in _CLAUSE.findall(text)} or {text}
+    return heapq.nsmallest(INDEXED_CLAUSES, map(fingerprint, clauses))
+
+
+def likeness(one: str, other: str) -> float:
+    """How much two texts have in common. Reports in the same words are told apart by their figures."""
+    if one == other:
+        return 1.0
+    if 2 * min(len(one), len(other)) < max(len(one), len(other)):
+        return 0.0
+    texts = [normalize(text[:READ_CHARACTERS]) for text in (one, other)]
+    figures = [set(_FIGURE.findall(text)) for text in texts]
+    fewest = min(map(len, figures))
+    same_figures = len(figures[0] & figures[1]) / fewest if fewest >= FEW_FIGURES else 1.0
+    return min(same_figures, _overlap(*map(_runs, texts)))
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    tokens = _TOKEN.findall(text)
+    return set(zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False)) or {tuple(tokens)}
+
+
+def _overlap(one: Set[object], other: Set[object]) -> float:
+    return len(one & other) / max(len(one), len(other))
+
+
+class NearDuplicates:
+    """The index of a crawl's documents by their clauses."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def original_of(self, document: Document, prints: list[int]) -> tuple[int, str] | None:
+        """The id and URL of the stored document with the same content, if there is one."""
+        execute = self._connection.execute
+        votes = Counter(
+            document_id
+            for clause in prints
+            for (document_id,) in execute(
+                "SELECT document_id FROM clauses WHERE fingerprint = ? LIMIT ?", (clause, COMMON_CLAUSE)
+            )
+        )
+        named = execute(
+            "SELECT id FROM documents WHERE url = ? OR canonical = ? LIMIT ?",
+            (document.canonical, document.url, CANDIDATES),
+        )
+        for document_id in dict.fromkeys(row[0] for row in [*votes.most_common(CANDIDATES), *named]):
+            url, title, canonical, text = execute(
+                "SELECT url, title, canonical, text FROM documents WHERE id = ?", (document_id,)
+            ).fetchone()
+            if host_of(url) == host_of(document.url) and title not in document.title and document.title not in title:
+                enough = SIBLING_COPY
+            else:
+                enough = CANONICAL_COPY if url == document.canonical or canonical == document.url else COPY
+            if likeness(text, document.text) >= enough:
+                return document_id, url
+        return None
+
+    def index(self, document_id: int, prints: list[int]) -> None:
+        """Lets later copies find this document."""
+        self._connection.executemany(
+            "INSERT OR IGNORE INTO clauses VALUES (?, ?)", ((clause, document_id) for clause in prints)
+        )
