@@ -17,6 +17,7 @@ from redis.asyncio import Redis
 from redis.commands.core import AsyncScript
 
 from topiccrawl.errors import CrawlError
+from topiccrawl.store.job_state import JobState
 
 logger = logging.getLogger(__name__)
 
@@ -98,6 +99,26 @@ class Job:
         """Gets one of the job's values, or changes it by `put`, `setdefault` or `union`."""
         found: str | None = await self.run("values", name=name, how=how, value=value)
         return found
+
+    async def load(self) -> JobState:
+        """The job's state. That of a job that does not exist is empty."""
+        if not (self.id or await self.attach(create=False)):
+            return JobState()
+        return JobState.from_stored(await self.run("job_state"))
+
+    async def update(self, changes: JobState, *, overwrite: bool = True) -> None:
+        """Stores the values that are set in `changes`, and creates the job if need be."""
+        await self.create()
+        await self.run("update_job", values=changes.to_stored(), overwrite=overwrite)
+
+    async def add_hosts(self, hosts: JobState) -> None:
+        """Adds to `homes` and `seed_hosts`, in one step, so that no other worker's addition is lost."""
+        await self.run("add_hosts", values=hosts.to_stored())
+
+    async def create(self) -> None:
+        """Attaches to the job, which is created if it does not exist."""
+        if not self.id:
+            await self.attach(create=True)
 
     async def has_pushed_seeds(self) -> bool:
         """Whether seeds wait under the job's name, which they can before the job exists."""

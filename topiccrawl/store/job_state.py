@@ -1,0 +1,114 @@
+"""What a crawl stores about itself, as one typed value. SQLite and Redis both hold it as named strings."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, fields
+from enum import StrEnum
+from functools import lru_cache
+from typing import Any, Self
+
+from topiccrawl.options import Options
+from topiccrawl.relevance.topic import Topic
+
+
+class Round(StrEnum):
+    """The work that is under way. A round lasts until it has no more work, however many runs that takes."""
+
+    CRAWL = "crawl"
+    REFRESH = "refresh"
+    NONE = ""  # the last round has ended
+
+
+@dataclass(frozen=True, slots=True)
+class RunSettings:
+    """The settings of the last run that the web app resumes a crawl with."""
+
+    concurrency: int
+    delay: float
+
+
+@dataclass(frozen=True, slots=True)
+class CollectedFile:
+    """The file that a shared job is collected into."""
+
+    id: str  # the file's stamp
+    path: str
+
+
+def _stored(decode: Callable[[str], object] = str, encode: Callable[[Any], str] = str) -> Any:
+    """A field that is None until it is set, with its conversions from and to the stored string."""
+    return field(default=None, metadata={"decode": decode, "encode": encode})
+
+
+def _flag() -> Any:
+    return _stored(bool, lambda is_set: "yes" if is_set else "")
+
+
+def _names() -> Any:
+    return _stored(lambda text: tuple(json.loads(text)), json.dumps)
+
+
+def _record(kind: Callable[..., object]) -> Any:
+    return _stored(lambda text: kind(**json.loads(text)), lambda record: json.dumps(asdict(record)))
+
+
+@lru_cache(maxsize=8)  # checking a long list of seeds is slow, and the web app reads the state every second
+def _options(text: str) -> Options:
+    return Options.model_validate_json(text)
+
+
+def _first_topic(text: str) -> tuple[Topic, Options]:
+    topic, options = json.loads(text)
+    return Topic.from_json(topic), _options(options)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class JobState:
+    """A job's values, under the names that they are stored by. None is "not set"; in an update, "leave as it is"."""
+
+    options: Options | None = _stored(_options, Options.to_json)
+    topic: Topic | None = _stored(Topic.from_json, Topic.to_json)
+    # The topic and the arguments from before the first `rescore`.
+    first_topic: tuple[Topic, Options] | None = _stored(
+        _first_topic, lambda two: json.dumps([x.to_json() for x in two])
+    )
+    pace: RunSettings | None = _record(RunSettings)
+
+    round: Round | None = _stored(Round)
+    began: str | None = _stored()  # when the round began
+    stopped: str | None = _stored()  # why the last run ended; empty while it runs, and after a kill
+    failed: bool | None = _flag()
+
+    homes: tuple[str, ...] | None = _names()  # the hosts that define the scope
+    seed_hosts: tuple[str, ...] | None = _names()  # the hosts that the user typed
+    limits: str | None = _stored()  # the arguments that the unfetched URLs were last checked against
+    postponed: bool | None = _flag()  # whether a refresh has set waiting links aside
+    question: str | None = _stored()  # the query and the search engines that `hits` came from
+    hits: tuple[tuple[str, str], ...] | None = _stored(lambda text: tuple(map(tuple, json.loads(text))), json.dumps)
+
+    stamp: str | None = _stored()  # in a file: a random name that no other file has
+    shared_job: str | None = _stored()  # in a collected file: the id of its job on Redis
+    collected_to: str | None = _stored()  # in a collected file: the id of the last result that it holds
+    database: CollectedFile | None = _record(CollectedFile)  # on Redis
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, str]) -> Self:
+        """The state that these strings stand for. Other names are ignored."""
+        return cls(**{f.name: f.metadata["decode"](stored[f.name]) for f in fields(cls) if f.name in stored})
+
+    def to_stored(self) -> dict[str, str]:
+        """The values that are set, as strings."""
+        values = ((f, getattr(self, f.name)) for f in fields(self))
+        return {f.name: f.metadata["encode"](value) for f, value in values if value is not None}
+
+
+def read_job(connection: sqlite3.Connection) -> JobState:
+    """The state that a crawl's file holds."""
+    return JobState.from_stored(dict(connection.execute("SELECT name, value FROM job").fetchall()))
+
+
+def update_job(connection: sqlite3.Connection, changes: JobState, *, overwrite: bool = True) -> None:
+    """Stores the values that are set in `changes`. Without `overwrite`, a stored value stays."""
+    conflict = "REPLACE" if overwrite else "IGNORE"
+    connection.executemany(f"INSERT OR {conflict} INTO job VALUES (?, ?)", changes.to_stored().items())
