@@ -20,7 +20,7 @@ check: install ## Check style, types and the import layers
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 format: install ## Format the code and apply the safe lint fixes
 	$(BIN)/ruff check --fix-only

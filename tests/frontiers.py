@@ -40,7 +40,7 @@ class Blocking:
 
     def next_lease(self, budget=0):
         while not (leases := self.lease(1, budget)):
-            ready_in = self.backlog(budget).ready_in
+            ready_in = self.status(budget).ready_in
             assert ready_in is not None
             self.runner.run(asyncio.sleep(ready_in))
         return leases[0]
