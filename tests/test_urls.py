@@ -29,7 +29,7 @@ HREFS = st.lists(PIECES | st.text(max_size=4) | st.just("utm_x=1") | st.just(";j
         ("/" + "x" * MAX_URL_LENGTH, None),
     ],
 )
-def test_a_url_has_one_spelling(href, url):
+def test_a_url_has_one_normal_form(href, url):
     assert resolve(href, BASE) == url
 
 
@@ -59,7 +59,7 @@ def test_a_site_is_a_registrable_domain(url, site):
     assert site_of(host_of(url)) == site
 
 
-def test_media_is_told_by_the_paths_extension():
+def test_media_is_recognised_by_the_paths_extension():
     assert is_media("https://example.org/a.MP4?x=1")
     assert not is_media("https://example.org/view?file=a.mp4")
     assert not is_media("https://example.zip/")

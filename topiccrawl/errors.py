@@ -4,7 +4,7 @@ from topiccrawl.records import Reason
 
 
 class CrawlError(Exception):
-    """Its message names the cause and what to do next, and is shown without a traceback."""
+    """An error that is shown without a traceback. Its message names the cause and says what to do next."""
 
 
 class ArgumentError(CrawlError):
@@ -16,7 +16,7 @@ class ArgumentError(CrawlError):
 
 
 class UnreadableError(Exception):
-    """An answer holds no page. Its arguments are the reason, and a detail for people."""
+    """No page can be extracted from a response. `reason` is the reason code, and `detail` explains it to the user."""
 
     def __init__(self, reason: Reason, detail: str) -> None:
         super().__init__(reason, detail)

@@ -1,4 +1,4 @@
-"""Runs functions in other processes, under limits on time and memory."""
+"""A process pool that runs functions in child processes, with limits on time and memory."""
 
 import asyncio
 import faulthandler
@@ -20,33 +20,33 @@ T = TypeVar("T")
 
 
 class ProcessDiedError(Exception):
-    """A call ended its process."""
+    """The child process crashed, or reached its time limit, during a call."""
 
     def __init__(self, *, overdue: bool) -> None:
-        super().__init__("it took too long to read" if overdue else "it crashed its reader")
+        super().__init__("it took too long to read" if overdue else "it crashed the parser")
         self.overdue = overdue
 
 
 class ProcessPool:
-    """Up to `count` processes, each started when it is first needed.
+    """Up to `count` child processes, each started when it is first needed.
 
-    They are no `multiprocessing` children, which import the user's script again and outlive a killed parent.
-    One ends by itself when its input closes or its time is up.
+    `multiprocessing` is not used, because its children import the user's script again and outlive a killed parent. A
+    child process of this pool exits when its standard input closes or a call reaches the time limit.
     """
 
     def __init__(self, count: int, seconds: float = MAX_SECONDS) -> None:
         self._seconds = seconds
-        self._threads = ThreadPoolExecutor(count, "worker")
+        self._threads = ThreadPoolExecutor(count, "process-pool")
         self._idle: LifoQueue[subprocess.Popen[bytes] | None] = LifoQueue()
         for _ in range(count):
             self._idle.put(None)
 
     async def call(self, function: Callable[..., T], *arguments: object) -> T:
-        """What the function returns or raises."""
+        """Runs the function in a child process, and returns its result or raises its exception."""
         return await asyncio.wrap_future(self._threads.submit(self.call_and_wait, function, *arguments))
 
     def call_and_wait(self, function: Callable[..., T], *arguments: object) -> T:
-        """`call`, for a caller with no event loop."""
+        """The blocking form of `call`, for a caller with no event loop."""
         message = pickle.dumps((self._seconds, function, arguments))
         process, began = self._idle.get(), time.monotonic()
         try:
@@ -68,7 +68,7 @@ class ProcessPool:
         return result
 
     def close(self) -> None:
-        """Ends the processes, once their calls have."""
+        """Waits for the running calls, cancels the queued ones, and ends the child processes."""
         self._threads.shutdown(cancel_futures=True)
         while not self._idle.empty():
             _end(self._idle.get())
@@ -76,12 +76,12 @@ class ProcessPool:
 
 def _start() -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", f"import {__name__} as workers; workers.serve()"],
+        [sys.executable, "-P", "-c", f"import {__name__} as pool; pool.serve()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # under Scrapyd the code is in an egg
-        start_new_session=True,  # Ctrl-C is for the parent, which lets the calls under way finish
+        start_new_session=True,  # only the parent gets Ctrl-C, and it lets the running calls finish
     )
 
 
@@ -92,17 +92,17 @@ def _end(process: "subprocess.Popen[bytes] | None") -> None:
 
 
 def serve() -> None:
-    """A worker's main loop."""
+    """The main loop of a child process: reads a call, runs it, and writes the reply."""
     if sys.platform == "linux":
         import resource
 
-        with suppress(ValueError):  # a lower limit holds already
+        with suppress(ValueError):  # a lower limit is already set
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
     replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a library prints must not get among the replies
+    os.dup2(2, 1)  # output that a library prints must not mix with the replies
     while True:
         seconds, function, arguments = pickle.load(sys.stdin.buffer)
-        faulthandler.dump_traceback_later(seconds, exit=True)  # it also ends a call that is stuck in C
+        faulthandler.dump_traceback_later(seconds, exit=True)  # this also ends a call that is stuck in C code
         reply: tuple[Exception | None, Any]
         try:
             reply = None, function(*arguments)

@@ -1,4 +1,4 @@
-"""One identity for a URL, and the parts of it that a crawl asks about."""
+"""Normalises URLs, so that each has one form, and returns their origin, host and site."""
 
 import ipaddress
 import re
@@ -21,7 +21,8 @@ MEDIA_EXTENSIONS = frozenset(
     xlsx xz zip""".split()  # noqa: SIM905
 )
 
-# Names that also select content on some sites, such as `sid`, count only with a value that looks like a token.
+# Tracking and session parameters. On some sites a name such as `sid` selects content, so it is removed only if its
+# value looks like a session token.
 _NOISE_PARAMETER = re.compile(
     r"(?:utm_\w*|gclid|gbraid|wbraid|dclid|fbclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl|_hsenc|_hsmi|mkt_tok|spm"
     r"|spm_id_from|jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken)(?:=|$)"
@@ -35,11 +36,11 @@ _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def resolve(href: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
-    """The absolute http(s) URL that `href` names, in the form that is requested and stored, or None."""
+    """Returns `href` as an absolute http(s) URL, in the form that is requested and stored, or None if it is not one."""
     href = href.partition("#")[0]
     if len(href) > MAX_URL_LENGTH:
         return None
-    # Menus repeat on every page of a site, so the cache key holds no more of the base than matters.
+    # Menus repeat on every page of a site, so the cache key has only the part of the base that affects the result.
     if href.startswith(("http://", "https://")):
         base = None
     elif base and href.startswith("/") and base.startswith(("http://", "https://")) and base.count("/") > 2:
@@ -57,7 +58,7 @@ def _resolve(href: str, base: str | None, encoding: str) -> str | None:
         if parsed.protocol not in ("http:", "https:"):
             return None
         path, query = parsed.pathname, parsed.search[1:]
-    except (ValueError, TypeError):  # can_ada answers a lone surrogate with TypeError
+    except (ValueError, TypeError):  # can_ada raises TypeError for a lone surrogate
         return None
     if "%" in path or "%" in query:
         path, query = _ESCAPE.sub(_normal_escape, path), _ESCAPE.sub(_normal_escape, query)
@@ -71,7 +72,7 @@ def _resolve(href: str, base: str | None, encoding: str) -> str | None:
 
 
 def _encode(text: str, encoding: str) -> str:
-    """As a browser does: a character that the charset lacks is sent as its HTML reference."""
+    """Percent-encodes like a browser: a character that the charset lacks becomes an HTML character reference."""
     return quote(text, safe="", encoding=encoding, errors="xmlcharrefreplace")
 
 
@@ -96,7 +97,7 @@ def host_of(url: str) -> str:
 
 @lru_cache(maxsize=16384)
 def site_of(host: str) -> str:
-    """The registrable domain of a host. An address, or a name under no known suffix, is its own site."""
+    """The registrable domain of a host. An IP address, or a name with no known public suffix, is its own site."""
     try:
         ipaddress.ip_address(host)
     except ValueError:
@@ -112,5 +113,5 @@ def _suffix_list() -> Callable[[str], "ExtractResult"]:
 
 
 def is_media(url: str) -> bool:
-    """Whether a resolved URL's extension says that it is nothing that can be read."""
+    """Whether a resolved URL has the extension of a file that the crawler cannot parse, such as an image."""
     return url.partition("?")[0].rpartition(".")[2].lower() in MEDIA_EXTENSIONS

@@ -20,12 +20,12 @@ def test_a_searxng_url_keeps_its_own_parameters(path):
     assert request_url(f"https://a.test{path}?language=zh", "a&b", 2) == expected
 
 
-def test_what_several_engines_name_comes_first():
+def test_a_hit_from_several_engines_comes_first():
     one, two = ([EngineResult(url, "") for url in urls] for urls in ("abc", "dce"))
     assert "".join(hit.url for hit in merged_by_rank([one, two])) == "cadbe"
 
 
-def test_a_web_searchs_own_links_are_no_hits():
+def test_a_web_searchs_own_links_are_not_hits():
     links = {"/url?u=https%3A%2F%2Fb.test%2F1": "One", "https://c.test/": "Two", "/about": "About", "/s?k=b": "Related"}
     html = page("Results", links=links, navigation={"https://mail.test/": "Mail"})
     hits = page_hits(read_page("https://a.test/s?k=a", html))

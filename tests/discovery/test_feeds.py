@@ -19,7 +19,7 @@ NEWS = """\ufeff
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda body: body[:-30]])
-def test_a_sitemap_gives_titles_and_freshness_even_packed_or_cut_short(pack):
+def test_a_sitemap_gives_titles_and_freshness_even_if_gzipped_or_truncated(pack):
     assert read_sitemap(URL, pack(NEWS)).links == (
         Link("https://a.test/1?a=1&b=2", "火山醒了", fresh=1.0),
         Link("https://a.test/2", fresh=0.5),
@@ -49,7 +49,9 @@ def test_rss_in_gbk_and_atom_with_a_base():
     rss = """<?xml version="1.0" encoding="gb2312"?><rss version="2.0"><channel><title>新闻</title><item>
     <title>火山</title><link>/1</link><description>&lt;b&gt;岩浆&lt;/b&gt;</description>
     <pubDate>Tue, 05 Mar 2024 09:30:00 GMT</pubDate></item><item><title>No link</title></item></channel></rss>"""
-    assert read_feed(URL, rss.encode("gbk")).links == (Link("https://a.test/1", "火山", "岩浆", fresh=1.0),)
+    assert read_feed(URL, rss.encode("gbk")).links == (
+        Link("https://a.test/1", anchor="火山", context="岩浆", fresh=1.0),
+    )
     atom = """<feed xmlns="http://www.w3.org/2005/Atom" xml:base="/blog/"><entry><title>Ash</title>
     <link rel="enclosure" href="a.mp3"/><link href="ash"/></entry></feed>"""
     assert read_feed(URL, atom.encode()).links == (Link("https://a.test/blog/ash", "Ash"),)

@@ -17,7 +17,7 @@ def read(before="", after="", head="", body=BODY):
     return read_article(read_page("https://example.org/2019/0102/a.html", html), html)
 
 
-def test_the_body_keeps_its_paragraphs_and_loses_its_trimmings():
+def test_the_body_keeps_its_paragraphs_and_loses_its_boilerplate():
     article = read(
         "<p>2024年3月5日 09:30 来源：山城日报 作者：本报记者</p>",
         "<p>责任编辑：值班室</p><p>免责声明：本文不代表本站观点。</p>"
@@ -53,7 +53,7 @@ def test_the_language_follows_the_text():
         ("aprıl 3, 2021", "2021-04-03"),
     ],
 )
-def test_spellings_of_a_date(text, day):
+def test_unambiguous_date_formats_are_parsed(text, day):
     assert parse_date(text) == day
 
 
@@ -63,21 +63,23 @@ def test_a_thread_keeps_its_posts():
         "不能去了，山脚下的公路已经封闭。",
         "可以去北边的观景台，那里很安全。",
     ]
-    floors = "".join(f"<div class=user><a href=/u>路人</a></div><div class=post-content>{post}</div>" for post in posts)
-    html = f"<title>还能去吗</title><div id=forum><h1>还能去吗</h1>{floors}</div>"
+    replies = "".join(
+        f"<div class=user><a href=/u>路人</a></div><div class=post-content>{post}</div>" for post in posts
+    )
+    html = f"<title>还能去吗</title><div id=forum><h1>还能去吗</h1>{replies}</div>"
     assert read_article(read_page("https://example.org/t", html), html).text == "\n".join(posts)
 
 
 def test_a_summary_is_whole_sentences_about_the_topic_in_the_pages_order():
     dull = [f"This is sentence number {n} of the long and rather dull middle of the page." for n in range(20)]
-    telling = "Dr. Field said that the volcano would erupt again before the end of the year."
-    summary = summarize("Notes", " ".join([*dull, telling]), lambda sentence: float("volcano" in sentence))
+    on_topic = "Dr. Field said that the volcano would erupt again before the end of the year."
+    summary = summarize("Notes", " ".join([*dull, on_topic]), lambda sentence: float("volcano" in sentence))
     assert summary.startswith(dull[0])
-    assert summary.endswith(telling)
+    assert summary.endswith(on_topic)
     assert len(summary) <= MAX_SUMMARY
 
 
-def test_a_text_without_a_short_sentence_is_cut_at_a_pause():
+def test_a_text_without_a_short_sentence_is_cut_between_words():
     summary = summarize("", "word " * 500, lambda _: 0.0)
     assert summary.endswith("word…")
     assert len(summary) <= MAX_SUMMARY

@@ -34,7 +34,7 @@ def test_a_pdfs_wrapped_lines_become_paragraphs_again():
         ("", "Download PDF", "Rules"),
     ],
 )
-def test_the_anchor_and_then_the_first_line_stand_in_for_a_title(stated, anchor, title):
+def test_the_anchor_and_then_the_first_line_replace_a_missing_title(stated, anchor, title):
     assert read_pdf(pdf(["Rules", *TEXT], stated), anchor).title == title
 
 

@@ -55,7 +55,7 @@ def test_the_title_is_the_headline(html, title):
     assert read_page(URL, f"{html}<p>{NOTICE}</p>").title == title
 
 
-def test_a_table_of_contents_may_part_the_headline_from_its_text():
+def test_a_table_of_contents_may_separate_the_headline_from_its_text():
     contents = "".join(f"<p>Question {number}</p>" for number in range(20))
     html = f"<title>Lava FAQ — The volcano watcher's manual</title><main><h1>Lava FAQ</h1>{contents}{TEXT}</main>"
     assert read_page(URL, html).title == "Lava FAQ"
@@ -90,7 +90,7 @@ def test_a_script_pager_names_its_pages():
     ("headers", "noindex", "nofollow"),
     [("none", True, True), ("otherbot: noindex, nofollow", False, False), ("TopicCrawl: nofollow", False, True)],
 )
-def test_robots_headers_hold_for_their_agent(headers, noindex, nofollow):
+def test_robots_headers_apply_to_their_agent(headers, noindex, nofollow):
     read = read_page(URL, TEXT, robots=headers)
     assert (read.noindex, read.nofollow) == (noindex, nofollow)
 
@@ -117,7 +117,7 @@ def test_unclosed_formatting_is_refused_only_where_the_parser_would_multiply_it(
 
 
 @pytest.mark.parametrize("attribute", ["a{} ", "a{}/", "a{}='>'", "><body a{}"])
-def test_a_flood_of_attributes_goes_to_a_worker_however_it_is_written(attribute):
+def test_a_page_with_very_many_attributes_goes_to_the_process_pool_in_any_syntax(attribute):
     assert may_be_slow(f"<body {''.join(map(attribute.format, range(35_000)))}>".encode())
     assert not may_be_slow(b"<p class=plain>The volcano woke in the night.</p>" * 10_000)
 

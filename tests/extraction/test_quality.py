@@ -1,4 +1,4 @@
-"""Faults that a reader of the stored rows would notice."""
+"""Extraction errors that a reader of the stored documents would notice."""
 
 import pytest
 from readings import read_article, read_page
@@ -31,7 +31,7 @@ def story(before="", after=""):
     return f"<div><h1>{TITLE}</h1>{before}{paragraphs()}{after}</div>"
 
 
-def test_long_teasers_under_a_heading_of_suggestions_are_not_the_body():
+def test_long_teasers_under_a_related_stories_heading_are_not_the_body():
     teasers = "".join(f"<h4><a href=/{n}>苹果提前上市之{n}</a></h4><p>{n}{OTHER * 12}</p>" for n in range(3))
     kind, article = read(f"{story()}<div><h2>你可能还想看</h2>{teasers}</div>")
     assert (kind, article.text) == (Kind.DOCUMENT, TEXT)
@@ -68,7 +68,7 @@ def test_the_text_starts_under_its_headline():
         ("", f"<p>声明：本站只提供存储空间。</p><div>精彩推荐</div><p>{OTHER * 3}</p>"),
     ],
 )
-def test_bylines_and_appeals_are_trimmed(before, after):
+def test_bylines_and_calls_to_action_are_removed(before, after):
     assert read(story(before, after))[1].text == TEXT
 
 
@@ -82,12 +82,12 @@ def test_a_gallery_keeps_each_caption_once():
     )
 
 
-def test_a_forums_posts_need_no_telling_class():
-    floors = "".join(
+def test_a_forums_posts_are_found_without_a_known_class_name():
+    replies = "".join(
         f"<div class=row><div>路人{n}</div><div>2024-3-5 09:3{n}</div><div class=x>{text}</div><div>送花</div></div>"
         for n, text in enumerate(BODY)
     )
-    assert read(f'<meta name=generator content="Discuz! X3"><h1>{TITLE}</h1>{floors}')[1].text == TEXT
+    assert read(f'<meta name=generator content="Discuz! X3"><h1>{TITLE}</h1>{replies}')[1].text == TEXT
 
 
 def test_comments_under_an_article_are_not_posts():

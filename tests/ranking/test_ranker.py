@@ -20,7 +20,7 @@ def ranker():
 
 
 def page(*links, url="http://a.test/", text=""):
-    return Page(url, Kind.DOCUMENT, "", text, links)
+    return Page(url=url, kind=Kind.DOCUMENT, text=text, links=links)
 
 
 def observe(ranker, *links, score=0.5, known=None):
@@ -36,7 +36,7 @@ def ranks(ranker, *links):
     [
         (Link(A, "Birds"), Link(B, "Cars")),
         (Link(A, "鋰電池"), Link(B, "足球赛")),
-        (Link(A, "here", "more on birds"), Link(B, "here", "more on cars")),
+        (Link(A, anchor="here", context="more on birds"), Link(B, anchor="here", context="more on cars")),
         (Link("http://a.test/%E7%94%B5%E6%B1%A0"), Link("http://a.test/other")),
         (Link("http://b.test/", "Birds", place=Place.NAVIGATION), Link(B, "Birds")),
         (Link(A, "Cars"), Link(B, "Adverts")),
@@ -125,7 +125,8 @@ def test_any_links_get_a_finite_rank(links):
 
 def test_keywords_need_no_jieba():
     code = (
-        "import sys; from topiccrawl.records import *; from topiccrawl.relevance import ranker, scorers, topic\n"
+        "import sys; from topiccrawl.records import *; from topiccrawl.relevance import scorers, topic\n"
+        "from topiccrawl.ranking import ranker\n"
         "t = topic.Topic({'电池': 1}, {}); p = Page('http://a.test/', Kind.DOCUMENT, '电池', '锂电池')\n"
         "ranker.Ranker(t, 0.5).learn(p.url, b'', p, scorers.load_scorer('default', t).score(p).score)\n"
         "print('jieba' in sys.modules)"

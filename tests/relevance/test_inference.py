@@ -7,12 +7,12 @@ from topiccrawl.relevance.scorers import load_scorer
 
 
 def article(title, text):
-    return Page("http://a.test/", Kind.DOCUMENT, title, text)
+    return Page(url="http://a.test/", kind=Kind.DOCUMENT, title=title, text=text)
 
 
 def listing(title, anchors):
     links = tuple(Link(f"http://a.test/{n}", anchor) for n, anchor in enumerate(anchors))
-    return Page("http://a.test/", Kind.LIST, title, links=links)
+    return Page(url="http://a.test/", kind=Kind.LIST, title=title, links=links)
 
 
 TEA = article(
@@ -25,7 +25,7 @@ BEES = article(
 )
 
 
-def test_one_short_seed_tells_its_like_from_the_rest():
+def test_one_short_seed_separates_similar_pages_from_others():
     topic, advice = infer_topic({}, {}, [], [TEA])
     scorer = load_scorer("default", topic)
     assert topic.inferred
@@ -43,7 +43,7 @@ def test_examples_join_the_keywords_but_seeds_do_not():
     assert topic.keywords["hive"] < topic.keywords["Bee"] == 2
 
 
-def test_a_section_gives_its_subject():
+def test_a_list_on_one_subject_gives_that_subject():
     page = listing("Chess", [f"Chess round {n}: {'gambit' if n % 2 else 'endgame'}" for n in range(40)])
     topic, advice = infer_topic({}, {}, [], [page])
     assert next(iter(topic.keywords)) == "chess"
@@ -55,7 +55,9 @@ def test_a_general_home_page_brings_the_advice_to_give_keywords():
     assert "keywords" in advice
 
 
-@pytest.mark.parametrize("seeds", [[], [article("Home", "It is 2024.")], [Page("", Kind.NOT_FOUND, "Missing file")]])
-def test_no_telling_words_is_an_error_that_asks_for_keywords(seeds):
+@pytest.mark.parametrize(
+    "seeds", [[], [article("Home", "It is 2024.")], [Page("", Kind.NOT_FOUND, title="Missing file")]]
+)
+def test_no_distinctive_words_is_an_error_that_asks_for_keywords(seeds):
     with pytest.raises(CrawlError, match="Give keywords"):
         infer_topic({}, {}, [], seeds)

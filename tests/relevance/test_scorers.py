@@ -13,7 +13,7 @@ FILLER = "The council met on Monday and talked about the harbour. "
 
 
 def score(title="", text="", topic=TOPIC, scorer="default"):
-    return load_scorer(scorer, topic).score(Page("http://a.test/", Kind.DOCUMENT, title, text)).score
+    return load_scorer(scorer, topic).score(Page("http://a.test/", Kind.DOCUMENT, title=title, text=text)).score
 
 
 def test_a_long_article_with_two_mentions_is_off_topic():
@@ -39,7 +39,7 @@ def test_a_keyword_counts_most_in_the_title_and_then_at_the_start():
 
 def test_a_section_on_the_topic_backs_up_a_mention_but_does_not_replace_it():
     def verdict(text, section):
-        page = Page("http://a.test/", Kind.DOCUMENT, "Harbour", text, section=section)
+        page = Page("http://a.test/", Kind.DOCUMENT, title="Harbour", text=text, section=section)
         return load_scorer("default", TOPIC).score(page)
 
     mention = f"{FILLER * 8} A battery was found."
@@ -59,7 +59,9 @@ def test_weights_are_relative(scorer):
 
 @pytest.mark.parametrize("scorer", ["default", "classic"])
 def test_an_excluded_term_drops_a_page_and_is_named(scorer):
-    page = Page("http://a.test/", Kind.DOCUMENT, "Artillery battery", "The battery held six artillery pieces.")
+    page = Page(
+        "http://a.test/", Kind.DOCUMENT, title="Artillery battery", text="The battery held six artillery pieces."
+    )
     verdict = load_scorer(scorer, Topic({"battery": 1}, {"artillery": 1})).score(page)
     assert verdict.score < 0.5 < score(page.title, page.text, Topic({"battery": 1}, {}), scorer)
     assert verdict.terms == {"battery": 2, "-artillery": 2}

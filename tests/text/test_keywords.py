@@ -10,7 +10,7 @@ from topiccrawl.text.normalize import normalize
 
 
 @pytest.mark.parametrize("separator", [",", "，", "、", ";", "；", " ", "\u3000", "\n", "\r\n", " , ", "，，"])
-def test_every_separator_parts_chinese_keywords(separator):
+def test_every_separator_splits_chinese_keywords(separator):
     assert parse_keywords(f"汽车{separator}电池{separator}") == {"汽车": 1, "电池": 1}
 
 

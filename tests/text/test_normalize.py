@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 from topiccrawl.text.normalize import normalize
 
 
-def test_width_case_and_script_fall_away():
+def test_width_case_and_script_are_normalised():
     assert normalize("ＢＹＤ的鋰電池 Straße") == "byd的锂电池 strasse"
 
 
-def test_unseen_characters_do_not_split_a_word_or_end_the_text():
+def test_invisible_characters_do_not_split_a_word_or_end_the_text():
     assert normalize("bat\xadtery 電\u200b池\x00廠\ud800") == "battery 电池厂"
 
 

@@ -1,1 +1,1 @@
-"""Pages that no link shows: search engines, sitemaps and feeds."""
+"""Finds URLs by other means than links: search engines, sitemaps and feeds."""

@@ -1,4 +1,4 @@
-"""What to ask a search engine, and what its answer names."""
+"""Builds the request URLs for search engines, and parses the hits from their responses."""
 
 import json
 import re
@@ -13,10 +13,10 @@ from topiccrawl.text.normalize import has_han, normalize
 from topiccrawl.urls import host_of, is_media, resolve, site_of
 
 MAX_HITS = 50  # from one page of results
-RANK_DAMPING = 10  # in reciprocal rank fusion: a hit that two engines put tenth ties with one that is first once
+RANK_DAMPING = 10  # for reciprocal rank fusion: tenth place in two engines equals first place in one
 _ONE_WORD = 4  # Han characters: a longer run is split into words
 _TERM = re.compile(r'(\S*?)["“]([^"“”]*)["”]|(\S+)')
-_OPERATOR = re.compile(r"[-!:]|\w+:|(?:OR|AND|NOT)$")  # with SearXNG's !engine and :language
+_OPERATOR = re.compile(r"[-!:]|\w+:|(?:OR|AND|NOT)$")  # includes SearXNG's !engine and :language
 
 
 class EngineResult(NamedTuple):
@@ -27,12 +27,12 @@ class EngineResult(NamedTuple):
 
 
 def is_template(engine: str) -> bool:
-    """Whether the URL is that of any search page, and not of a SearXNG instance."""
+    """Whether the URL is a search page's template, with `{query}`. Any other URL is a SearXNG instance."""
     return "{query}" in engine
 
 
 def request_url(engine: str, query: str, page: int) -> str | None:
-    """The URL of one page of results, from 1 on. A template without `{page}` has only the first."""
+    """Returns the URL of a page of results, counted from 1. A template without `{page}` has only page 1."""
     if is_template(engine):
         filled = engine.replace("{query}", quote(query, safe="")).replace("{page}", str(page))
         return filled if page == 1 or "{page}" in engine else None
@@ -43,31 +43,36 @@ def request_url(engine: str, query: str, page: int) -> str | None:
 
 
 def searxng_hits(body: bytes) -> list[EngineResult]:
-    """The hits in SearXNG's JSON. Raises ValueError if it is none, or is empty because its own engines failed."""
+    """Returns the hits in a SearXNG response.
+
+    Raises ValueError if the body is not SearXNG's JSON, or has no hits because SearXNG's own engines failed.
+    """
     try:
         reply = json.loads(body)
         named = [(str(result.get("url") or ""), str(result.get("title") or "")) for result in reply["results"]]
         failed = ", ".join(f"{name}: {cause}" for name, cause in reply.get("unresponsive_engines", ()))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise ValueError("its answer is not SearXNG's JSON; for another search page, put {query} in its URL") from None
+        raise ValueError(
+            "its response is not SearXNG's JSON; for another search page, put {query} in its URL"
+        ) from None
     if failed and not named:
         raise ValueError(f"it has no hits, and its own engines failed ({failed})")
     return _hits(named)
 
 
 def page_hits(page: Page) -> list[EngineResult]:
-    """The hits on a search page: its links, without its menus, its pagers and its other searches."""
+    """Returns the hits on a search page: its links, except for menus, pagers and links to other searches."""
     own = page.url.partition("?")[0]
     links = [link for link in page.links if link.place in (Place.TEXT, Place.LIST)]
-    hits = _hits((_unwrapped(link.url), link.anchor) for link in links if link.anchor)
+    hits = _hits((_without_click_redirect(link.url), link.anchor) for link in links if link.anchor)
     hits = [hit for hit in hits if hit.url.partition("?")[0] != own or own.endswith("/")]
     outside = [hit for hit in hits if site_of(host_of(hit.url)) != site_of(host_of(page.url))]
-    # A site's own search lists its own pages. A web search lists others', and its own are not hits.
+    # A site search links to its own site. A web search links mostly to other sites, and then only those are hits.
     return (outside if 2 * len(outside) >= len(hits) else hits)[:MAX_HITS]
 
 
 def merged_by_rank(rankings: Iterable[list[EngineResult]]) -> list[EngineResult]:
-    """One ranking from several."""
+    """Merges several rankings into one, by reciprocal rank fusion."""
     points: defaultdict[str, float] = defaultdict(float)
     first: dict[str, EngineResult] = {}
     for hits in rankings:
@@ -78,7 +83,7 @@ def merged_by_rank(rankings: Iterable[list[EngineResult]]) -> list[EngineResult]
 
 
 def keywords_of(query: str) -> dict[str, float]:
-    """A query's words and phrases, without its operators and the words that any page has."""
+    """Returns the words and phrases of a query, without search operators and stop words."""
     words: list[str] = []
     for before, phrase, bare in _TERM.findall(query):
         if _OPERATOR.match(before or bare):
@@ -96,7 +101,7 @@ def _hits(named: Iterable[tuple[str, str]]) -> list[EngineResult]:
     return list(hits.values())
 
 
-def _unwrapped(url: str) -> str:
-    """Engines count clicks through a redirect of their own, with the hit in its query."""
+def _without_click_redirect(url: str) -> str:
+    """Returns the target of an engine's click-counting redirect, which is in its query. Other URLs stay the same."""
     inner = (value for _, value in parse_qsl(urlsplit(url).query) if value.startswith(("http://", "https://")))
     return next(inner, url)

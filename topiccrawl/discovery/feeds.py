@@ -19,7 +19,7 @@ from topiccrawl.extraction.html.links import MAX_ANCHOR
 from topiccrawl.records import Kind, Link, Page, Place, Reason
 from topiccrawl.urls import is_media, resolve
 
-# The limits of the sitemap protocol. URLs past the first limit are left out.
+# The limits of the sitemap protocol. URLs after the first MAX_URLS are ignored.
 MAX_URLS = 50_000
 MAX_BYTES = 50 * 1024 * 1024
 HALF_LIFE = 30  # days: an entry this much older than the newest is half as fresh
@@ -36,7 +36,7 @@ class _Item(NamedTuple):
 
 
 def read_sitemap(url: str, body: bytes) -> Page:
-    """A sitemap, a news sitemap or an index of sitemaps, in XML or as lines of text, and gzipped or not."""
+    """Parses a sitemap, a news sitemap or a sitemap index. It may be XML or plain text, and may be gzipped."""
     if body.startswith(b"\x1f\x8b"):
         try:
             body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(MAX_BYTES + 1)
@@ -48,12 +48,12 @@ def read_sitemap(url: str, body: bytes) -> Page:
     if body.startswith(b"http"):
         return _page(url, "", (_Item(line[1].decode(errors="replace")) for line in _URL_LINE.finditer(body)))
     if not body.startswith(b"<"):
-        raise UnreadableError(Reason.UNWANTED_TYPE, "it is a gzip file, and no sitemap")
+        raise UnreadableError(Reason.UNWANTED_TYPE, "it is a gzip file, but not a sitemap")
     return _page(url, "", _sitemap_items(body))
 
 
 def read_feed(url: str, body: bytes, content_type: str = "") -> Page:
-    """An RSS or Atom feed."""
+    """Parses an RSS or Atom feed."""
     import feedparser
 
     headers = {"content-location": url, "content-type": content_type or "application/xml"}
@@ -61,10 +61,15 @@ def read_feed(url: str, body: bytes, content_type: str = "") -> Page:
         feed = feedparser.parse(
             io.BytesIO(body), response_headers=headers, resolve_relative_uris=False, sanitize_html=False
         )
-    except (ValueError, OverflowError):  # it does not survive a character reference that is out of range
+    except (ValueError, OverflowError):  # feedparser raises these for a character reference that is out of range
         raise UnreadableError(Reason.BROKEN, "the feed is broken") from None
     items = (
-        _Item(entry.link, _plain(entry.get("title")), _plain(entry.get("summary")), stamp and date(*stamp[:3]))
+        _Item(
+            href=entry.link,
+            title=_plain(entry.get("title")),
+            description=_plain(entry.get("summary")),
+            day=stamp and date(*stamp[:3]),
+        )
         for entry in feed.entries
         if entry.get("link")
         for stamp in [entry.get("published_parsed") or entry.get("updated_parsed")]
@@ -78,7 +83,7 @@ def _plain(markup: str | None) -> str:
 
 def _sitemap_items(body: bytes) -> Iterator[_Item]:
     entries = etree.iterparse(io.BytesIO(body), tag=("{*}url", "{*}sitemap"), recover=True, resolve_entities=False)
-    with suppress(etree.XMLSyntaxError):  # what came before the fault still counts
+    with suppress(etree.XMLSyntaxError):  # the entries before the error are still used
         for _, entry in entries:
             day = None
             with suppress(ValueError):
@@ -86,7 +91,9 @@ def _sitemap_items(body: bytes) -> Iterator[_Item]:
                 day = date.fromisoformat(stamp.strip()[:10])
             title, words = (tidy(entry.findtext(f"{{*}}news/{{*}}{name}") or "") for name in ("title", "keywords"))
             place = Place.FEED if entry.tag.endswith("sitemap") else Place.LIST
-            yield _Item((entry.findtext("{*}loc") or "").strip(), title, words, day, place)
+            yield _Item(
+                href=(entry.findtext("{*}loc") or "").strip(), title=title, description=words, day=day, place=place
+            )
             entry.clear()
 
 
@@ -98,6 +105,12 @@ def _page(url: str, title: str, listed: Iterable[_Item]) -> Page:
         target = resolve(item.href, url)
         if target and target != url and (item.place is Place.FEED or not is_media(target)):
             fresh = 0.5 ** ((newest - item.day).days / HALF_LIFE) if item.day else 0.0
-            link = Link(target, item.title[:MAX_ANCHOR], item.description[:_CONTEXT], 0, item.place, fresh)
+            link = Link(
+                url=target,
+                anchor=item.title[:MAX_ANCHOR],
+                context=item.description[:_CONTEXT],
+                place=item.place,
+                fresh=fresh,
+            )
             links.setdefault(target, link)
-    return Page(url, Kind.LIST, title, links=tuple(links.values()), feed=True)
+    return Page(url=url, kind=Kind.LIST, title=title, links=tuple(links.values()), feed=True)

@@ -1,1 +1,1 @@
-"""From the text of a response to its links, headline, body, date and summary."""
+"""Extracts the links, headline, body, date and summary from a response."""

@@ -1,10 +1,10 @@
-"""Which format a response is in. Servers mislabel files, so the first bytes count for more than the type."""
+"""Detects the format of a response. Servers mislabel files, so the first bytes matter more than the content type."""
 
 import re
 from enum import StrEnum
 
 HTML_TYPES = frozenset({"", "text/html", "application/xhtml+xml"})
-# What download scripts send, and the types of the formats below: the body must be seen to know.
+# The content types of the formats below, and the generic ones that download scripts send. For these, the body decides.
 _FILE_TYPE = re.compile(r"pdf|word|xml$|rss|gzip|octet|download|binary|unknown|^text/plain$")
 _HEAD = 2048  # bytes
 _ROOT = re.compile(rb"<(?:\w{1,20}:)?([A-Za-z]\w{0,20})")
@@ -14,7 +14,7 @@ ZIP, GZIP, OFFICE = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 
 
 class Format(StrEnum):
-    """What can be read."""
+    """The formats that the crawler can parse."""
 
     HTML = "html"
     SITEMAP = "sitemap"
@@ -33,7 +33,7 @@ _BY_ROOT = {
 
 
 def may_be_read(media_type: str, start: bytes | None = None) -> bool:
-    """Whether a download is worth going on with, by its type and, once they have come, its first bytes."""
+    """Whether a download should continue, judged by its content type and, if they have arrived, its first bytes."""
     if media_type in HTML_TYPES:
         return True
     if not _FILE_TYPE.search(media_type):
@@ -42,7 +42,7 @@ def may_be_read(media_type: str, start: bytes | None = None) -> bool:
 
 
 def format_of(media_type: str, body: bytes) -> Format | None:
-    """The format of a whole body, if it is one that can be read."""
+    """Returns the format of a complete body, or None if the crawler cannot parse it."""
     head = body[:_HEAD]
     if head.lstrip().startswith(b"%PDF-"):
         return Format.PDF

@@ -1,4 +1,4 @@
-"""The language of a text, as far as its script and its commonest words tell."""
+"""Guesses the language of a text from its script and its most common words."""
 
 import re
 
@@ -12,7 +12,7 @@ _ENGLISH = re.compile(r"\b(?:the|and|of|to|that|with|are|they)\b", re.IGNORECASE
 
 
 def language_of(text: str) -> str | None:
-    """`zh`, `ja`, `ko` or `en`; None for any other."""
+    """Returns `zh`, `ja`, `ko` or `en`, or None for any other language."""
     sample = text[:_SAMPLE]
     for language, script, share in _SCRIPTS:
         if len(script.findall(sample)) > share * len(sample):

@@ -1,1 +1,1 @@
-"""Which link is fetched next."""
+"""Decides which link is fetched next."""

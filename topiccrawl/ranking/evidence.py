@@ -1,4 +1,4 @@
-"""What is known of a waiting URL, packed into a few bytes, and how each link to it adds to that."""
+"""Packs what is known about a waiting URL into a few bytes, and updates it for each new link to that URL."""
 
 import re
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ Records = NDArray[np.void]
 
 MOST_CHARACTERS = 300  # of an anchor, a context or a URL
 NEARBY_LINKS = 3  # on each side
-EARLY_FEEDS = 20  # of one page: few enough for a single re-ranking to take their head start back
+EARLY_FEEDS = 20  # of one page: few enough for one update of priorities to take their head start back
 PLACES = {Place.NAVIGATION: -0.35, Place.SCRIPT: -1.0, Place.PAGER: 0.3, Place.FRAME: 0.3}
 
 _BLANK = bytes(RECORD.itemsize)
@@ -67,10 +67,10 @@ class _Lines(NamedTuple):
 
 
 class EvidenceReader:
-    """Reads links against the topic and the crawl's experience."""
+    """Reads links against the topic and the crawl's link statistics."""
 
-    def __init__(self, topic: Topic, experience: LinkStatistics) -> None:
-        self._topic, self._experience = topic, experience
+    def __init__(self, topic: Topic, link_statistics: LinkStatistics) -> None:
+        self._topic, self._link_statistics = topic, link_statistics
         self._shares = np.array(topic.shares)
 
     def unpack(self, urls: Sequence[str], evidence: Sequence[bytes]) -> Records:
@@ -84,9 +84,9 @@ class EvidenceReader:
         for index in new:
             host, folder, start, rest = _URL.match(urls[index]).groups()  # type: ignore[union-attr]
             depths.append(min(5, folder.count("/") - (start in ("", "index"))) if folder else 0)
-            folder = host + folder.translate(_NO_DIGITS)  # dated folders are one section
+            folder = host + folder.translate(_NO_DIGITS)  # folders that differ only by date count as one
             homes += (host, folder, f"{folder} {start.translate(_NO_DIGITS)} {rest[-4:] if '.' in rest else ''}")
-        records["homes"][new] = self._experience.slots(homes).reshape(-1, 3)
+        records["homes"][new] = self._link_statistics.slots(homes).reshape(-1, 3)
         records["depth"][new] = depths
         addresses = _joined([unquote(urls[index][:MOST_CHARACTERS]).partition("//")[2] for index in new])
         records["url"][new] = self._keywords(addresses, _breaks(code_points(addresses)))
@@ -119,7 +119,7 @@ class EvidenceReader:
         earlier, count = records["means"].astype(np.float32), records["in_links"].astype(np.float32) + 1
         anchor, best_parent = records["bests"].astype(np.float32).T
         adopted = score**0.5 >= best_parent - 0.1
-        records["parent"][adopted] = self._experience.slots([page.url])
+        records["parent"][adopted] = self._link_statistics.slots([page.url])
         records["block"][adopted] = blocks[adopted]
         records["in_links"] = count
         records["means"] = earlier + (seen - earlier) / count[:, None]
@@ -135,15 +135,15 @@ class EvidenceReader:
         breaks = _breaks(codes)
         offsets, hashes = hash_terms(codes)
         lines = breaks.searchsorted(offsets)
-        slots = self._experience.words.slots(hashes)
+        slots = self._link_statistics.words.slots(hashes)
         return _Lines(self._keywords(text, breaks), lines, slots, np.bincount(lines, minlength=len(texts)))
 
     def _keywords(self, text: str, breaks: NDArray[np.intp]) -> NDArray[np.float64]:
         """For each line, 0.6 for one keyword, and nearer 1 for each further one. Excluded terms take away."""
-        hits = self._topic.matcher.find(text)
-        if not hits:
+        matches = self._topic.matcher.find(text)
+        if not matches:
             return np.zeros(len(breaks) + 1)
-        numbers, starts, _ = np.array(hits).T
+        numbers, starts, _ = np.array(matches).T
         lines, numbers = np.divmod(
             np.unique(breaks.searchsorted(starts) * len(self._shares) + numbers), len(self._shares)
         )
@@ -152,16 +152,16 @@ class EvidenceReader:
 
     def _topicality(self, lines: _Lines) -> NDArray[np.float64]:
         """For each text, how much better than usual the pages with its words have scored."""
-        lifts = self._experience.words.lift(lines.terms, self._experience.usual, DOUBT)
+        lifts = self._link_statistics.words.lift(lines.terms, self._link_statistics.usual, DOUBT)
         return np.bincount(lines.term_lines, lifts, len(lines.sizes)) / (lines.sizes + 2)
 
     def _fetched_siblings(self, page: Page, blocks: NDArray[np.uint16]) -> NDArray[np.float64]:
         """For each block, how much better than usual those of its links have scored that are fetched already."""
-        groups = self._experience.groups
-        slots = self._experience.slots([link.url for link in page.links])
+        groups = self._link_statistics.groups
+        slots = self._link_statistics.slots([link.url for link in page.links])
         every = np.array([link.block for link in page.links]).astype(np.uint16)
         size = int(blocks.max()) + 1
-        lifts = np.bincount(every, 2 * groups.lift(slots, self._experience.usual, 1), size)
+        lifts = np.bincount(every, 2 * groups.lift(slots, self._link_statistics.usual, 1), size)
         return np.asarray(lifts[blocks] / (np.bincount(every, groups.counts(slots) > 0, size)[blocks] + DOUBT))
 
 

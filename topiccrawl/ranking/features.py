@@ -1,4 +1,4 @@
-"""The features that links are ranked by, and the weights that they start from."""
+"""The features that links are ranked by, and their initial weights."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,21 +43,21 @@ HOST_PRIOR = {"host": 1.25, "tried_host": 0.26}
 WHEN_LOST = {"depth": -0.23, "new_folder": 0.2, "tried_host": -0.13}
 
 
-def sibling_slots(records: Records, experience: LinkStatistics) -> Slots:
+def sibling_slots(records: Records, link_statistics: LinkStatistics) -> Slots:
     mixed = (records["parent"] * np.uint32(0x9E3779B1)) + records["block"]
-    return np.where(records["parent"] > 0, experience.groups.slots(mixed), np.uint32(0))
+    return np.where(records["parent"] > 0, link_statistics.groups.slots(mixed), np.uint32(0))
 
 
-def link_features(records: Records, experience: LinkStatistics) -> NDArray[np.float32]:
+def link_features(records: Records, link_statistics: LinkStatistics) -> NDArray[np.float32]:
     """A row for each record, in the order of LINK_PRIOR."""
-    usual, groups = experience.usual, experience.groups
+    usual, groups = link_statistics.usual, link_statistics.groups
     columns = dict(zip(MEANS, records["means"].astype(np.float32).T, strict=True))
     columns |= zip(BESTS, records["bests"].T, strict=True)
     in_links = records["in_links"].astype(np.float32)
     terms = np.ascontiguousarray(records["terms"].T, np.uint32)
-    words = experience.words.lift(terms, usual, DOUBT)
+    words = link_statistics.words.lift(terms, usual, DOUBT)
     host, folder, family = records["homes"].T
-    host_means = experience.host_means(host)
+    host_means = link_statistics.host_means(host)
     columns |= {
         "parents": columns["parent"] * in_links / (in_links + DOUBT),
         "good_parents": np.log1p(in_links * columns["vouched"]),
@@ -69,8 +69,8 @@ def link_features(records: Records, experience: LinkStatistics) -> NDArray[np.fl
         "worst_anchor_word": words.min(axis=0),
         "anchor_words": words.sum(axis=0) / np.maximum((terms > 0).sum(axis=0), 1),
         "best_anchor_word": words.max(axis=0),
-        "like_anchors": experience.anchors.lift(terms, usual, 1).max(axis=0),
-        "siblings": groups.lift(sibling_slots(records, experience), usual, DOUBT),
+        "like_anchors": link_statistics.anchors.lift(terms, usual, 1).max(axis=0),
+        "siblings": groups.lift(sibling_slots(records, link_statistics), usual, DOUBT),
         "folder": groups.lift(folder, host_means, DOUBT),
         "family": groups.lift(family, host_means, DOUBT),
         "depth": records["depth"] / 5,

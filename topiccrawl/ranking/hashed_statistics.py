@@ -1,4 +1,4 @@
-"""Mean results by hashed key, in a fixed amount of memory."""
+"""Hashed statistics: the mean result for each hashed key, in a fixed amount of memory."""
 
 import numpy as np
 from numpy.typing import NDArray

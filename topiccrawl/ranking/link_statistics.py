@@ -1,4 +1,4 @@
-"""What the pages fetched so far have shown: how each word, host, folder and group of links has scored."""
+"""Link statistics: how the fetched pages have scored, by word, host, folder and group of links."""
 
 from collections import defaultdict
 from zlib import crc32
@@ -54,8 +54,8 @@ class LinkStatistics:
     def drain(self) -> dict[str, float]:
         increments = {key: value for key, value in self._undrained.items() if value}
         self._undrained.clear()
-        for tallies in (self.words, self.anchors, self.groups):
-            increments |= tallies.drain(self.usual)
+        for statistics in (self.words, self.anchors, self.groups):
+            increments |= statistics.drain(self.usual)
         return increments
 
     def absorb(self, key: str, value: float) -> None:
@@ -72,6 +72,6 @@ class LinkStatistics:
                 self._changed_hosts.add(oldest := next(iter(self._hosts)))
                 del self._hosts[oldest]
         else:
-            for tallies in (self.words, self.anchors, self.groups):
-                if kind == tallies.name:
-                    tallies.absorb(rest, value)
+            for statistics in (self.words, self.anchors, self.groups):
+                if kind == statistics.name:
+                    statistics.absorb(rest, value)

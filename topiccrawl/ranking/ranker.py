@@ -1,4 +1,4 @@
-"""Ranks waiting links by the score expected of them, and learns from every page that is fetched."""
+"""Ranks waiting links by their expected score, and learns from every fetched page."""
 
 from collections.abc import Mapping, Sequence
 
@@ -35,8 +35,8 @@ class Ranker:
 
     def __init__(self, topic: Topic, threshold: float) -> None:
         self._threshold = threshold or 0.5  # keeping every page does not put every page on topic
-        self._experience = LinkStatistics()
-        self._reader = EvidenceReader(topic, self._experience)
+        self._link_statistics = LinkStatistics()
+        self._reader = EvidenceReader(topic, self._link_statistics)
         self._learner = Learner(LINK_PRIOR | HOST_PRIOR)
         self._when_lost = np.array([WHEN_LOST.get(name, 0.0) for name in LINK_PRIOR | HOST_PRIOR])
         self._hubs: dict[int, Records] = {}  # dull pages by their slot, until a child earns them credit
@@ -48,17 +48,19 @@ class Ranker:
 
     def learn(self, url: str, evidence: bytes, page: Page | None, score: float) -> None:
         """Takes in a fetched URL's result: no page and a score of 0 for an error."""
-        experience, host = self._experience, host_of(url)
-        record, slot = self._reader.unpack([url], [evidence]), experience.slots([url])
+        link_statistics, host = self._link_statistics, host_of(url)
+        record, slot = self._reader.unpack([url], [evidence]), link_statistics.slots([url])
         terms = self._terms(page) if page else NO_TERMS
         score = self._worth(score, terms)
         if record["in_links"][0]:
-            features = np.append(self._features(record), experience.host_features(host))
+            features = np.append(self._features(record), link_statistics.host_features(host))
             self._learner.add(features, score)
-        experience.add_page(host, score)
-        experience.groups.add(np.concatenate((slot, record["homes"][0], sibling_slots(record, experience))), score)
-        experience.anchors.add(record["terms"][0], score)
-        experience.words.add(terms, score)
+        link_statistics.add_page(host, score)
+        link_statistics.groups.add(
+            np.concatenate((slot, record["homes"][0], sibling_slots(record, link_statistics))), score
+        )
+        link_statistics.anchors.add(record["terms"][0], score)
+        link_statistics.words.add(terms, score)
         self._credit_hub(record, int(slot[0]), score)
         self._lost += -FOUND * self._lost if score >= self._threshold else LOSING * (1 - self._lost)
         self._pages += 1
@@ -92,8 +94,8 @@ class Ranker:
         """The bonuses that have changed since the last call. A host never reported has 0."""
         mean_weight, tried_weight = self._weights[len(LINK_PRIOR) :].tolist()
         changed = {}
-        for host in self._experience.take_changed_hosts(everyone=self._refitted):
-            lift, tried = self._experience.host_features(host)
+        for host in self._link_statistics.take_changed_hosts(everyone=self._refitted):
+            lift, tried = self._link_statistics.host_features(host)
             bonus = mean_weight * lift + tried_weight * tried
             if abs(bonus - self._bonuses.get(host, np.inf)) >= LEAST_BONUS_CHANGE:
                 changed[host] = self._bonuses[host] = bonus
@@ -104,19 +106,19 @@ class Ranker:
 
     def drain(self) -> dict[str, float]:
         """What has been learned since the last call, as increments of named counters."""
-        return self._experience.drain() | self._learner.drain()
+        return self._link_statistics.drain() | self._learner.drain()
 
     def absorb(self, counters: Mapping[str, float]) -> None:
         """Adds stored totals, or another worker's increments."""
         for key, value in counters.items():
-            self._experience.absorb(key, value)
+            self._link_statistics.absorb(key, value)
             self._learner.absorb(key, value)
         self._fit()
 
     def _worth(self, score: float, terms: Slots) -> float:
         """A page without the keywords is still a good sign if its words are those of on-topic pages."""
         if len(terms):
-            lift = float(self._experience.words.lift(terms, self._experience.usual, DOUBT).mean())
+            lift = float(self._link_statistics.words.lift(terms, self._link_statistics.usual, DOUBT).mean())
             score += (1 - score) * min(max(LIKENESS * lift, 0.0), 1.0)
         return float(score**TRACE_POWER)
 
@@ -127,17 +129,17 @@ class Ranker:
             if len(self._hubs) > REMEMBERED_HUBS:
                 del self._hubs[next(iter(self._hubs))]
         elif (hub := self._hubs.pop(int(record["parent"][0]), None)) is not None:
-            self._experience.groups.add(hub["homes"][0][1:], worth)
-            self._experience.anchors.add(hub["terms"][0], worth)
+            self._link_statistics.groups.add(hub["homes"][0][1:], worth)
+            self._link_statistics.anchors.add(hub["terms"][0], worth)
 
     def _fit(self) -> None:
         self._weights = self._learner.fit() + self._lost * self._when_lost
         self._refitted = True
 
     def _features(self, records: Records) -> Floats:
-        return link_features(records, self._experience)
+        return link_features(records, self._link_statistics)
 
     def _terms(self, page: Page) -> Slots:
         start = f"{page.title}\n{judged_text(page)}".encode(errors="replace")[:LEARNED_BYTES]
         _, hashes = hash_terms(code_points(normalize(start.decode(errors="ignore"))))
-        return self._experience.words.slots(hashes)
+        return self._link_statistics.words.slots(hashes)

@@ -1,1 +1,1 @@
-"""The topic, the page scorers and the ranking of links."""
+"""The topic, and the scorers that decide which pages are kept."""

@@ -1,4 +1,4 @@
-"""The textbook page scorer: cosines to the topic vector."""
+"""The textbook page scorer: cosine similarity to the topic vector."""
 
 import math
 from collections import Counter
@@ -14,7 +14,7 @@ RELEVANT = 2
 
 
 class ClassicScorer:
-    """A = 4B + C, for the title's cosine B and the body's cosine C. A of 0, 2 and 5 score 0, 0.5 and 1."""
+    """Computes A = 4B + C from the title's cosine B and the body's cosine C. A = 0, 2 and 5 score 0, 0.5 and 1."""
 
     def __init__(self, topic: Topic) -> None:
         self._topic = topic
@@ -29,11 +29,14 @@ class ClassicScorer:
         return Verdict(min(1.0, 0.5 + (total - RELEVANT) / span / 2), terms)
 
     def _cosine(self, text: str) -> tuple[float, Counter[int]]:
-        """The text's vector counts each of the topic's terms, and each content word that stands between them."""
+        """Returns the text's cosine to the topic, and the number of matches of each term.
+
+        The text's vector counts the topic's terms, and the content words outside their matches.
+        """
         text = normalize(text)
         terms: Counter[int] = Counter()
         between, done = [], 0
-        for number, start, end in sorted(self._topic.matcher.find(text), key=lambda hit: hit[1]):
+        for number, start, end in sorted(self._topic.matcher.find(text), key=lambda match: match[1]):
             terms[number] += 1
             between.append(text[done:start])
             done = max(done, end)

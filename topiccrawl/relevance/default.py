@@ -1,4 +1,4 @@
-"""The default page scorer: how dense and how varied the keywords are, and where they stand."""
+"""The default page scorer. It uses the density, the variety and the positions of the keywords."""
 
 import math
 from collections import Counter
@@ -8,12 +8,12 @@ from topiccrawl.relevance.topic import Topic
 from topiccrawl.relevance.vocabulary import judged_text
 from topiccrawl.text.normalize import normalize
 
-BYTES_A_WORD = 6  # in UTF-8, about right for an English word with its space and for two Han characters
-PADDING_WORDS = 100  # added to every text, so that one mention in a short one is no flood
+BYTES_PER_WORD = 6  # in UTF-8, about right for an English word with its space and for two Han characters
+PADDING_WORDS = 100  # added to every text's length, so that one match in a short text is not a high density
 LEAD_WORDS = 60  # a text names its subject at the start
-IN_TITLE, IN_LEAD, IN_SECTION = 16, 3, 3  # worth so many mentions in a thousand words
-ENOUGH = 2.85  # the strength that scores 0.5, for a topic of one keyword
-BREADTH_POWER = 0.15  # more keywords meet more chance mentions, so the bar rises with them, slowly
+IN_TITLE, IN_LEAD, IN_SECTION = 16, 3, 3  # a match there counts like this many matches per thousand words
+MIDPOINT = 2.85  # the strength that scores 0.5, for a topic of one keyword
+BREADTH_POWER = 0.15  # more keywords give more matches by chance, so the midpoint rises slowly with their number
 
 
 class DefaultScorer:
@@ -21,15 +21,15 @@ class DefaultScorer:
 
     def __init__(self, topic: Topic) -> None:
         self._topic = topic
-        self._enough = ENOUGH * sum(share for share in topic.shares if share > 0) ** BREADTH_POWER
+        self._midpoint = MIDPOINT * sum(share for share in topic.shares if share > 0) ** BREADTH_POWER
 
     def score(self, page: Page) -> Verdict:
         topic, text = self._topic, normalize(judged_text(page))
-        words = len(text.encode()) / BYTES_A_WORD
+        words = len(text.encode()) / BYTES_PER_WORD
         lead_end = len(text) * LEAD_WORDS / max(words, 1)
-        hits = topic.matcher.find(text)
-        in_text = Counter(number for number, _, _ in hits)
-        in_lead = {number for number, start, _ in hits if start < lead_end}
+        matches = topic.matcher.find(text)
+        in_text = Counter(number for number, _, _ in matches)
+        in_lead = {number for number, start, _ in matches if start < lead_end}
         in_title = Counter(number for number, _, _ in topic.matcher.find(normalize(page.title)))
         terms = in_text + in_title
         strength = 0.0
@@ -37,10 +37,11 @@ class DefaultScorer:
             density = 1000 * in_text[number] / (words + PADDING_WORDS)
             density += IN_TITLE * (number in in_title) + IN_LEAD * (number in in_lead)
             strength += topic.shares[number] * math.sqrt(density)
-        if strength > 0 and (filed := self._best_keyword(page.section)) is not None:  # alone, it proves nothing
-            strength += topic.shares[filed] * math.sqrt(IN_SECTION)
-            terms[filed] += 1
-        odds = (max(strength, 0.0) / self._enough) ** 2
+        # A keyword in the section counts only if the title or the text also supports the topic.
+        if strength > 0 and (in_section := self._best_keyword(page.section)) is not None:
+            strength += topic.shares[in_section] * math.sqrt(IN_SECTION)
+            terms[in_section] += 1
+        odds = (max(strength, 0.0) / self._midpoint) ** 2
         return Verdict(odds / (1 + odds), {topic.names[number]: count for number, count in terms.most_common()})
 
     def _best_keyword(self, text: str) -> int | None:

@@ -1,4 +1,4 @@
-"""A topic drawn from example pages or seeds."""
+"""Infers a topic from example pages or seeds."""
 
 import math
 from collections import Counter, defaultdict
@@ -14,28 +14,29 @@ from topiccrawl.text.tokens import stem
 from topiccrawl.text.words import parts_of_speech, rarity
 
 MOST_TERMS = 10
-LEAST_WEIGHT = 0.2  # of the best term's
-EXAMPLE_WEIGHT = 0.6  # of the heaviest keyword's: what the user typed counts for more than what is guessed
-MOST_CHARACTERS = 20_000  # of each page, since jieba is slow
-TITLE_MENTIONS = 2  # a word of the title counts as so many in the text
-TITLE_FACTOR = 1.5  # and raises the word's weight
-REPEAT_POWER = 0.6  # the tenth mention says less than the second
-USUAL_RARITY = 7.0  # for words that jieba has no figure for, which include all English ones
-MOST_RARITY = 9.0  # rarer words are mostly names, which say less of a subject than their rarity suggests
+LEAST_WEIGHT = 0.2  # as a share of the best term's weight
+EXAMPLE_WEIGHT = 0.6  # as a share of the highest keyword weight: typed keywords count more than inferred terms
+MOST_CHARACTERS = 20_000  # per page, because jieba is slow
+TITLE_MENTIONS = 2  # a word in the title counts as this many mentions in the text
+TITLE_FACTOR = 1.5  # multiplies the weight of a word that is in the title
+REPEAT_POWER = 0.6  # each further mention of a word adds less weight
+USUAL_RARITY = 7.0  # for words that are not in jieba's table, which includes all English words
+MOST_RARITY = 9.0  # rarer words are mostly names, which say less about a subject than their rarity suggests
 TAG_WEIGHTS = {"n": 1.0, "nz": 1.0, "vn": 0.9, "l": 0.8, "j": 0.8, "nt": 0.7, "nr": 0.7, "ns": 0.5, "v": 0.5}
 GUESSED_WORD_WEIGHT = 0.7  # a Chinese word that is not in the dictionary
 OTHER_TAG_WEIGHT = 0.2  # adverbs, numerals, pronouns and the like
 HEADLINE_BYTES = 27  # nine Han characters, or five English words
 MANY_LINKS = 30
-GENERAL_SHARE = 0.2  # a list of many links is general if its terms are in fewer of them than this
+GENERAL_SHARE = 0.2  # a long list is general if a smaller share of its anchors contains the inferred terms
 
 
 def infer_topic(
     keywords: dict[str, float], exclude: dict[str, float], examples: Sequence[Page], seeds: Sequence[Page]
 ) -> tuple[Topic, str | None]:
-    """The topic, and advice for the user if there is any.
+    """Returns the topic, and advice for the user or None.
 
-    The examples' terms join the keywords. The seeds' terms count only when there is nothing else to go by.
+    Terms from the examples are added to the keywords. The seeds are used only if there are no keywords and no readable
+    examples.
     """
     pages = _readable(examples) or ([] if keywords else _readable(seeds))
     given = Matcher([*keywords, *exclude])
@@ -44,12 +45,14 @@ def infer_topic(
     if keywords:
         return Topic(keywords | terms, exclude, inferred=bool(terms)), None
     if not terms:
-        raise CrawlError("No topic can be inferred: the seeds and examples hold no telling words. Give keywords.")
+        raise CrawlError(
+            "No topic can be inferred: the seeds and examples contain no distinctive words. Give keywords."
+        )
     topic = Topic(terms, exclude, inferred=True)
     if all(_is_general(page, topic) for page in pages):
         return topic, (
             f"{pages[0].url} looks like a general home page, so the inferred topic is a poor guess. "
-            "Give keywords, or start from an article or a section on your subject."
+            "Give keywords, or start from an article or a list of articles on your subject."
         )
     return topic, None
 
@@ -58,20 +61,23 @@ def _readable(pages: Sequence[Page]) -> list[Page]:
     return [page for page in pages if page.kind in (Kind.DOCUMENT, Kind.LIST)]
 
 
-def _telling_text(page: Page) -> str:
-    """Of a list with many headlines, only those: its short anchors name the site and its other sections."""
+def _subject_text(page: Page) -> str:
+    """Returns the text to infer terms from.
+
+    For a list with many headlines, that is only the headlines: its short anchors name the site and other parts of it.
+    """
     text = judged_text(page)
     headlines = [line for line in text.splitlines() if len(line.encode(errors="replace")) >= HEADLINE_BYTES]
     return "\n".join(headlines) if page.kind is Kind.LIST and len(headlines) >= MANY_LINKS else text
 
 
 def _weighted_terms(pages: Sequence[Page]) -> list[tuple[str, float]]:
-    """Best first: words that are frequent on the pages, shared between them, and rare in the language."""
+    """Returns weighted words, best first. A good word is frequent, on many of the pages, and rare in the language."""
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     shares: dict[str, list[float]] = defaultdict(list)
     for page in pages:
         title = content_words(normalize(page.title))
-        words = title * TITLE_MENTIONS + content_words(normalize(_telling_text(page)[:MOST_CHARACTERS]))
+        words = title * TITLE_MENTIONS + content_words(normalize(_subject_text(page)[:MOST_CHARACTERS]))
         for word in words:
             spellings[stem(word)][word] += 1
         counts = Counter(map(stem, words))
@@ -91,7 +97,10 @@ def _weighted_terms(pages: Sequence[Page]) -> list[tuple[str, float]]:
 
 
 def _best(candidates: Iterable[tuple[str, float]], top_weight: float) -> dict[str, float]:
-    """The best terms, scaled. A Chinese word that holds another is left out: the shorter one finds both."""
+    """Returns the best terms, with scaled weights.
+
+    A Chinese word that contains a term already chosen is left out, because the shorter term matches both.
+    """
     terms: dict[str, float] = {}
     for term, weight in candidates:
         best = max(terms.values(), default=weight)
@@ -103,7 +112,7 @@ def _best(candidates: Iterable[tuple[str, float]], top_weight: float) -> dict[st
 
 
 def _is_general(page: Page, topic: Topic) -> bool:
-    anchors = _telling_text(page).splitlines()
+    anchors = _subject_text(page).splitlines()
     if page.kind is not Kind.LIST or len(anchors) < MANY_LINKS:
         return False
     return sum(topic.weigh(anchor) > 0 for anchor in anchors) < GENERAL_SHARE * len(anchors)

@@ -1,4 +1,4 @@
-"""What a crawl is looking for."""
+"""The topic: what a crawl is looking for."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -25,13 +25,13 @@ class Topic:
         return cls(**json.loads(stored))
 
     def weigh(self, text: str) -> float:
-        """The summed weight of the different keywords in a sentence."""
+        """Returns the total weight of the keywords in a text. Each keyword counts once."""
         found = {number for number, _, _ in self.matcher.find(normalize(text))}
         return sum((self.weights[number] for number in found if number < len(self.keywords)), 0.0)
 
     @cached_property
     def matcher(self) -> Matcher:
-        """Numbers the terms as `names` and `weights` do: the keywords, then the excluded terms."""
+        """Matches all terms. They are numbered as in `names` and `weights`: keywords first, then excluded terms."""
         return Matcher([*self.keywords, *self.exclude])
 
     @cached_property
@@ -40,12 +40,12 @@ class Topic:
 
     @cached_property
     def weights(self) -> list[float]:
-        """Negative for the excluded terms."""
+        """The weight of each term. Excluded terms have negative weights."""
         return [*self.keywords.values(), *(-weight for weight in self.exclude.values())]
 
     @cached_property
     def shares(self) -> list[float]:
-        """The weights, with the heaviest keyword's as 1. Those of excluded terms stay as they are."""
+        """The weights, scaled so that the highest keyword weight is 1. Those of excluded terms are not scaled."""
         heaviest = max(self.keywords.values())
         return [weight / heaviest if weight > 0 else weight for weight in self.weights]
 

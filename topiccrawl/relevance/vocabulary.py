@@ -1,4 +1,4 @@
-"""The words of a page that can tell its subject."""
+"""Selects the text and the words that show the subject of a page."""
 
 from functools import cache
 from importlib.resources import files
@@ -7,13 +7,16 @@ from topiccrawl.records import TITLE_ANCHOR_BYTES, Kind, Page, Place
 from topiccrawl.text.tokens import stem
 from topiccrawl.text.words import segment
 
-MOST_CHARACTERS = 50_000  # of one page: more costs time and does not change what it is about
-FEWEST_LINKS = 8  # a list with fewer outside its menus is mostly menu: its rows may come by script
-FEWEST_HEADLINES = 3  # unless so many of them are as long as titles: then they are its rows
+MOST_CHARACTERS = 50_000  # per page: more text takes longer and does not change the subject
+FEWEST_LINKS = 8  # a list with fewer links outside its menus is mostly menu; a script may load its rows
+FEWEST_HEADLINES = 3  # but if this many of those links are as long as titles, they are the list's rows
 
 
 def judged_text(page: Page) -> str:
-    """A document's main text, or a list's anchors: those outside its navigation, unless it has no rows."""
+    """Returns the text to score: a document's main text, or a list's anchors.
+
+    A list's navigation anchors are included only if it has no rows.
+    """
     if page.kind is not Kind.LIST:
         return page.text[:MOST_CHARACTERS]
     links = [link for link in page.links if link.place is not Place.NAVIGATION]
@@ -24,7 +27,7 @@ def judged_text(page: Page) -> str:
 
 
 def content_words(normalized: str) -> list[str]:
-    """The words of a text, without single characters, numbers and words that any page might hold."""
+    """Returns the words of a text, without single characters, numbers and stop words."""
     common = _common_stems()
     return [word for word in segment(normalized) if len(word) > 1 and not word.isdigit() and stem(word) not in common]
 

@@ -1,1 +1,1 @@
-"""Normalising, segmenting and matching text, in Chinese and English alike."""
+"""Normalises, segments and matches Chinese and English text."""

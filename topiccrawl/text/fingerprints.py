@@ -1,4 +1,4 @@
-"""Stable numbers for pieces of text. They are stored, so the function never changes."""
+"""Stable hashes of text. They are stored, so the hash function must never change."""
 
 from hashlib import blake2b
 

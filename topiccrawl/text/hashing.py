@@ -1,9 +1,9 @@
-"""A text's terms as numbers, with no dictionary and no loop over the text in Python."""
+"""Hashes the terms of a text with NumPy. It needs no dictionary, and no Python loop over the text."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-WORD_LETTERS = 6  # a word is known by its start, which is most of what a stemmer does
+WORD_LETTERS = 6  # only the first letters of a word are hashed, which approximates stemming
 
 _FIRST_UNSPACED, _LAST_UNSPACED = 0x3041, 0xD7A3  # kana, Han and Hangul
 _IS_LETTER = np.array([chr(code).isalpha() for code in range(0x2000)] + [False])

@@ -1,4 +1,4 @@
-"""Keywords as people type them."""
+"""Parses the keywords that a user types."""
 
 import math
 import re
@@ -16,7 +16,7 @@ _WRAPPING = " \"'“”‘’「」\ufeff\u200b"
 
 
 def parse_keywords(typed: str) -> dict[str, float]:
-    """Each keyword as typed, with its weight: `电池^2, solid state` gives {"电池": 2.0, "solid state": 1.0}."""
+    """Returns each keyword with its weight: `电池^2, solid state` gives {"电池": 2.0, "solid state": 1.0}."""
     keywords: dict[str, float] = {}
     for part in _SEPARATOR.split(typed):
         for entry in _split_between_han(part):
@@ -27,7 +27,7 @@ def parse_keywords(typed: str) -> dict[str, float]:
             elif weight:
                 raise ValueError(f"the weight in {entry!r} follows no keyword; write it as in battery^2")
     if not keywords:
-        raise ValueError("no keyword holds a letter or a digit; give words separated by commas")
+        raise ValueError("no keyword contains a letter or a digit; give words separated by commas")
     return keywords
 
 

@@ -1,4 +1,4 @@
-"""Finding a set of terms in a text, in one pass."""
+"""Finds the matches of a set of terms in a text, in one pass."""
 
 import re
 from collections.abc import Iterable
@@ -12,13 +12,13 @@ from topiccrawl.text.tokens import LETTER, SIGNS, TOKEN, UNSPACED, stem
 
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _PIECE = re.compile(f"{_UNSPACED_RUN.pattern}|{TOKEN.pattern}")
-_GAP = r"[ \t\-‐‑–_/·]{0,3}"  # what may stand between the words of a phrase
+_GAP = r"[ \t\-‐‑–_/·]{0,3}"  # the characters allowed between the words of a phrase
 
 
 class _Term(NamedTuple):
-    head: str  # every occurrence starts with this
+    head: str  # every match starts with this
     pattern: re.Pattern[str] | None  # None if the head is the whole term
-    stems: tuple[str, ...]  # of the pattern's groups
+    stems: tuple[str, ...]  # the stem that each group of the pattern must have
 
 
 class Matcher:
@@ -30,7 +30,7 @@ class Matcher:
         self._heads = AhoCorasick([term.head for _, term in self._terms])
 
     def find(self, normalized: str) -> list[tuple[int, int, int]]:
-        """The term's number, the start and the end of each occurrence in a normalised text."""
+        """Returns the term number, the start and the end of each match in a normalised text."""
         found = []
         for index, start, end in self._heads.find_matches_as_indexes(normalized, overlapping=True):
             number, (_, pattern, stems) = self._terms[index]
@@ -66,6 +66,6 @@ def _compile(term: str) -> _Term | None:
 
 
 def _shared_start(word: str) -> str:
-    """What all forms of the word start with: `batter` for `battery`, `hop` for `hope`."""
+    """Returns the prefix that all forms of the word share: `batter` for `battery`, `hop` for `hope`."""
     shared = commonprefix([word, stem(word)]) or word[0]
     return shared[:-1] if len(shared) > 2 and shared[-1] in "eiy" else shared

@@ -1,4 +1,4 @@
-"""Tokens that need no dictionary: each Han character, and the stem of each word."""
+"""Tokenises without a dictionary: a token is one Han character, or the stem of one word."""
 
 import re
 import threading

@@ -1,4 +1,4 @@
-"""The words of a text. Chinese is split by jieba."""
+"""Splits a text into words. Chinese is segmented by jieba."""
 
 import re
 import threading
@@ -16,7 +16,7 @@ _loading = threading.Lock()
 
 
 def segment(normalized: str) -> list[str]:
-    """The words of a normalised text, in order. jieba loads, in about a second, when Chinese is first met."""
+    """Returns the words of a normalised text, in order. The first Chinese text loads jieba, in about a second."""
     words: list[str] = []
     for run in _RUN.finditer(normalized):
         if run[1]:
@@ -42,17 +42,17 @@ def _segmenter() -> Any:
 
 
 def rarity(words: Collection[str]) -> dict[str, float]:
-    """The inverse document frequency, from 0 to about 14, of those Chinese words that jieba lists one for."""
+    """Returns the inverse document frequency, from 0 to about 14, of each Chinese word that is in jieba's table."""
     return {word: float(value) for word, value, *_ in _entries("analyse/idf.txt", words)}
 
 
 def parts_of_speech(words: Collection[str]) -> dict[str, str]:
-    """The tags, such as `n` for a noun, of those Chinese words that are in jieba's dictionary."""
+    """Returns the part-of-speech tag, such as `n` for a noun, of each Chinese word that is in jieba's dictionary."""
     return {word: tag for word, _, tag in _entries("dict.txt", words)}
 
 
 def _entries(name: str, words: Collection[str]) -> Iterator[list[str]]:
-    """Streams one of jieba's tables: they are large, and needed once."""
+    """Yields the rows for these words from one of jieba's tables. It streams, as a table is large and used once."""
     if wanted := {word for word in words if has_han(word)}:
         _segmenter()
         with files("jieba").joinpath(name).open(encoding="utf-8") as lines:

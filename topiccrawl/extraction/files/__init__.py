@@ -1,1 +1,1 @@
-"""From an attachment to its title and text."""
+"""Extracts the title and text of attachments."""

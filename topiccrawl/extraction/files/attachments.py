@@ -1,4 +1,4 @@
-"""The text of PDF and DOCX files. Their parsers can hang or crash, so this runs in a worker process."""
+"""Extracts the text of PDF and DOCX files. Their parsers can hang or crash, so this runs in the process pool."""
 
 import io
 import re
@@ -15,11 +15,11 @@ from topiccrawl.extraction.language import language_of
 from topiccrawl.records import Article, Reason
 
 MAX_PDF_PAGES = 1_000
-MAX_UNPACKED = 100_000_000  # bytes of a DOCX file's parts
-_SCANNED = 10  # characters a page: a scan may still carry a stamp or page numbers
-_FULL_LINE = 0.8  # of the usual width: a line this long was wrapped, and its paragraph goes on
+MAX_UNPACKED = 100_000_000  # bytes: the total size of a DOCX file after decompression
+_MIN_TEXT_PER_PAGE = 10  # characters per page: a scanned file may still have a stamp or page numbers as text
+_FULL_LINE = 0.8  # share of the usual line width: a line this long was wrapped, so its paragraph continues
 _DATE_LINE = 24  # characters
-_EDGE = 4  # lines at each end where a notice gives its date
+_EDGE_LINES = 4  # lines at the start and at the end of a file that are searched for a date
 
 _FILE_NAME = re.compile(r"\.(?:pdf|docx?|wps|rtf|txt|indd|dvi|tex)\W{0,2}$", re.IGNORECASE)
 _NO_TITLE = re.compile(
@@ -30,7 +30,7 @@ _NO_TITLE = re.compile(
 
 
 def read_pdf(body: bytes, anchor: str) -> Article:
-    """Raises UnreadableError for a scanned, encrypted, broken or oversized file."""
+    """Extracts the article of a PDF. Raises UnreadableError for a scanned, encrypted, broken or oversized file."""
     import pypdfium2 as pdfium
 
     try:
@@ -45,13 +45,13 @@ def read_pdf(body: bytes, anchor: str) -> Article:
         raise UnreadableError(Reason.BROKEN, "the PDF is broken") from None
     # PDFium marks the hyphen of a word that is split over two lines with a control character.
     lines = [tidy(line) for page in pages for line in re.sub("[\x02\ufffe]", "", page).splitlines()]
-    if sum(map(len, lines)) < _SCANNED * len(pages):
+    if sum(map(len, lines)) < _MIN_TEXT_PER_PAGE * len(pages):
         raise UnreadableError(Reason.SCANNED, "the PDF has no text, so it seems to be scanned")
     return _article(title, anchor, _paragraphs([line for line in lines if line and not line.strip("-— ").isdigit()]))
 
 
 def read_docx(body: bytes, anchor: str) -> Article:
-    """Raises UnreadableError for an encrypted, broken, empty or oversized file."""
+    """Extracts the article of a DOCX file. Raises UnreadableError if it is encrypted, broken, empty or oversized."""
     import docx
 
     if body.startswith(OFFICE):
@@ -69,10 +69,10 @@ def read_docx(body: bytes, anchor: str) -> Article:
 
 
 def _docx_lines(container: Any) -> Iterator[str]:
-    """Paragraphs and table rows, in order."""
+    """Yields the paragraphs and table rows, in order."""
     for block in container.iter_inner_content():
         if hasattr(block, "rows"):
-            # A merged cell comes once for each column that it spans.
+            # python-docx repeats a merged cell once for each column that it spans.
             yield from (" ".join(dict.fromkeys(cell.text for cell in row.cells)) for row in block.rows)
         else:
             yield block.text
@@ -97,6 +97,8 @@ def _article(stated_title: str, anchor: str, paragraphs: Iterable[str]) -> Artic
         raise UnreadableError(Reason.NO_TEXT, "the file has no text")
     titles = ("" if _FILE_NAME.search(stated_title) else tidy(stated_title), _FILE_NAME.sub("", anchor))
     title = next((title for title in titles if not _NO_TITLE.fullmatch(title[:MAX_TITLE])), lines[0])
-    dates = (parse_date(line) for line in [*lines[:_EDGE], *lines[-_EDGE:]] if len(line) <= _DATE_LINE)
+    dates = (parse_date(line) for line in [*lines[:_EDGE_LINES], *lines[-_EDGE_LINES:]] if len(line) <= _DATE_LINE)
     text = "\n".join(lines)
-    return Article(title[:MAX_TITLE], text, next(filter(None, dates), None), language_of(text))
+    return Article(
+        title=title[:MAX_TITLE], text=text, published=next(filter(None, dates), None), language=language_of(text)
+    )

@@ -1,1 +1,1 @@
-"""From a web page to its links, headline and body."""
+"""Extracts the links, headline and body of a web page."""

@@ -1,10 +1,10 @@
-"""The careful reading that only kept pages get."""
+"""Article extraction: the clean body and the metadata of a page. Only kept pages need it."""
 
 import re
 
 from topiccrawl.extraction.dates import byline, find_date
 from topiccrawl.extraction.html.body import main_lines
-from topiccrawl.extraction.html.boilerplate import without_clutter
+from topiccrawl.extraction.html.boilerplate import without_boilerplate
 from topiccrawl.extraction.html.layout import tidy
 from topiccrawl.extraction.html.markup import Markup
 from topiccrawl.extraction.html.threads import thread_lines
@@ -19,16 +19,16 @@ _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?![a-z])")
 
 
 def read_article(page: Page, markup: Markup) -> Article:
-    """The clean body and stated facts of a page that `read_page` has accepted."""
+    """Extracts the body, date, language, author and source of a page that `read_page` has parsed."""
     is_list = page.kind is Kind.LIST
-    lines = without_clutter(thread_lines(markup) or main_lines(markup.layout, markup.span, page.title))
+    lines = without_boilerplate(thread_lines(markup) or main_lines(markup.layout, markup.span, page.title))
     if not lines:
-        lines = [line for line in markup.layout.lines if not line.furniture] or markup.layout.lines
+        lines = [line for line in markup.layout.lines if not line.boilerplate] or markup.layout.lines
     text = "\n".join(line.text for line in lines)
     ending = markup.layout.lines[max(0, markup.span.stop - 3) : markup.span.stop + 2]
     bylines = [] if is_list else [*byline(markup), *(line.text for line in ending if len(line.text) < 60)]
-    source = _credit(_SOURCE, bylines) or _stated(markup, "contentsource", "source", "mediaid")
-    author = _credit(_AUTHOR, bylines) or _stated(markup, "author", "article:author")
+    source = _credit(_SOURCE, bylines) or _meta_value(markup, "contentsource", "source", "mediaid")
+    author = _credit(_AUTHOR, bylines) or _meta_value(markup, "author", "article:author")
     return Article(
         title=page.title,
         text=text,
@@ -43,13 +43,13 @@ def _credit(pattern: re.Pattern[str], lines: list[str]) -> str | None:
     return next(((match[1] or match[2]).strip() for line in lines if (match := pattern.search(line))), None)
 
 
-def _stated(markup: Markup, *names: str) -> str | None:
+def _meta_value(markup: Markup, *names: str) -> str | None:
     values = (tidy(markup.meta.get(name, "")) for name in names)
     return next((value for value in values if 1 < len(value) <= 80 and "//" not in value and not value.isdigit()), None)
 
 
 def _language(markup: Markup, text: str) -> str | None:
-    """The text has the first word, since templates often declare a language that their pages are not in."""
+    """Prefers the language detected in the text, because site templates often declare the wrong one."""
     if language := language_of(text):
         return language
     declared = (markup.tree.root and markup.tree.root.attributes.get("lang")) or markup.meta.get("content-language", "")

@@ -1,4 +1,4 @@
-"""Which lines of a page are its main text."""
+"""Finds the lines of a page that are its main text."""
 
 import re
 from collections.abc import Iterator
@@ -8,18 +8,19 @@ from topiccrawl.extraction.html.layout import Box, Layout, Line
 from topiccrawl.records import TITLE_ANCHOR_BYTES
 
 SENTENCE_MARK = re.compile(r"[。！？，；]|[.!?,;][\"”’)]?(?:\s|$)")
-_LINE_COST = 15  # bytes: labels, dates and buttons count against a box, and sentences for it
-_TIGHTER_SHARE = 0.85  # an inner box with this much of the best box's worth is the article without its trimmings
+# Bytes subtracted per line, so that labels, dates and buttons lower a box's score and sentences raise it.
+_LINE_COST = 15
+_TIGHTER_SHARE = 0.85  # an inner box with this share of the best score is the article without the boilerplate around it
 _BODY_NAME = re.compile(r"(?:article|entry|post|story|news|blog)[-_]{0,2}(?:body|content|text)", re.IGNORECASE)
 _BODY_REACH = 20  # lines of byline and buttons between a headline and its text
-_DECLARED_SHARE = 0.5  # a box that calls itself the body needs less
-_SCRAP_SHARE = 0.4  # with less of the declared body, a box is one passage of the article
-_SMALL_PRINT = 600  # bytes: a notice or a site's blurb is seldom longer
+_DECLARED_SHARE = 0.5  # a smaller share is enough for a box that is named as the article body
+_FRAGMENT_SHARE = 0.4  # a box with a smaller share of the declared body is only one passage of the article
+_SMALL_PRINT = 600  # bytes: a notice or a site's description is rarely longer
 _FOOTER = re.compile(r"©|Copyright\W{0,3}\d|All [Rr]ights [Rr]eserved|版权所有|版權所有|ICP[备证備]|公网安备")
 
 
-def is_linkish(line: Line) -> bool:
-    """Whether the line is there for its anchors, unlike a sentence that has many."""
+def is_mostly_links(line: Line) -> bool:
+    """Whether the line is mostly anchor text. A sentence that contains many links does not count."""
     if line.linked * 2 <= line.size:
         return False
     return line.linked > 0.8 * line.size or line.size - line.linked < 40 or not SENTENCE_MARK.search(line.text)
@@ -33,10 +34,10 @@ def _is_footer(line: Line) -> bool:
     return line.size < 400 and bool(_FOOTER.search(line.text))
 
 
-def _worth(line: Line) -> float:
-    if line.furniture:
+def _line_score(line: Line) -> float:
+    if line.boilerplate:
         return -min(line.size, 60) / 2
-    if (line.linked and is_linkish(line)) or (line.size > 24 and _is_footer(line)):
+    if (line.linked and is_mostly_links(line)) or (line.size > 24 and _is_footer(line)):
         return -_LINE_COST - line.size / 2
     if is_prose(line):
         return line.size - line.linked - _LINE_COST
@@ -47,29 +48,29 @@ def _worth(line: Line) -> float:
     )
 
 
-def _worths(lines: list[Line], headline: int | None) -> Iterator[float]:
-    """Text above the headline, or far below it, and teasers under linked titles count for less."""
+def _line_scores(lines: list[Line], headline: int | None) -> Iterator[float]:
+    """Yields each line's score. It is lower above the headline, far below it, and for a teaser under a linked title."""
     trust, after_title = 1.0, False
     for number, line in enumerate(lines):
-        worth = _worth(line)
-        if worth > 0:
+        score = _line_score(line)
+        if score > 0:
             if headline is not None and number <= headline:
-                worth *= 0.2
-            worth *= trust * (0.4 if after_title and line.size < 500 else 1)
-        after_title = line.linked >= TITLE_ANCHOR_BYTES and is_linkish(line)
-        if after_title and headline is not None and number > headline and not line.furniture:
+                score *= 0.2
+            score *= trust * (0.4 if after_title and line.size < 500 else 1)
+        after_title = line.linked >= TITLE_ANCHOR_BYTES and is_mostly_links(line)
+        if after_title and headline is not None and number > headline and not line.boilerplate:
             trust = max(0.2, trust * 0.95)
-        yield worth
+        yield score
 
 
 def main_range(layout: Layout, headline: int | None) -> range:
-    """The lines of the box in which prose most outweighs anchors and labels."""
-    totals = [0.0, *accumulate(_worths(layout.lines, headline))]
-    worths = [totals[box.end] - totals[box.start] for box in layout.boxes]
-    if not worths:
+    """Returns the lines of the box with the best score: the most prose, and the fewest anchors and labels."""
+    totals = [0.0, *accumulate(_line_scores(layout.lines, headline))]
+    scores = [totals[box.end] - totals[box.start] for box in layout.boxes]
+    if not scores:
         return range(0)
-    most = max(worths)
-    index = worths.index(most)
+    most = max(scores)
+    index = scores.index(most)
     best = layout.boxes[index]
     declared = None if headline is None else _declared_body(layout, headline)
     if declared and _was_missed(layout.lines, declared, best):
@@ -78,12 +79,12 @@ def main_range(layout: Layout, headline: int | None) -> range:
         return range(len(layout.lines))
     if declared and best.start <= declared.start and _is_unique(layout, declared):
         inner = layout.boxes.index(declared)
-        if inner < index and worths[inner] >= _DECLARED_SHARE * most:
-            index, best, most = inner, declared, worths[inner]
-    for box, worth in zip(reversed(layout.boxes[:index]), reversed(worths[:index]), strict=True):
+        if inner < index and scores[inner] >= _DECLARED_SHARE * most:
+            index, best, most = inner, declared, scores[inner]
+    for box, score in zip(reversed(layout.boxes[:index]), reversed(scores[:index]), strict=True):
         if box.end <= best.start:
             break
-        if worth >= _TIGHTER_SHARE * most and box.end - box.start > 2 and box.tag not in ("ul", "ol", "table"):
+        if score >= _TIGHTER_SHARE * most and box.end - box.start > 2 and box.tag not in ("ul", "ol", "table"):
             best = box
     if best.end - best.start == 1:
         return _with_neighbours(layout.lines, best.start)
@@ -93,34 +94,37 @@ def main_range(layout: Layout, headline: int | None) -> range:
 
 
 def _is_unique(layout: Layout, declared: Box) -> bool:
-    """Some sites cut a body into many boxes of one name, with adverts between them."""
+    """Whether no later box has the same class. Some sites split a body into many such boxes, with adverts between."""
     kind = declared.name.split()[0]
     return not any(box.start >= declared.end and box.name.startswith(kind) for box in layout.boxes)
 
 
 def _declared_body(layout: Layout, headline: int) -> Box | None:
-    """The first box under the headline that calls itself the article's body."""
-    shown = (n for n in range(headline, len(layout.lines)) if not layout.lines[n].furniture)
+    """Returns the first box under the headline whose class, id or `itemprop` names it as the article body."""
+    shown = (n for n in range(headline, len(layout.lines)) if not layout.lines[n].boilerplate)
     reach = next(islice(shown, _BODY_REACH, None), len(layout.lines))
     near = (box for box in layout.boxes if headline <= box.start <= reach and _BODY_NAME.search(box.name))
-    return next((box for box in near if box.end > headline + 1 and _own_size(layout.lines, box)), None)
+    return next((box for box in near if box.end > headline + 1 and _unlinked_size(layout.lines, box)), None)
 
 
-def _own_size(lines: list[Line], box: Box) -> int:
-    return sum(line.size - line.linked for line in lines[box.start : box.end] if not line.furniture)
+def _unlinked_size(lines: list[Line], box: Box) -> int:
+    return sum(line.size - line.linked for line in lines[box.start : box.end] if not line.boilerplate)
 
 
 def _was_missed(lines: list[Line], declared: Box, best: Box) -> bool:
-    """Whether the best prose is a scrap of a body that is mostly links and labels, or small print far from it."""
-    size = _own_size(lines, best)
+    """Whether the declared body should replace the box with the best score.
+
+    It should if that box is a small part of a body that is mostly links and labels, or is small print far from it.
+    """
+    size = _unlinked_size(lines, best)
     if declared.start <= best.start and best.end <= declared.end:
-        return size < _SCRAP_SHARE * _own_size(lines, declared)
+        return size < _FRAGMENT_SHARE * _unlinked_size(lines, declared)
     is_apart = best.end <= declared.start or best.start >= declared.end + _BODY_REACH
-    return is_apart and size < max(_SMALL_PRINT, _own_size(lines, declared))
+    return is_apart and size < max(_SMALL_PRINT, _unlinked_size(lines, declared))
 
 
 def _with_neighbours(lines: list[Line], number: int) -> range:
-    """A lone paragraph and the plain lines next to it, for text that has no box of its own."""
+    """Extends a single paragraph with the paragraphs next to it, for text that has no box of its own."""
     start, end = number, number + 1
     while start and _is_paragraph(lines[start - 1]):
         start -= 1
@@ -130,19 +134,20 @@ def _with_neighbours(lines: list[Line], number: int) -> range:
 
 
 def _is_paragraph(line: Line) -> bool:
-    return not line.furniture and not is_linkish(line) and (line.tag == "p" or is_prose(line))
+    return not line.boilerplate and not is_mostly_links(line) and (line.tag == "p" or is_prose(line))
 
 
 def main_lines(layout: Layout, span: range, title: str) -> list[Line]:
-    """The lines in `span` without furniture, bare links and the headline."""
+    """Returns the lines in `span`, without boilerplate, lines of links and the headline."""
     lines = layout.lines[span.start : span.stop]
     return [
         line
         for line in lines
-        if not (line.furniture or line.text == title or _is_footer(line)) and (not is_linkish(line) or _is_cited(line))
+        if not (line.boilerplate or line.text == title or _is_footer(line))
+        and (not is_mostly_links(line) or _is_cited_url(line))
     ]
 
 
-def _is_cited(line: Line) -> bool:
-    """An address that is spelled out in a paragraph is part of what the writer says."""
+def _is_cited_url(line: Line) -> bool:
+    """Whether the line is a paragraph that shows a URL as text. Such a link is part of the article."""
     return line.tag == "p" and "://" in line.text

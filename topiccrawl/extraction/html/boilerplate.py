@@ -1,10 +1,10 @@
-"""Bylines, disclaimers and appeals that stand among an article's paragraphs."""
+"""Removes the boilerplate between an article's paragraphs: bylines, disclaimers and calls to action."""
 
 import re
 
 from topiccrawl.extraction.dates import parse_date
 from topiccrawl.extraction.html.body import is_prose
-from topiccrawl.extraction.html.layout import MORE_TO_READ, Line
+from topiccrawl.extraction.html.layout import RELATED_HEADING, Line
 
 _CREDIT = re.compile(
     r"\W{0,2}(?:原标题|原標題|(?:文章|本文|图片|资料)?[来來]源|作者"
@@ -37,24 +37,24 @@ _WRITER = re.compile(r"撰?文(?: ?[/|｜丨]| \w{2,4}$)|By [A-Z]\w+ [A-Z]")
 _LONGEST_CREDIT = 100  # characters
 _LONGEST_NOTICE = 250  # characters
 _LONGEST_BYLINE = 60  # characters
-_MAY_REPEAT = ("pre", "li", "tr")  # code, recipes and tables say things twice on purpose
+_MAY_REPEAT = ("pre", "li", "tr")  # code, recipes and tables repeat lines on purpose
 
 
-def without_clutter(lines: list[Line]) -> list[Line]:
-    """The article's own lines; all of them if it has nothing else."""
+def without_boilerplate(lines: list[Line]) -> list[Line]:
+    """Returns the lines that are not boilerplate. If that leaves none, returns all of them."""
     kept: list[Line] = []
     remaining = total = sum(line.size for line in lines)
     begun = after_notice = False
     seen: set[str] = set()
     for line in lines:
         text = line.text
-        suggests = bool(MORE_TO_READ.fullmatch(text))
-        if suggests and begun and (after_notice or remaining < total / 4):
+        is_related_heading = bool(RELATED_HEADING.fullmatch(text))
+        if is_related_heading and begun and (after_notice or remaining < total / 4):
             break
         remaining -= line.size
         after_notice = line.size < total / 2 and is_notice(line)
         is_credit = len(text) < _LONGEST_CREDIT and _CREDIT.match(text)
-        if suggests or after_notice or is_credit or (text in seen and _is_caption(line)):
+        if is_related_heading or after_notice or is_credit or (text in seen and _is_caption(line)):
             continue
         seen.add(text)
         if begun or not (_is_byline(text) or _is_lead_caption(line)):
@@ -66,18 +66,18 @@ def without_clutter(lines: list[Line]) -> list[Line]:
 
 
 def is_notice(line: Line) -> bool:
-    """Whether the line is a disclaimer or an appeal to the reader."""
+    """Whether the line is a disclaimer or a call to action, such as "Follow us on ..."."""
     return len(line.text) < _LONGEST_NOTICE and bool(_NOTICE.search(line.text))
 
 
 def _is_caption(line: Line) -> bool:
-    """Whether a line that comes again is like the one caption that a gallery has under every picture."""
+    """Whether a repeated line looks like a caption that a gallery shows under every picture."""
     return line.tag not in _MAY_REPEAT and (is_prose(line) or line.size > 90 or line.tag in ("dt", "dd"))
 
 
 def _is_lead_caption(line: Line) -> bool:
-    """Whether a line before the first paragraph is the few words under the opening picture."""
-    return line.pictured and line.tag in ("div", "p", "center") and not is_prose(line) and line.size < 90
+    """Whether a line before the first paragraph is the short caption of the first picture."""
+    return line.after_image and line.tag in ("div", "p", "center") and not is_prose(line) and line.size < 90
 
 
 def _is_byline(text: str) -> bool:

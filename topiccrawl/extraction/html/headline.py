@@ -1,4 +1,4 @@
-"""A page's headline and section, without the site's name."""
+"""Finds the headline and the section of a page, without the site's name."""
 
 import re
 from itertools import accumulate, pairwise
@@ -9,9 +9,9 @@ MAX_TITLE = 300
 _SEPARATOR = re.compile(r"\s[-–—|·»:/]{1,2}\s|_|\||(?<=[^\x00-\x7f])-{1,2}|-{1,2}(?=[^\x00-\x7f])")
 _NOT_WORD = re.compile(r"[\W_]+")
 _BYLINE_REACH = 12  # lines of byline and buttons between a headline and its text
-_MENU_REACH = 100  # the same with menus, such as one of languages
+_MENU_REACH = 100  # lines between a headline and its text if menus, such as a language menu, are counted too
 _SHORTEST_HEADLINE = 4  # Han characters
-_LONGEST_UNCONFIRMED = 240  # bytes: a longer heading is a blurb for search engines
+_LONGEST_UNCONFIRMED = 240  # bytes: a longer heading is a description written for search engines
 _HEADINGS = ("h1", "h2", "h3")
 
 
@@ -20,24 +20,24 @@ def _key(text: str) -> str:
 
 
 def confirmed_headline(layout: Layout, title: str, meta: dict[str, str]) -> int | None:
-    """The line of the first top heading that the page's title repeats."""
+    """Returns the line number of the first `h1`, or else `h2`, whose text is also in the page's title."""
     stated = _key(title[: 2 * MAX_TITLE] + meta.get("og:title", "")[: 2 * MAX_TITLE])
     for number, line in enumerate(layout.lines):
-        if line.tag == "h1" and line.size >= 20 and not line.furniture and _key(line.text) in stated:
+        if line.tag == "h1" and line.size >= 20 and not line.boilerplate and _key(line.text) in stated:
             return number
     own = _key(_without_site(tidy(title[: 2 * MAX_TITLE]), ""))
-    shown = (n for n, line in enumerate(layout.lines) if line.tag == "h2" and not (line.linked or line.furniture))
+    shown = (n for n, line in enumerate(layout.lines) if line.tag == "h2" and not (line.linked or line.boilerplate))
     return next((n for n in shown if layout.lines[n].size >= 20 and _key(layout.lines[n].text) == own), None)
 
 
 def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str]) -> tuple[str, int | None]:
-    """The headline, and its line if the page shows it. What both the page and its title say is best."""
-    title, shared = tidy(title[: 2 * MAX_TITLE]), tidy(meta.get("og:title", "")[: 2 * MAX_TITLE])
+    """Returns the headline, and its line number if the page shows it. Prefers a line that is also in the title."""
+    title, og_title = tidy(title[: 2 * MAX_TITLE]), tidy(meta.get("og:title", "")[: 2 * MAX_TITLE])
     site = _key(meta.get("og:site_name", ""))
-    stated = [_key(text) for text in (title, shared) if text]
-    own = _without_site(shared or title, site)
+    stated = [_key(text) for text in (title, og_title) if text]
+    own = _without_site(og_title or title, site)
     own_key = _key(own)
-    openings = set(accumulate(map(_key, _SEPARATOR.split(title))))  # the title up to each separator
+    title_prefixes = set(accumulate(map(_key, _SEPARATOR.split(title))))  # the title up to each separator
     first_prose = next((n for n in span if layout.lines[n].size > 90 and layout.lines[n].tag[0] != "h"), span.start)
     best, best_score = None, 0.0
     for number, line in enumerate(layout.lines[: span.stop]):
@@ -50,22 +50,22 @@ def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str])
         score = 0.0
         if any(key in text for text in stated) and len(key) >= 0.6 * len(own_key):
             score = 2 + heading + min(len(key), 60) / 20 - (3 if line.linked and len(key) < 8 else 0)
-        is_plain = heading and not (line.linked or line.furniture) and line.size <= _LONGEST_UNCONFIRMED
+        is_plain = heading and not (line.linked or line.boilerplate) and line.size <= _LONGEST_UNCONFIRMED
         if is_plain and _is_just_above(layout, number, first_prose):
             # A heading just above the text may differ from the title, unless the title is a headline itself.
-            if line.tag == "h1" and (len(key) >= 8 or 2 * len(key) >= len(own_key) or key in openings):
+            if line.tag == "h1" and (len(key) >= 8 or 2 * len(key) >= len(own_key) or key in title_prefixes):
                 score += 3.5
             elif len(own_key) < 8 and len(key) > len(own_key) and first_prose >= number:
                 score += 1
-        elif is_plain and line.tag == "h1" and key in openings and number in span:
-            score += 3.5  # a table of contents parts it from the text
+        elif is_plain and line.tag == "h1" and key in title_prefixes and number in span:
+            score += 3.5  # a table of contents separates the heading from the text
         if score > best_score:
             best, best_score = number, score
     return (own[:MAX_TITLE], None) if best is None else (layout.lines[best].text, best)
 
 
 def find_section(title: str, headline: str) -> str:
-    """What a title such as `Headline | Football | Site` has between the headline and the site, in either order."""
+    """Returns `Football` for a title such as `Headline | Football | Site` or `Site | Football | Headline`."""
     parts = [part.strip() for part in _SEPARATOR.split(tidy(title[: 2 * MAX_TITLE])) if _key(part)]
     own = _key(headline)
     if len(parts) > 2 and _key(parts[-1]) in own and _key(parts[0]) not in own:
@@ -76,11 +76,11 @@ def find_section(title: str, headline: str) -> str:
 def _is_just_above(layout: Layout, heading: int, first_prose: int) -> bool:
     if not -2 <= first_prose - heading <= _MENU_REACH:
         return False
-    return sum(not line.furniture for line in layout.lines[heading:first_prose]) <= _BYLINE_REACH
+    return sum(not line.boilerplate for line in layout.lines[heading:first_prose]) <= _BYLINE_REACH
 
 
 def _without_site(title: str, site: str) -> str:
-    """The title up to the end of its longest part, or to an underscore: what follows is the section and the site."""
+    """Removes the section and the site from a title, by cutting it after its longest part or at an underscore."""
     cuts = [(0, 0), *(match.span() for match in _SEPARATOR.finditer(title)), (len(title), len(title))]
     parts = [(before[1], after[0]) for before, after in pairwise(cuts)]
     parts = [part for part in parts if _key(title[slice(*part)]) not in ("", site)]

@@ -1,10 +1,10 @@
-"""Whether a page's main text makes it a document, a list or an error page."""
+"""Classifies a page by its main text: a document, a list or an error page."""
 
 import re
 from urllib.parse import urlsplit
 
 from topiccrawl.extraction.dates import byline, parse_date
-from topiccrawl.extraction.html.body import is_linkish, is_prose
+from topiccrawl.extraction.html.body import is_mostly_links, is_prose
 from topiccrawl.extraction.html.boilerplate import is_notice
 from topiccrawl.extraction.html.layout import Line
 from topiccrawl.extraction.html.markup import Markup
@@ -12,11 +12,11 @@ from topiccrawl.records import TITLE_ANCHOR_BYTES
 
 _SHORTEST_DOCUMENT = 35  # characters
 _SMALL_PAGE = 12  # lines
-_FEW_LINES = 5  # in so short a text, a disclaimer may be all the prose there is
+_FEW_LINES = 5  # in a text this short, a disclaimer may be the only prose
 _FRONT_PAGE_ANCHORS = 30
-_TEASER_REACH = 4  # lines: a date and a count or two may stand between a linked title and its teaser
+_TEASER_REACH = 4  # lines: a date and a few counters may come between a linked title and its teaser
 _HEADLINE_REACH = 25  # lines of byline and buttons between a headline and its text
-_FEW_LABELS = 200  # bytes: with no sentence, less text is a form or a player
+_FEW_LABELS = 200  # bytes: a page with less text, and no sentence, is a form or a media player
 _LONG_TEXT = 1_200  # bytes
 _ROOT = re.compile(r"/?(?:(?:index|default)\.\w{3,5})?")
 _FULL_STOP = re.compile(r"。|[^.][.!?][\"”’)\]]?$|[a-z]\. [A-Z]|，.{10,200}[！？]$")
@@ -32,8 +32,8 @@ _NOT_FOUND = re.compile(
     re.IGNORECASE,
 )
 _ASKS_FOR_SCRIPT = re.compile(r"(?:enable|requires?|turn on|启用|开启|啟用)[^.。]{0,20}javascript", re.IGNORECASE)
-_LEADS_ON = re.compile(r"跳转|跳轉|转向|redirect|has moved", re.IGNORECASE)
-_CUT_SHORT = re.compile(r"(?:\.\.\.|…|详细|详情|全文|更多|read more|continue reading)\W{0,4}$", re.IGNORECASE)
+_REDIRECT_NOTICE = re.compile(r"跳转|跳轉|转向|redirect|has moved", re.IGNORECASE)
+_TRUNCATED = re.compile(r"(?:\.\.\.|…|详细|详情|全文|更多|read more|continue reading)\W{0,4}$", re.IGNORECASE)
 
 
 def is_error(title: str, text: str) -> bool:
@@ -47,11 +47,11 @@ def asks_for_script(text: str) -> bool:
 
 
 def announces_redirect(text: str) -> bool:
-    return len(text) < _LONGEST_ERROR / 2 and bool(_LEADS_ON.search(text))
+    return len(text) < _LONGEST_ERROR / 2 and bool(_REDIRECT_NOTICE.search(text))
 
 
 def is_front_page(url: str, markup: Markup) -> bool:
-    """A host's root with many links is there for them, whatever blurb it has."""
+    """Whether the page is the root of a host and has many links. It is then a list, even if it has some prose."""
     parts = urlsplit(url)
     if parts.query or not _ROOT.fullmatch(parts.path):
         return False
@@ -59,13 +59,13 @@ def is_front_page(url: str, markup: Markup) -> bool:
 
 
 def is_document(markup: Markup, body: list[Line]) -> bool:
-    """Whether the main text is there for its own sake, and is not the teasers or the blurb of a list."""
+    """Whether the main text is the page's own content, and not the teasers or the introduction of a list."""
     lines, span, headline = markup.layout.lines, markup.span, markup.headline
     if len(body) <= _FEW_LINES:
         body = [line for line in body if not is_notice(line)]
     size = sum(line.size - line.linked for line in body)
-    content = [line for line in lines if not line.furniture]
-    linked = sum(line.linked for line in content if line.linked >= TITLE_ANCHOR_BYTES and is_linkish(line))
+    content = [line for line in lines if not line.boilerplate]
+    linked = sum(line.linked for line in content if line.linked >= TITLE_ANCHOR_BYTES and is_mostly_links(line))
     if len(content) <= _SMALL_PAGE and linked < max(size, 100):
         if any(map(is_prose, body)):
             return True
@@ -73,43 +73,46 @@ def is_document(markup: Markup, body: list[Line]) -> bool:
         return is_bare and sum(len(line.text) for line in body) >= _SHORTEST_DOCUMENT
     paragraphs = [line for line in body if _is_paragraph(line)]
     prose = sum(line.size for line in paragraphs)
-    headed = headline is not None and lines[headline].size >= 18 and -3 <= span.start - headline <= _HEADLINE_REACH
-    in_span = sum(line.size for line in lines[span.start : span.stop] if not line.furniture)
-    is_declared = headed and "article:published_time" in markup.meta  # a digest links to what it quotes
+    has_headline = (
+        headline is not None and lines[headline].size >= 18 and -3 <= span.start - headline <= _HEADLINE_REACH
+    )
+    in_span = sum(line.size for line in lines[span.start : span.stop] if not line.boilerplate)
+    # A digest is an article, although it links to what it quotes.
+    is_declared = has_headline and "article:published_time" in markup.meta
     if not is_declared and _are_teasers(lines[max(0, span.start - 1) : span.stop], len(paragraphs)):
         return False
-    if headed and body and in_span < 2 * size and (any(map(is_prose, body)) or size > 300) and _is_dated(markup):
+    if has_headline and body and in_span < 2 * size and (any(map(is_prose, body)) or size > 300) and _is_dated(markup):
         return True
     if not paragraphs:
         return len(markup.layout.anchors) < _SMALL_PAGE and size > max(4 * linked, _FEW_LABELS)
     share = prose / sum(line.size for line in content)
     if prose > _LONG_TEXT and prose > 0.6 * in_span:
-        return share > (0.15 if headed else 0.3)
-    return share > (0.25 if headed else 0.45)
+        return share > (0.15 if has_headline else 0.3)
+    return share > (0.25 if has_headline else 0.45)
 
 
 def _is_paragraph(line: Line) -> bool:
-    if line.size < 45 or line.tag[0] == "h" or _CUT_SHORT.search(line.text[-24:]):
+    if line.size < 45 or line.tag[0] == "h" or _TRUNCATED.search(line.text[-24:]):
         return False
     return bool(_FULL_STOP.search(line.text)) or (line.size > 200 and is_prose(line))
 
 
 def _is_dated(markup: Markup) -> bool:
-    """An article has one date by its headline; a list has one in every row."""
+    """Whether the page is dated like an article: once, near the headline. A list has a date in every row."""
     dates = sum(parse_date(text) is not None for text in byline(markup))
     return 1 <= dates <= 3 or "article:published_time" in markup.meta
 
 
 def _are_teasers(lines: list[Line], paragraphs: int) -> bool:
-    """Whether most paragraphs follow a linked title or break off."""
+    """Whether most paragraphs follow a linked title or are truncated."""
     teasers, since_title = 0, 99
     for line in lines:
         since_title += 1
-        if line.furniture:
+        if line.boilerplate:
             continue
-        if line.linked >= 15 and is_linkish(line):
+        if line.linked >= 15 and is_mostly_links(line):
             since_title = 0
         elif is_prose(line):
-            teasers += line.size < 900 and (since_title <= _TEASER_REACH or bool(_CUT_SHORT.search(line.text[-24:])))
+            teasers += line.size < 900 and (since_title <= _TEASER_REACH or bool(_TRUNCATED.search(line.text[-24:])))
             since_title = 99
     return teasers >= 3 and teasers >= 0.7 * paragraphs

@@ -1,4 +1,4 @@
-"""The limits on a page, which keep any one page from stalling a crawl."""
+"""Limits on the size and complexity of a page, so that no single page can stall a crawl."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,15 +10,15 @@ from topiccrawl.errors import CrawlError
 MAX_TAGS = 200_000
 MAX_NESTING = 2_000  # the parser's work for each tag grows with the depth
 MAX_LINKS = 20_000
-MAX_ATTRIBUTES = 1_000  # on one tag: the parser compares each with all before it
+MAX_ATTRIBUTES = 1_000  # on one tag: the parser compares each attribute with all earlier ones
 MAX_REOPENED = 1_500_000  # tags times unclosed formatting elements, which the parser copies into every later block
-_FEW_TAGS = 15_000  # however these are nested, they are parsed quickly
+_FEW_TAGS = 15_000  # this many tags are parsed quickly, however deeply they are nested
 LARGE_BYTES, LARGE_TAGS = 700_000, 30_000
-MOST_COMPARISONS = 1_000_000_000  # of attribute names: under two seconds
-_FEW_BYTES = 100_000  # too few for that many
+MOST_COMPARISONS = 1_000_000_000  # comparisons of attribute names; this many take under two seconds
+_FEW_BYTES = 100_000  # a page this small cannot need that many comparisons
 _ENDS_OF_NAMES = bytes.maketrans(b"/\"'>", b"    ")
 _WORD_BITS = bytes(not bytes([byte]).translate(_ENDS_OF_NAMES).isspace() for byte in range(256))
-_LONG = 2 * MAX_ATTRIBUTES  # characters: a shorter tag cannot hold too many
+_LONG = 2 * MAX_ATTRIBUTES  # characters: a shorter tag cannot have too many attributes
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]{0,30})")
 _FORMATTING_NAMES = "(?i:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)"
@@ -26,7 +26,7 @@ _FORMATTING = re.compile(rf"<(/?)({_FORMATTING_NAMES})(?=[\s/>])([^<>]{{0,200}})
 _STYLED = re.compile(rf"<(?=[bcefinstuBCEFINSTU]){_FORMATTING_NAMES}[\s/][^<>]{{1,200}}")
 _LONG_TAG = re.compile(rf"<[a-zA-Z][^<>]{{{_LONG},}}")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
-# Void elements, and those that the next of their kind closes.
+# Void elements, and elements that are closed by the next start tag of the same name.
 _NEVER_NESTED = frozenset(
     """a area base br col dd dt embed frame hr img input li link meta option p param source tbody td th tr track
     wbr""".split()  # noqa: SIM905
@@ -34,13 +34,14 @@ _NEVER_NESTED = frozenset(
 
 
 class PageRefused(CrawlError):  # noqa: N818
-    """A page is past a limit; the message says which."""
+    """A page exceeds a limit. The message says which one."""
 
 
 def may_be_slow(body: bytes) -> bool:
-    """Whether a page belongs in a worker process, under its time limit, so that it holds up no other.
+    """Whether a page should be parsed in the process pool, under a time limit, so that it delays no other page.
 
-    Only a parser can tell attributes from text, so any word counts as one that is compared with all the others.
+    Only a parser can distinguish attributes from text. So the estimate treats every word as an attribute that is
+    compared with all the others.
     """
     if len(body) > LARGE_BYTES or body.count(b"<") > LARGE_TAGS:
         return True
@@ -52,7 +53,7 @@ def may_be_slow(body: bytes) -> bool:
 
 
 def check_markup(html: str) -> None:
-    """Refuses, before it is parsed, markup that would be slow to parse."""
+    """Raises PageRefused, without parsing, for HTML that would be slow to parse."""
     tags = html.count("<")
     if tags > MAX_TAGS:
         raise PageRefused(f"the page has more than {MAX_TAGS:,} tags")
@@ -60,7 +61,7 @@ def check_markup(html: str) -> None:
         if len(_QUOTED.sub(" ", tag[0]).split()) > MAX_ATTRIBUTES and not _in_script(html, tag.start()):
             raise PageRefused(f"a tag of the page has more than {MAX_ATTRIBUTES:,} attributes")
     allowed = MAX_REOPENED / max(tags, 1)
-    # The first two tests are cheap bounds on the third.
+    # The first two tests are fast upper bounds for the slow third one.
     if tags / 4 > allowed and len(set(_STYLED.findall(html))) > allowed and _most_unclosed(html) > allowed:
         raise PageRefused("the page leaves too many formatting elements unclosed")
     if tags > _FEW_TAGS:
@@ -73,13 +74,16 @@ def check_depth(depth: int) -> None:
 
 
 def _long_tags(html: str) -> list[re.Match[str]]:
-    """Each is the last tag to start in its stretch of the page, so no other needs a look."""
-    starts = (html.rfind("<", stretch, stretch + _LONG) for stretch in range(0, len(html), _LONG))
+    """Finds the very long tags. Such a tag is the last to start in its chunk of the page, so only those are checked."""
+    starts = (html.rfind("<", chunk, chunk + _LONG) for chunk in range(0, len(html), _LONG))
     return [tag for start in starts if start >= 0 and (tag := _LONG_TAG.match(html, start))]
 
 
 def _most_unclosed(html: str) -> int:
-    """The most different formatting tags that are open at once. Of like ones, the parser keeps only three."""
+    """Returns the largest number of different formatting tags that are open at once.
+
+    Identical tags count once, because the parser keeps only three of them.
+    """
     stacks: defaultdict[str, list[str]] = defaultdict(list)
     counts: Counter[tuple[str, str]] = Counter()
     most = 0
@@ -98,7 +102,7 @@ def _most_unclosed(html: str) -> int:
 
 
 def _in_script(html: str, position: int) -> bool:
-    """In a script, `a<b` opens no tag. The first stray `</script` or `<script` after it tells."""
+    """Whether the position is in a script, where `a<b` is not a tag. It is if the next script tag is a closing one."""
     following = re.compile(r"<(/?)script", re.IGNORECASE).search(html, position)
     return bool(following and following[1])
 

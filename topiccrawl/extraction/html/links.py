@@ -1,9 +1,9 @@
-"""A page's links, each with its anchor, the words around it and its place."""
+"""Extracts the links of a page, each with its anchor text, the words around it and its place on the page."""
 
 import re
 from collections.abc import Iterable
 
-from topiccrawl.extraction.html.body import is_linkish
+from topiccrawl.extraction.html.body import is_mostly_links
 from topiccrawl.extraction.html.layout import Layout
 from topiccrawl.extraction.html.limits import MAX_LINKS, PageRefused
 from topiccrawl.records import Link, Place
@@ -11,9 +11,9 @@ from topiccrawl.urls import is_media, resolve
 
 MAX_ANCHOR = 200
 CONTEXT = 40  # characters on each side of an anchor
-_NEAR = 2_000  # how far past the previous anchor the next is sought, so that a huge line stays cheap
+_SEARCH_WINDOW = 2_000  # characters searched for an anchor after the previous one, so that a huge line is not slow
 
-_TURN_PAGE = re.compile(
+_PAGER_TEXT = re.compile(
     r"\W{0,3}(?:[上下前后後]一?[页頁]|[尾末][页頁]|第\s?\d{1,4}\s?[页頁]"
     r"|(?:next|prev|previous|older|newer)(?: page| posts)?"
     r"|page \d{1,4})\W{0,3}|\[?\d{1,3}\]?|[<>«»‹›]{1,2}",
@@ -31,7 +31,7 @@ _RANK = {
 
 
 def read_links(layout: Layout, others: Iterable[Link], url: str, base: str, encoding: str) -> dict[str, Link]:
-    """The links by URL, in the page's order. `others` are those that are no anchors, not yet resolved."""
+    """Returns the links by URL, in page order. `others` are the unresolved links that do not come from `<a>` tags."""
     links: dict[str, Link] = {}
     lines = layout.lines
     last_line, position = -1, 0
@@ -52,18 +52,18 @@ def read_links(layout: Layout, others: Iterable[Link], url: str, base: str, enco
             line = lines[number]
             if number != last_line:
                 last_line, position = number, 0
-            if line.furniture:
+            if line.boilerplate:
                 place = Place.NAVIGATION
             elif text and len(text) < len(line.text):
-                if line.size - line.linked > 30 and not is_linkish(line):
+                if line.size - line.linked > 30 and not is_mostly_links(line):
                     place = Place.TEXT
-                if (start := line.text.find(text, position, position + _NEAR)) >= 0:
+                if (start := line.text.find(text, position, position + _SEARCH_WINDOW)) >= 0:
                     position = start + len(text)
                     before, after = line.text[max(0, start - CONTEXT) : start], line.text[position : position + CONTEXT]
                     context = f"{before} {after}".strip()
-        if len(text) < 18 and _TURN_PAGE.fullmatch(text) and (place is not Place.TEXT or not text.isdigit()):
+        if len(text) < 18 and _PAGER_TEXT.fullmatch(text) and (place is not Place.TEXT or not text.isdigit()):
             place = Place.PAGER
-        add(Link(target, text[:MAX_ANCHOR], context, block, place))
+        add(Link(url=target, anchor=text[:MAX_ANCHOR], context=context, block=block, place=place))
     for link in others:
         target = resolve(link.url, base, encoding)
         if target is not None and target != url and not is_media(target):

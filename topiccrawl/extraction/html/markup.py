@@ -1,4 +1,4 @@
-"""A page parsed once, with what both readings need from it."""
+"""Parses HTML once, into the form that both `read_page` and `read_article` use."""
 
 from typing import NamedTuple
 
@@ -18,14 +18,17 @@ class Markup(NamedTuple):
     meta: dict[str, str]  # by lower-case name
     span: range  # the lines of the main text
     title: str
-    headline: int | None  # the title's line
+    headline: int | None  # the line number of the title
     section: str
 
 
 def parse(html: str) -> Markup:
-    """Raises PageRefused for a page past a limit. The first meta tag of a name counts, but robots tags add up."""
+    """Parses the HTML. Raises PageRefused for a page that exceeds a limit.
+
+    Of several meta tags with one name, the first is used, except that robots tags are combined.
+    """
     check_markup(html)
-    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # quicker, and nothing changes the tree
+    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # faster; the tree is never changed
     meta: dict[str, str] = {}
     for tag in tree.tags("meta"):
         given = tag.attributes
@@ -41,4 +44,12 @@ def parse(html: str) -> Markup:
     stated = title.text() if title else ""
     span = main_range(layout, confirmed_headline(layout, stated, meta))
     headline, line = find_headline(layout, span, stated, meta)
-    return Markup(tree, layout, meta, span, headline, line, find_section(stated, headline))
+    return Markup(
+        tree=tree,
+        layout=layout,
+        meta=meta,
+        span=span,
+        title=headline,
+        headline=line,
+        section=find_section(stated, headline),
+    )

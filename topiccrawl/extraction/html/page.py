@@ -1,4 +1,4 @@
-"""The quick reading that every fetched page gets."""
+"""Parses a page into its links and main text. Every fetched page goes through this step."""
 
 import re
 
@@ -17,15 +17,15 @@ from topiccrawl.urls import resolve
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 _COMMENTS = re.compile("comments|评论|評論|留言", re.IGNORECASE)
-_FEW_LINKS = 3  # a page that has only moved may still link to its new address and its home page
+_FEW_LINKS = 3  # a redirect page may still link to its new URL and to the home page
 _RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _AGENT_PREFIX = re.compile(r"\s*+([a-z][\w-]*+)\s*+:")
 
 
 def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str = "", robots: str = "") -> Page:
-    """Reads a page, given its Refresh header and its X-Robots-Tag headers, one a line.
+    """Returns the kind, main text and links of a page. Raises PageRefused if it has too many links.
 
-    Raises PageRefused for a page with too many links.
+    `refresh` is the Refresh header, and `robots` holds the X-Robots-Tag headers, one per line.
     """
     tree, layout, meta, span, title, _, section = markup
     base_tag = tree.css_first("base[href]")
@@ -33,19 +33,19 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
     scripts = tree.tags("script")
     script = "\n".join(tag.text() for tag in scripts)
     refreshes = filter(None, map(refresh_target, (refresh, meta.get("refresh", ""))))
-    onward = [*refreshes, *redirect_targets(script)]
+    redirect_hrefs = [*refreshes, *redirect_targets(script)]
     pages, index = pager_pages(script)
     others = [
         *_embedded_links(tree),
         *_feed_links(tree),
-        *(Link(href, place=Place.SCRIPT) for href in onward),
+        *(Link(href, place=Place.SCRIPT) for href in redirect_hrefs),
         *(Link(href, str(number), place=Place.PAGER) for number, href in enumerate(pages, 1) if number != index + 1),
     ]
     links = read_links(layout, others, url, base, encoding)
     posts = thread_lines(markup)
     body = posts or main_lines(layout, span, title)
     text = "\n".join(line.text for line in body)
-    redirect = next((target for href in onward if (target := resolve(href, base, encoding)) in links), None)
+    redirect = next((target for href in redirect_hrefs if (target := resolve(href, base, encoding)) in links), None)
 
     is_notice = kinds.asks_for_script(text) or (redirect is not None and kinds.announces_redirect(text))
     if kinds.is_error(title, text):
@@ -97,7 +97,7 @@ def _embedded_links(tree: LexborHTMLParser) -> list[Link]:
 
 
 def _feed_links(tree: LexborHTMLParser) -> list[Link]:
-    """The feeds that the page names, but for those of readers' comments, which every post of a blog has."""
+    """Returns the feeds that the page declares. Skips comment feeds, because every post of a blog has one."""
     named = (tag.attributes for tag in tree.tags("link"))
     feeds = [
         Link(given.get("href") or "", tidy(given.get("title") or "")[:MAX_ANCHOR], place=Place.FEED)
@@ -108,7 +108,7 @@ def _feed_links(tree: LexborHTMLParser) -> list[Link]:
 
 
 def robots_rules(headers: str, meta: str) -> set[str]:
-    """The rules for all crawlers and for this one. In a header, `agent:` holds for the rules after it."""
+    """Returns the rules for all crawlers and for this one. In a header, `agent:` applies to the rules after it."""
     rules = {word for rule in meta.lower().split(",") if ":" not in rule for word in rule.replace(";", " ").split()}
     for header in headers.lower().splitlines():
         agent = AGENT

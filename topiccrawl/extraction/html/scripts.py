@@ -1,4 +1,4 @@
-"""The addresses that a page names in a refresh or a script. Nothing is run."""
+"""Finds the URLs in a page's scripts and refresh directives, without running any script."""
 
 import re
 from itertools import islice
@@ -16,13 +16,13 @@ _PAGER = re.compile(
 
 
 def refresh_target(value: str) -> str | None:
-    """The address in a Refresh header or meta tag, such as `0; URL='/new'`."""
+    """Returns the URL in a Refresh header or meta tag, such as `0; URL='/new'`."""
     match = _REFRESH.match(value)
     return (match[1].strip().strip("'\";") or None) if match else None
 
 
 def redirect_targets(script: str) -> list[str]:
-    """The literal addresses that the script assigns to `location`."""
+    """Returns the URLs that the script assigns to `location` as string literals."""
     return [
         match[2].replace("\\/", "/")
         for match in islice(_REDIRECT.finditer(script), MAX_SCRIPT_PAGES)
@@ -31,7 +31,7 @@ def redirect_targets(script: str) -> list[str]:
 
 
 def pager_pages(script: str) -> tuple[list[str], int]:
-    """The file names that `createPageHTML(count, index, name, extension)` writes, and this page's index."""
+    """Returns the file names that `createPageHTML(count, index, name, extension)` links to, and this page's index."""
     match = _PAGER.search(script)
     if not match:
         return [], 0

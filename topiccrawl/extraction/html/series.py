@@ -1,4 +1,4 @@
-"""How the URLs of one split article's pages belong together."""
+"""Recognises the URLs of an article that is split over several pages."""
 
 import re
 
@@ -18,7 +18,10 @@ def split_part(url: str) -> tuple[str, int | None]:
 
 
 def find_series(url: str, pager: dict[str, str]) -> tuple[str | None, int, set[str]]:
-    """The first page, this page's number and the other pages, from the URLs and labels of a document's pager."""
+    """Returns the URL of the article's first page, this page's number, and the URLs of the other pages.
+
+    `pager` maps the URL of each pager link to its anchor text.
+    """
     stem, number = split_part(url)
     parts = {}
     for target in pager:
@@ -32,7 +35,7 @@ def find_series(url: str, pager: dict[str, str]) -> tuple[str | None, int, set[s
     unnumbered = next((target for target in parts if parts[target] is None), None)
     numbered_one = next((target for target in parts if parts[target] == 1), None)
     if unnumbered:
-        # Some sites call the second page `_1`; the labels tell.
+        # Some sites number from zero, so that `_1` is the second page. The anchor texts show this.
         from_zero = number == 1 or any(n is not None and pager[target] == str(n + 1) for target, n in parts.items())
         return unnumbered, number + from_zero, set(parts)
     if number == 1:

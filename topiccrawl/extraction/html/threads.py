@@ -1,11 +1,11 @@
-"""The posts of a forum thread, where replies are the content and not furniture."""
+"""Extracts the posts of a forum thread. There, replies are content and not boilerplate."""
 
 import re
 from collections import defaultdict
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from topiccrawl.extraction.html.body import SENTENCE_MARK, is_linkish, is_prose
+from topiccrawl.extraction.html.body import SENTENCE_MARK, is_mostly_links, is_prose
 from topiccrawl.extraction.html.layout import Box, Line
 from topiccrawl.extraction.html.markup import Markup
 from topiccrawl.records import TITLE_ANCHOR_BYTES
@@ -22,41 +22,42 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_LABEL = 90  # bytes
-_SHORT_OPENING = 400  # bytes: under a longer text on a page that is no forum's, posts are readers' comments
-_STRAY_COST = 20  # bytes: a name or a button counts against a box, so that a post's text beats the post's frame
+_SHORT_OPENING = 400  # bytes: outside a forum, the posts under a longer text are readers' comments
+_LABEL_COST = 20  # bytes subtracted for a name or a button, so that a post's text scores more than the box around it
 
 
 def thread_lines(markup: Markup) -> list[Line]:
-    """The opening post and the replies; none if the page is not a thread."""
+    """Returns the lines of the opening post and the replies, or an empty list if the page is not a thread."""
     lines, span = markup.layout.lines, markup.span
     is_forum = _is_forum(markup)
     posts = _find_posts(markup, named_only=not is_forum)
     if not posts:
         return []
     first, last = posts[0].start, posts[-1].start
-    opening = [n for n in span if n < first and not lines[n].furniture]
+    opening = [n for n in span if n < first and not lines[n].boilerplate]
     if not is_forum and sum(lines[n].size for n in opening) > _SHORT_OPENING:
         return []
     if sum(line.tag[0] == "h" and line.linked > TITLE_ANCHOR_BYTES for line in lines[first:last]) >= len(posts) - 1:
         return []  # posts under linked headings are the teasers of a front page
-    if not any(_worth(lines[n]) > 0 for n in opening):
+    if not any(_line_score(lines[n]) > 0 for n in opening):
         top = first if markup.headline is None else markup.headline
-        opening = [n for n in range(top, first) if _worth(lines[n]) > 0]
+        opening = [n for n in range(top, first) if _line_score(lines[n]) > 0]
     numbers = sorted({*opening, *(n for post in posts for n in range(post.start, post.end))})
-    said = [lines[n] for n in numbers if _is_said(lines[n]) and lines[n].text != markup.title]
-    size = sum(line.size for line in said)
-    # A board has more titles than talk, and an article that only looks like a thread has its prose elsewhere.
+    post_lines = [lines[n] for n in numbers if _is_post_text(lines[n]) and lines[n].text != markup.title]
+    size = sum(line.size for line in post_lines)
+    # A forum's index has more linked titles than post text. An article that only looks like a thread has most of its
+    # prose outside the posts.
     titles = sum(line.linked for line in lines[first:last] if line.linked > TITLE_ANCHOR_BYTES and _is_shown_link(line))
-    prose = sum(lines[n].size for n in span if is_prose(lines[n]) and not lines[n].furniture)
-    return said if size > max(titles, prose / 2) else []
+    prose = sum(lines[n].size for n in span if is_prose(lines[n]) and not lines[n].boilerplate)
+    return post_lines if size > max(titles, prose / 2) else []
 
 
 def _is_shown_link(line: Line) -> bool:
-    return not line.furniture and is_linkish(line)
+    return not line.boilerplate and is_mostly_links(line)
 
 
 def _is_forum(markup: Markup) -> bool:
-    """Whether the software, or a box around the headline or the text, says so."""
+    """Whether the generator meta tag, or the name of a box around the headline or the text, indicates a forum."""
     if _FORUM_SOFTWARE.search(markup.meta.get("generator", "")):
         return True
     start = markup.span.start
@@ -66,7 +67,7 @@ def _is_forum(markup: Markup) -> bool:
 
 
 def _find_posts(markup: Markup, *, named_only: bool) -> list[Box]:
-    """The boxes of the one class that repeats down the page and best holds what people say."""
+    """Returns the boxes of the class that repeats down the page and contains the most post text."""
     classes: dict[str, list[Box]] = defaultdict(list)
     top = markup.headline or 0
     for box in markup.layout.boxes:
@@ -75,17 +76,17 @@ def _find_posts(markup: Markup, *, named_only: bool) -> list[Box]:
             while alike and alike[-1].start >= box.start:
                 alike.pop()
             alike.append(box)
-    # Names and dates stand between posts; boxes that all touch are the paragraphs of one text.
+    # Posts have names and dates between them. Boxes with nothing between them are the paragraphs of one text.
     repeated = [boxes for boxes in classes.values() if any(a.end < b.start for a, b in pairwise(boxes))]
     if not repeated:
         return []
-    totals = [0, *accumulate(map(_worth, markup.layout.lines))]
+    totals = [0, *accumulate(map(_line_score, markup.layout.lines))]
 
-    def worth(boxes: list[Box]) -> int:
+    def score(boxes: list[Box]) -> int:
         return sum(totals[box.end] - totals[box.start] for box in boxes)
 
-    best = max(repeated, key=worth)
-    return best if worth(best) > 0 else []
+    best = max(repeated, key=score)
+    return best if score(best) > 0 else []
 
 
 @lru_cache(maxsize=8192)
@@ -98,13 +99,13 @@ def _names_forum(name: str) -> bool:
     return bool(_FORUM_NAME.search(name))
 
 
-def _is_said(line: Line) -> bool:
-    if (line.furniture and not line.comment) or is_linkish(line):
+def _is_post_text(line: Line) -> bool:
+    if (line.boilerplate and not line.comment) or is_mostly_links(line):
         return False
     return line.size >= _LONGEST_LABEL or not _LABEL.match(line.text)
 
 
-def _worth(line: Line) -> int:
-    if _is_said(line) and (line.size >= 45 or line.tag in ("p", "pre") or SENTENCE_MARK.search(line.text)):
+def _line_score(line: Line) -> int:
+    if _is_post_text(line) and (line.size >= 45 or line.tag in ("p", "pre") or SENTENCE_MARK.search(line.text)):
         return line.size - line.linked
-    return -_STRAY_COST if line.comment or not line.furniture else -1
+    return -_LABEL_COST if line.comment or not line.boilerplate else -1
