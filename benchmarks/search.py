@@ -37,9 +37,16 @@ def fill(path: Path, size: int, counted: list[tuple[int, str]], rng: random.Rand
             title, *body = rng.choices(clauses, k=WORDS_IN_A_DOCUMENT // 8 + 1)
             text = "\n".join("，".join(body[at : at + 5]) + "。" for at in range(0, len(body), 5))
             url = f"http://site{number % 200}.example/{number}"
-            document = Document(url, title, text[:80], text, rng.random(), "2026-01-01T00:00:00Z")
-            writer.add([Entry(url)])
-            writer.finish(Outcome(url, State.DONE, Reason.KEPT, document=document))
+            document = Document(
+                url=url,
+                title=title,
+                summary=text[:80],
+                text=text,
+                score=rng.random(),
+                fetched_at="2026-01-01T00:00:00Z",
+            )
+            writer.add([Entry(url=url)])
+            writer.finish(Outcome(url=url, state=State.DONE, reason=Reason.KEPT, document=document))
             if number % 200 == 0:
                 connection.commit()
         connection.commit()

@@ -6,21 +6,14 @@ from contextlib import closing
 
 import pytest
 from loopback import Reply, article, page, prose, redirect
+from stored import run
 
-from topiccrawl.cli import main
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*words, status=0):
-        assert main(list(map(str, words))) == status
-        printed = capsys.readouterr()
-        return printed.out + printed.err
-
-    return run
+from topiccrawl.options import Options
+from topiccrawl.records import Entry, Reason
+from topiccrawl.store.job_state import JobState, update_job
 
 
-def test_crawl_status_and_why_from_any_folder(site, crawler, run, monkeypatch):
+def test_crawl_status_and_why_from_any_folder(site, crawler, monkeypatch):
     site["/robots.txt"] = "User-agent: *\nDisallow: /private"
     links = {"/private": "", "/missing": "", "/old": "Old news", "/b": "", "https://far.test/": ""}
     site["/"], site["/old"], site["/a"] = page("Home", links=links), redirect("/a"), article("volcano", "/a")
@@ -36,7 +29,17 @@ def test_crawl_status_and_why_from_any_folder(site, crawler, run, monkeypatch):
     assert "not an http" in run("why", "ftp://x", status=1)
 
 
-def test_search_takes_words_that_look_like_options(store, run):
+@pytest.mark.parametrize(
+    ("max_depth", "limit"), [(None, "DEPTH_LIMIT"), (3, "DEPTH_LIMIT"), (2, "max_depth, which is 2")]
+)
+def test_why_names_the_depth_limit_that_skipped_a_url(store, max_depth, limit):
+    with store.connection:
+        update_job(store.connection, JobState(options=Options(max_depth=max_depth)))
+        store.writer.add([Entry(url="http://a.test/deep", reason=Reason.TOO_DEEP, depth=3)])
+    assert limit in run("why", "a.test/deep", "--db", store.path)
+
+
+def test_search_takes_words_that_look_like_options(store):
     store.keep("a.test/1", ["Hybrid cars carry a battery."])
     store.keep("a.test/2", ["A battery \x1b[31m ages [bold]slowly."], title="Cells \x1b]0;x\x07")
     hits = json.loads(run("search", "battery", "--json", "-hybrid", "--db", store.path))["hits"]
@@ -46,7 +49,7 @@ def test_search_takes_words_that_look_like_options(store, run):
     assert "\x1b" not in shown
 
 
-def test_export_takes_a_query_and_filters(store, run, tmp_path):
+def test_export_takes_a_query_and_filters(store, tmp_path):
     for number, subject in enumerate(("volcano", "volcano", "chess")):
         store.keep(f"a.test/{number}", prose(subject, number), published=f"2024-0{number + 1}-01")
     out = tmp_path / "out.jsonl"
@@ -55,7 +58,7 @@ def test_export_takes_a_query_and_filters(store, run, tmp_path):
 
 
 @pytest.mark.parametrize("command", [["search", "x"], ["why", "a.test"], ["status"], ["rescore", "--keywords", "x"]])
-def test_a_missing_or_foreign_file_is_neither_created_nor_changed(command, run, tmp_path):
+def test_a_missing_or_foreign_file_is_neither_created_nor_changed(command, tmp_path):
     path = tmp_path / "other.db"
     assert "no crawl" in run(*command, "--db", path, status=1)
     assert not list(tmp_path.iterdir())

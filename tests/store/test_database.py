@@ -1,10 +1,14 @@
+import re
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+import topiccrawl
 from topiccrawl.errors import CrawlError
-from topiccrawl.store.database import is_running, open_for_writing, open_readonly, read_value, write_value
+from topiccrawl.store.database import is_running, open_for_writing, open_readonly
+from topiccrawl.store.job_state import JobState, RunSettings, read_job, update_job
 from topiccrawl.store.schema import MIGRATIONS, migrate
 
 
@@ -16,15 +20,29 @@ def run_sql(path, script):
 def test_a_reader_sees_commits_while_a_second_writer_is_refused(tmp_path):
     path = tmp_path / "odd ?#% 名" / "crawl.db"
     with open_for_writing(path) as writer:
-        write_value(writer, "a", "committed")
+        update_job(writer, JobState(stopped="committed"))
         writer.commit()
-        write_value(writer, "a", "pending")
+        update_job(writer, JobState(stopped="pending"))
         assert is_running(path)
         with pytest.raises(CrawlError, match="in use by another process"), open_for_writing(path):
             pass
         with closing(open_readonly(path)) as reader:
-            assert read_value(reader, "a") == "committed"
+            assert read_job(reader).stopped == "committed"
     assert not is_running(path)
+
+
+def test_run_settings_are_stored_as_format_1_has_them():
+    assert JobState(pace=RunSettings(concurrency=2, delay=0.5)).to_stored() == {"pace": '{"concurrency":2,"delay":0.5}'}
+
+
+def test_only_the_store_and_the_frontier_run_sql():
+    package = Path(topiccrawl.__file__).parent
+    users = {
+        path.relative_to(package).parts[0]
+        for path in package.rglob("*.py")
+        if re.search(r"\.execute(many|script)?\b", path.read_text("utf-8"))
+    }
+    assert users - {"frontier"} == {"store"}
 
 
 def test_a_missing_file_is_not_created(tmp_path):

@@ -8,7 +8,7 @@ from topiccrawl.records import Reason
 NOTICE = "Subscribe to our newsletter for the week's best stories."
 
 
-def test_a_reprint_is_another_address_of_the_first_document(store):
+def test_a_near_duplicate_is_another_address_of_the_first_document(store):
     for number in range(60):
         store.keep(f"a.test/{number}", prose("chess", number))
     outcome = store.keep("b.test/x", [*prose("chess", 7), "First published elsewhere."], title="Another headline")
@@ -17,17 +17,17 @@ def test_a_reprint_is_another_address_of_the_first_document(store):
     assert store.rows("SELECT * FROM addresses") == [("http://a.test/7", "http://b.test/x", "copy")]
 
 
-def test_a_copy_in_the_other_script_is_a_copy(store):
+def test_the_same_text_in_the_other_script_is_a_near_duplicate(store):
     store.keep("a.test/", ["这条铁路将在明年春天通车，沿线的车站已经开始装修。"])
     assert store.keep("b.test/", ["這條鐵路將在明年春天通車，沿線的車站已經開始裝修。"]).reason is Reason.DUPLICATE
 
 
-def test_reports_in_the_same_words_with_other_figures_are_not_copies(store):
+def test_reports_in_the_same_words_with_other_figures_are_not_near_duplicates(store):
     for day, figures in enumerate(("12, 407, 33, 91, 5", "14, 398, 31, 87, 5")):
         assert store.keep(f"{day}.test/", [*prose("volcano", 1), f"Readings: {figures}."]).reason is Reason.KEPT
 
 
-def test_short_notices_under_one_long_disclaimer_are_not_copies(store):
+def test_short_notices_under_one_long_disclaimer_are_not_near_duplicates(store):
     notices = ("The north road is shut until the ash has been cleared away", "Schools open again from next Monday on")
     for notice in notices:
         assert store.keep(f"a.test/{len(notice)}", [notice, *prose("volcano", 1)], title=notice).reason is Reason.KEPT
@@ -63,7 +63,7 @@ def test_a_first_page_without_a_pager_is_joined_too_and_a_repeated_page_is_not(s
     assert store.rows("SELECT text FROM pages") == [("\n".join(prose("bakery", 1) + prose("bakery", 2)),)]
 
 
-def test_a_hosts_repeated_blocks_leave_its_earlier_and_later_documents(store):
+def test_site_boilerplate_is_trimmed_from_earlier_and_later_documents(store):
     bodies = [[*prose("chess", n)[:2], "Diagram follows.", prose("chess", n)[2]] for n in range(5)]
     for number, body in enumerate(bodies):
         store.keep(f"a.test/{number}", [*body, NOTICE])

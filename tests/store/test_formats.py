@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from stored import found, run
 
 from topiccrawl.store.schema import MIGRATIONS
 
@@ -19,15 +20,15 @@ def paths(urls):
 def test_a_released_file_can_be_searched_explained_exported_and_resumed(crawler, site, version):
     with closing(sqlite3.connect(crawler.db)) as connection:
         connection.executescript(Path(__file__).with_name(f"format-{version}.sql").read_text("utf-8"))
-    assert paths(crawler.found("熔岩")) == {"/zh"}
-    assert paths(crawler.found("volcanoes")) == {"/a.html"}
+    assert paths(found(crawler.db, "熔岩")) == {"/zh"}
+    assert paths(found(crawler.db, "volcanoes")) == {"/a.html"}
     assert paths(row["url"] for row in crawler.query("SELECT url FROM addresses")) == {"/a_2.html", "/copy"}
     (dropped,) = crawler.query("SELECT url FROM urls WHERE url LIKE '%/chess'")
-    assert "off-topic" in crawler.command("why", "--db", crawler.db, dropped["url"]).succeeded().stdout
+    assert "off-topic" in run("why", "--db", crawler.db, dropped["url"])
 
     site.articles("volcano", ["/new"])
     crawler.crawl(seed=site.url("/new")).succeeded()
-    crawler.command("export", "--db", crawler.db, "out.jsonl").succeeded()
+    run("export", "--db", crawler.db, crawler.folder / "out.jsonl")
     rows = map(json.loads, (crawler.folder / "out.jsonl").read_text("utf-8").splitlines())
     assert {row["title"]: row["published"] for row in rows} == {
         "The volcano": "2024-03-05",

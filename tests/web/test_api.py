@@ -46,8 +46,8 @@ def test_search_export_and_feed_share_their_filters(store, client):
     store.keep("a.test/1", prose("volcano", "1"), title="<b>Ash</b> & \x0b lava")
     store.keep("b.test/2", prose("volcano", "2"))
     query = "?q=volcano&site=a.test&after=&min_score="
-    answer = client.get(f"/api/crawls/stored/search{query}").json()
-    assert (answer["total"], answer["hits"][0]["url"]) == (1, "http://a.test/1")
+    response = client.get(f"/api/crawls/stored/search{query}").json()
+    assert (response["total"], response["hits"][0]["url"]) == (1, "http://a.test/1")
     assert len(client.get(f"/api/crawls/stored/export.jsonl{query}").text.splitlines()) == 1
     feed = feedparser.parse(client.get(f"/api/crawls/stored/feed.atom{query}").content)
     assert (feed.bozo, feed.version, [entry.title for entry in feed.entries]) == (
@@ -63,8 +63,8 @@ def test_search_export_and_feed_share_their_filters(store, client):
     [("db", "x.db"), ("seed_file", "x"), ("topic_file", "x"), ("scorer", "os.getcwd"), ("job", "../x"), ("delay", -1)],
 )
 def test_the_api_names_no_file_and_no_python_path(client, tmp_path, name, value):
-    answer = client.post("/api/crawls", json={"seed": "http://127.0.0.1:1/", name: value})
-    assert (answer.status_code, list(answer.json()["problems"])) == (422, [name])
+    response = client.post("/api/crawls", json={"seed": "http://127.0.0.1:1/", name: value})
+    assert (response.status_code, list(response.json()["problems"])) == (422, [name])
     assert not list(tmp_path.iterdir())
 
 

@@ -14,6 +14,7 @@ from topiccrawl.demo.server import HOST, serve_site
 from topiccrawl.errors import CrawlError
 from topiccrawl.options import Strategy
 from topiccrawl.store.database import data_folder, is_running, open_readonly, storage_errors
+from topiccrawl.store.listings import best_documents
 from topiccrawl.store.status import Status, read_status
 
 HELP = "crawl a bundled news site on this machine, and show the result"
@@ -38,8 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
             "best-first": _crawl(origin, Strategy.BEST, path),
         }
     with closing(open_readonly(path)) as connection:
-        best = connection.execute("SELECT score, published, title FROM pages ORDER BY 1 DESC LIMIT ?", (SHOWN_PAGES,))
-        show_table(("Score", "Published", "Best pages"), ((score, day or "", title) for score, day, title in best))
+        best = best_documents(connection, SHOWN_PAGES)
+    show_table(("Score", "Published", "Best pages"), ((page.score, page.published or "", page.title) for page in best))
     show_table(
         ("Order", "Fetched", "On topic", "Kept", "Harvest rate"),
         ((name, crawl.fetched, crawl.on_topic, crawl.kept, crawl.harvest_rate) for name, crawl in crawls.items()),

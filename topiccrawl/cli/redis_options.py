@@ -1,4 +1,4 @@
-"""The options of the commands that work on a shared job, and the way to it."""
+"""The options that name a shared job, and the connection to that job."""
 
 import argparse
 import asyncio
@@ -23,7 +23,7 @@ def add_job_options(parser: argparse.ArgumentParser) -> None:
 
 
 def on_job(arguments: argparse.Namespace, work: Callable[["Job"], Awaitable[T]], *, wait: float = 0.0) -> T:
-    """Does some work on the named job, waiting so many seconds for it to exist."""
+    """Calls `work` with the named job. Waits up to `wait` seconds for the job to exist."""
     from scrapy.settings import BaseSettings
 
     from topiccrawl.backends import shared_job

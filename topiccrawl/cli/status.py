@@ -1,4 +1,4 @@
-"""`topiccrawl status`: how a stored crawl or a shared job stands."""
+"""`topiccrawl status`: the counts of a stored crawl or a shared job."""
 
 import argparse
 from dataclasses import asdict

@@ -1,7 +1,6 @@
-"""Looks at a shared job from outside: how it stands, and its deletion."""
+"""Reads the status of a shared job, and deletes a job."""
 
 import asyncio
-import json
 import time
 from dataclasses import dataclass
 
@@ -9,11 +8,11 @@ from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.redis.job import RETRY_SECONDS, Job
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class JobStatus:
-    """A shared job at a glance."""
+    """The counts of a shared job."""
 
-    workers: dict[str, int]  # the living ones, each with its leases
+    workers: dict[str, int]  # each live worker, with its number of leases
     collector: str | None
     database: str | None
     waiting: int
@@ -27,7 +26,7 @@ class JobStatus:
 
 
 async def find(job: Job, wait: float = 0.0) -> None:
-    """Attaches to a job that must exist, or come to within so many seconds."""
+    """Attaches to a job. Raises CrawlError if it does not exist after `wait` seconds."""
     deadline = time.monotonic() + wait
     while not await job.attach(create=False):
         if time.monotonic() >= deadline:
@@ -36,14 +35,15 @@ async def find(job: Job, wait: float = 0.0) -> None:
 
 
 async def job_status(job: Job) -> JobStatus:
-    """How an attached job stands."""
-    budget = json.loads(await job.value("options") or "{}").get("max_pages", 0)
+    """The status of an attached job."""
+    state = await job.load()
+    budget = state.options.max_pages if state.options else 0
     report = await job.run("status", budget=budget, roll_call=True)
-    begun = await job.value("limits") is not None
+    begun = state.limits is not None
     return JobStatus(
         workers=dict(report["workers"]),
         collector=report["collector"],
-        database=json.loads(await job.value("database") or "{}").get("path"),
+        database=state.database.path if state.database else None,
         waiting=report["waiting"],
         leased=report["leased"],
         backlog=report["uncollected"],

@@ -6,22 +6,22 @@ import logging
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
 from topiccrawl.frontier.redis.wire import unpack_entry, unpack_outcome
 from topiccrawl.operations.cluster import JobStatus, job_status
 from topiccrawl.records import Outcome, Reason, State
-from topiccrawl.store.database import open_for_writing, open_readonly, read_value, storage_errors, write_value
+from topiccrawl.store.database import open_for_writing, open_readonly, storage_errors
+from topiccrawl.store.job_state import CollectedFile, JobState, read_job, update_job
 from topiccrawl.store.writer import Writer
 
 logger = logging.getLogger(__name__)
 
 BATCH = 100  # results in one transaction
 POLL_SECONDS = 0.2
-COPIED_VALUES = ("options", "topic", "seed_hosts", "homes", "stopped", "round", "began", "hits")
 
 
 class Collector:
@@ -48,22 +48,25 @@ class Collector:
             await self._refuse_another_file()
 
     async def _collect(self, done: Callable[[JobStatus], bool]) -> bool:
-        """Returns False if the lock was lost, as it is after a long time without Redis."""
+        """Returns False if the lock was lost, which happens after a long time without Redis."""
         try:
             with open_for_writing(self._path) as connection, storage_errors(self._path):
                 await self._pair(connection)
                 writer, last = Writer(connection), False
-                while batch := await self._job.run("collect", count=BATCH, **self._written(connection), **self._me):
+                written = read_job(connection).collected_to or False
+                while batch := await self._job.run("collect", count=BATCH, written=written, **self._me):
                     revision, results = batch
-                    await self._copy_values(connection, revision)
-                    for result_id, (kind, payload) in results:
+                    await self._copy_state(connection, revision)
+                    for _, (kind, payload) in results:
                         _apply(writer, kind, payload)
-                        write_value(connection, "collected_to", result_id)
+                    if results:
+                        written = results[-1][0]
+                        update_job(connection, JobState(collected_to=results[-1][0]))
                     connection.commit()
                     if last:
-                        await self._job.run("collect", count=0, **self._written(connection), **self._me)
+                        await self._job.run("collect", count=0, written=written, **self._me)
                         return True
-                    # One more round follows `done`, for what the last worker wrote as it left.
+                    # After `done`, read one more batch: the last worker may have written results as it stopped.
                     last = done(await job_status(self._job))
                     await asyncio.sleep(0 if results or last else POLL_SECONDS)
         except BaseException:
@@ -72,39 +75,47 @@ class Collector:
             raise
         return False
 
-    @staticmethod
-    def _written(connection: sqlite3.Connection) -> dict[str, Any]:
-        return {"written": read_value(connection, "collected_to") or False}
-
-    async def _copy_values(self, connection: sqlite3.Connection, revision: int) -> None:
-        if revision != self._revision:
-            self._revision = revision
-            # A rescored file has a topic of its own.
-            for name in COPIED_VALUES[2:] if read_value(connection, "first_topic") else COPIED_VALUES:
-                if (value := await self._job.value(name)) is not None:
-                    write_value(connection, name, value)
+    async def _copy_state(self, connection: sqlite3.Connection, revision: int) -> None:
+        """Copies the job's state into the file, if it has changed."""
+        if revision == self._revision:
+            return
+        self._revision = revision
+        job = await self._job.load()
+        copied = JobState(
+            seed_hosts=job.seed_hosts,
+            homes=job.homes,
+            stopped=job.stopped,
+            round=job.round,
+            began=job.began,
+            hits=job.hits,
+        )
+        if read_job(connection).first_topic is None:  # a rescored file keeps its own topic
+            copied = replace(copied, options=job.options, topic=job.topic)
+        update_job(connection, copied)
 
     async def _pair(self, connection: sqlite3.Connection) -> None:
-        """The file and the job remember each other."""
-        if read_value(connection, "shared_job") is None and read_value(connection, "options") is None:
+        """Stores the job's id in the file, and the file's stamp in the job."""
+        stored = read_job(connection)
+        if stored.shared_job is None and stored.options is None:
             with connection:
-                write_value(connection, "shared_job", self._job.id)
-        if read_value(connection, "shared_job") != self._job.id:
+                update_job(connection, JobState(shared_job=self._job.id))
+        elif stored.shared_job != self._job.id:
             raise CrawlError(f"{self._path} holds another crawl; collect {self._job} into a new file")
-        mine = {"id": read_value(connection, "stamp"), "path": str(self._path.absolute())}
-        await self._job.value("database", "setdefault", json.dumps(mine))
+        assert stored.stamp
+        this_file = CollectedFile(id=stored.stamp, path=str(self._path.absolute()))
+        await self._job.update(JobState(database=this_file), overwrite=False)
         await self._refuse_another_file()
 
     async def _refuse_another_file(self) -> None:
-        database = json.loads(await self._job.value("database") or "null")
+        database = (await self._job.load()).database
         if database is None:
             return
         if self._path.exists():
             with closing(open_readonly(self._path)) as connection:
-                if read_value(connection, "stamp") == database["id"]:
+                if read_job(connection).stamp == database.id:
                     return
         raise CrawlError(
-            f"{self._job} is collected into another file, which was at {database['path']}; "
+            f"{self._job} is collected into another file, which was at {database.path}; "
             "use that file, wherever it is now, since it holds the earlier results"
         )
 
@@ -114,7 +125,7 @@ def _apply(writer: Writer, kind: str, payload: str) -> None:
         writer.add(map(unpack_entry, json.loads(payload)))
     elif kind == "fatal":
         url = unpack_entry(["", 0, payload, "", ""]).url
-        writer.finish(Outcome(url, State.FAILED, Reason.ERROR, "each worker that took it died"))
+        writer.finish(Outcome(url=url, state=State.FAILED, reason=Reason.ERROR, detail="each worker that took it died"))
     else:
         outcome = unpack_outcome(payload)
         writer.finish(outcome, charged=outcome.fetched_at is not None)

@@ -1,106 +1,139 @@
-"""Scores stored and archived pages again, and settles which documents are kept."""
+"""Scores stored and archived pages again, and decides which documents are kept."""
 
 import json
 import sqlite3
-from itertools import groupby
+from dataclasses import dataclass
 
 from topiccrawl.crawling.reading import Reading, item_fields, page_fields, read_file, read_html
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.formats import Format, format_of
+from topiccrawl.extraction.html.series import split_part
 from topiccrawl.extraction.summary import summarize
 from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessDiedError, ProcessPool
-from topiccrawl.records import Document, Kind, Outcome, Page, Reason, State, Verdict
+from topiccrawl.records import Document, Kind, Outcome, Place, Reason, Role, State, Verdict
+from topiccrawl.relevance.fate import Fate, PageFacts, decide_fate
 from topiccrawl.relevance.scorers import load_scorer
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.documents import DocumentWriter
-from topiccrawl.store.index import index_document
+from topiccrawl.store.rescoring import ReadPage, RescoreTables, StoredDocument
+from topiccrawl.store.url_history import read_history
 
-_JUDGED = """
-SELECT url_id, url, anchor, read_as, fingerprint, fetched_at
-FROM outcomes CROSS JOIN frontier ON frontier.id = url_id
-WHERE read_as IN ('kept', 'off-topic', 'list', 'duplicate', 'part') ORDER BY outcomes.id"""
-# Each address of each document, with what it is to that document.
-_MEMBERS = """
-CREATE TEMP TABLE members AS
-SELECT document_id, relation, frontier.id AS url_id FROM (
-    SELECT id AS document_id, url, 'kept' AS relation FROM documents
-    UNION ALL SELECT document_id, url, 'duplicate' FROM copies
-    UNION ALL SELECT document_id, url, 'part' FROM parts WHERE url NOT IN (SELECT url FROM documents)
-) JOIN frontier USING (url)"""
+_IN_A_DOCUMENT = frozenset({Reason.KEPT, Reason.DUPLICATE, Reason.PART})
 
 
 def topic_key(topic: Topic, options: Options) -> str:
-    """Names what decides a score, in the `verdicts` table."""
+    """A name for all that a score depends on. Verdicts are saved under it."""
     return json.dumps([sorted(topic.keywords.items()), sorted(topic.exclude.items()), options.scorer])
 
 
-class Judge:
-    """Scores every page, stores those that are kept for the first time, and then settles each document."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Judged:
+    page: ReadPage
+    verdict: Verdict | None  # None if nothing of the page was saved
+    fate: Fate
+    unsaved: bool  # too little of it was saved to score it, or to keep it
 
-    def __init__(self, connection: sqlite3.Connection, topic: Topic, options: Options, workers: ProcessPool) -> None:
-        self._db = connection
+    @property
+    def is_kept(self) -> bool:
+        return self.fate.reason is Reason.KEPT
+
+
+class Judge:
+    """Decides each page's fate as the crawl would, and then updates the documents."""
+
+    def __init__(self, connection: sqlite3.Connection, topic: Topic, options: Options, pool: ProcessPool) -> None:
+        self._connection = connection
         self._topic, self._threshold, self._key = topic, options.threshold, topic_key(topic, options)
         self._scorer = load_scorer(options.scorer, topic)
+        self._tables = RescoreTables(connection)
         self._archive = Archive(connection)
-        self._workers = workers
-        # Learning from added documents would trim the others, and going back would not give the first result.
-        self._documents = DocumentWriter(connection, learn_blocks=False)
+        self._pool = pool
+        # New site boilerplate would be trimmed from the other documents too, and going back could not restore it.
+        self._documents = DocumentWriter(connection, learn_boilerplate=False)
+        self._judged: dict[str, _Judged] = {}
 
     def run(self, key_before: str) -> int:
-        self._db.execute(
-            """INSERT OR REPLACE INTO verdicts SELECT ?, url_id, fingerprint, score, terms FROM outcomes
-            WHERE score IS NOT NULL""",
-            (key_before,),
-        )
-        unsaved = sum(not self._judge(row) for row in self._db.execute(_JUDGED).fetchall())
-        self._settle()
-        return unsaved
+        """Judges all pages. Returns how many could not be scored or kept, because they were not saved."""
+        self._tables.save_verdicts(key_before)
+        for page in self._tables.read_pages():
+            self._score(page)
+        self._judge_further_pages()
+        for document in self._tables.documents():
+            self._update(document, same_topic=key_before == self._key)
+        return sum(judged.unsaved for judged in self._judged.values())
 
-    def _judge(self, row: sqlite3.Row) -> bool:
-        """Returns False if too little of the page was saved."""
-        stored = self._stored(row["url"])
-        remembered = self._db.execute(
-            "SELECT score, terms FROM verdicts WHERE topic = ? AND url_id = ? AND fingerprint IS ?",
-            (self._key, row["url_id"], row["fingerprint"]),
-        ).fetchone()
-        reading = None if remembered else self._read(row)
-        page = reading.page if reading else stored
-        verdict = self._scorer.score(page) if page and not remembered else None
-        if remembered:
-            verdict = Verdict(remembered[0], json.loads(remembered[1]))
-        on_topic = verdict is not None and verdict.score >= self._threshold
-        self._db.execute(
-            "UPDATE outcomes SET score = ?, terms = ?, on_topic = ? WHERE url_id = ?",
-            (verdict and verdict.score, verdict and json.dumps(verdict.terms, ensure_ascii=False), on_topic, row[0]),
-        )
-        is_list = row["read_as"] == Reason.LIST
-        if not (verdict and on_topic) or stored or (is_list and self._threshold):
-            return verdict is not None or is_list
-        if not reading:
-            reading = self._read(row)
-        if reading and not reading.page.noindex:
-            self._keep(reading, verdict.score, row["fetched_at"])
-        return reading is not None
+    def _score(self, page: ReadPage) -> None:
+        verdict, reading = self._tables.saved_verdict(self._key, page), None
+        if verdict is None:
+            reading = self._read(page)
+            content = reading.page if reading else self._tables.stored_page(page.url)
+            verdict = self._scorer.score(content) if content else None
+        self._decide(page, verdict, reading)
 
-    def _stored(self, url: str) -> Page | None:
-        row = self._db.execute(
-            """SELECT title, text, section FROM documents WHERE url = ?1 OR id IN
-            (SELECT document_id FROM copies WHERE url = ?1 UNION SELECT document_id FROM parts WHERE url = ?1)""",
-            (url,),
-        ).fetchone()
-        return Page(url, Kind.DOCUMENT, row["title"], row["text"], section=row["section"]) if row else None
+    def _decide(
+        self, page: ReadPage, verdict: Verdict | None, reading: Reading | None = None, *, continues: bool = False
+    ) -> None:
+        """Stores the page's verdict, and its document if it is kept for the first time."""
 
-    def _read(self, row: sqlite3.Row) -> Reading | None:
-        answer = self._archive.read(row["url"])
-        found = answer and answer.status < 300 and format_of(answer.media_type, answer.body)
-        if not (answer and found):
+        def fate_if(*, noindex: bool) -> Fate:
+            if verdict is None:
+                return Fate(reason=Reason.LIST if page.is_list else Reason.OFF_TOPIC, on_topic=False)
+            facts = PageFacts(score=verdict.score, is_list=page.is_list, noindex=noindex, continues_article=continues)
+            return decide_fate(facts, self._threshold)
+
+        fate = fate_if(noindex=page.read_as is Reason.NOINDEX)
+        unsaved = verdict is None and page.read_as not in (Reason.LIST, Reason.NOINDEX)
+        if verdict and not self._tables.stored_page(page.url):
+            if fate.reason is Reason.KEPT:
+                reading = reading or self._read(page)
+                unsaved = reading is None
+                fate = fate_if(noindex=reading is not None and reading.page.noindex)
+            if fate.reason is not Reason.KEPT:
+                self._tables.set_reason(page, fate.reason)
+            elif reading:
+                self._keep(reading, verdict.score, page.fetched_at)
+        self._tables.set_verdict(page, verdict, on_topic=fate.on_topic)
+        self._judged[page.url] = _Judged(page=page, verdict=verdict, fate=fate, unsaved=unsaved)
+
+    def _judge_further_pages(self) -> None:
+        """Lets the further pages of an article follow it, whatever their own scores are."""
+        pages = [judged for judged in self._judged.values() if judged.verdict and not judged.page.is_list]
+        articles = {_article_of(judged.page.url) for judged in pages if judged.fate.on_topic}
+        # In order of depth, so that a page is judged after the page that links to it.
+        for judged in sorted(pages, key=lambda judged: judged.page.depth):
+            if not judged.fate.on_topic and self._is_linked_as_part(judged.page, articles):
+                reading = self._read(judged.page)
+                content = reading.page if reading else self._tables.stored_page(judged.page.url)
+                # A noindex page has no document, and perhaps no archived response. Its role is then the only sign.
+                if content.series if content else judged.page.read_as is Reason.NOINDEX:
+                    self._decide(judged.page, judged.verdict, reading, continues=True)
+
+    def _is_linked_as_part(self, page: ReadPage, articles_on_topic: set[str]) -> bool:
+        """Whether a crawl for the new topic would give the page the role `part`."""
+        link = read_history(self._connection, page.url)
+        for _ in range(link.redirects if link else 0):
+            link = link and read_history(self._connection, link.parent_url)
+        if link is None or _article_of(link.url) not in articles_on_topic:
+            return False
+        if page.role is not Role.LINK:
+            return page.role is Role.PART
+        parent = self._judged.get(link.parent_url or "")
+        reading = self._read(parent.page) if parent and parent.fate.on_topic else None
+        links = reading.page.links if reading else ()
+        return any(each.url == link.url and each.place is Place.PART for each in links)
+
+    def _read(self, page: ReadPage) -> Reading | None:
+        """Reads the page's archived response, if it has one that is a document or a list."""
+        response = self._archive.read(page.url)
+        found = response and response.status < 300 and format_of(response.media_type, response.body)
+        if not (response and found):
             return None
         try:
             if found is not Format.HTML:
-                return self._workers.call_and_wait(read_file, answer, found, row["anchor"])
-            reading = read_html(answer)
+                return self._pool.call_and_wait(read_file, response, found, page.anchor)
+            reading = read_html(response)
         except (UnreadableError, ProcessDiedError, MemoryError):
             return None
         return reading if reading.page.kind in (Kind.DOCUMENT, Kind.LIST) else None
@@ -108,49 +141,30 @@ class Judge:
     def _keep(self, reading: Reading, score: float, fetched_at: str) -> None:
         page, fields = reading.page, item_fields(reading, self._topic)
         if fields["text"]:
-            fields |= page_fields(page) | {"score": score, "fetched_at": fetched_at}
-            self._documents.keep(Outcome(page.url, State.DONE, Reason.KEPT), Document(page.url, **fields))
+            document = Document(url=page.url, score=score, fetched_at=fetched_at, **fields, **page_fields(page))
+            self._documents.keep(Outcome(url=page.url, state=State.DONE, reason=Reason.KEPT), document)
 
-    def _settle(self) -> None:
-        """A document is kept if any of its addresses is on topic."""
-        execute = self._db.execute
-        execute(_MEMBERS)
-        members = execute(
-            """SELECT document_id, relation, url_id, score, on_topic, read_as, fingerprint IS NULL AS is_list
-            FROM members JOIN outcomes USING (url_id) ORDER BY document_id"""
-        ).fetchall()
-        for document_id, group in groupby(members, lambda member: member[0]):
-            own = [member for member in group if member["read_as"] != Reason.NOINDEX]
-            kept = any(member["on_topic"] and not (member["is_list"] and self._threshold) for member in own)
-            scores = [member["score"] or 0 for member in own if member["relation"] != Reason.DUPLICATE]
-            url, title, text, was_kept = execute(
-                "SELECT url, title, text, kept FROM documents WHERE id = ?", (document_id,)
-            ).fetchone()
-            execute(
-                """UPDATE documents SET kept = ?, score = coalesce(?, score), summary = coalesce(?, summary)
-                WHERE id = ?""",
-                (
-                    kept,
-                    max(scores, default=None),
-                    summarize(title, text, self._topic.weigh) if kept else None,
-                    document_id,
-                ),
-            )
-            if kept != was_kept:
-                index_document(self._db, document_id)
-            for member in own:
-                in_it = kept and (member["on_topic"] or member["relation"] != Reason.DUPLICATE)
-                reason = member["relation"] if in_it else Reason.LIST if member["is_list"] else Reason.OFF_TOPIC
-                self._set_reason(member["url_id"], reason, url if in_it and reason != Reason.KEPT else "")
+    def _update(self, document: StoredDocument, *, same_topic: bool) -> None:
+        """A document is kept if the page at any of its URLs is kept."""
+        own = [
+            (judged, relation)
+            for url, relation in document.relations.items()
+            if (judged := self._judged.get(url)) and judged.page.read_as is not Reason.NOINDEX
+        ]
+        same_fates = all(judged.is_kept == (judged.page.read_as in _IN_A_DOCUMENT) for judged, _ in own)
+        if not own or (same_topic and same_fates):
+            return
+        kept = any(judged.is_kept for judged, _ in own)
+        scores = [j.verdict.score if j.verdict else 0.0 for j, relation in own if relation is not Reason.DUPLICATE]
+        summary = summarize(document.title, document.text, self._topic.weigh) if kept else None
+        self._tables.update_document(document, kept=kept, score=max(scores, default=None), summary=summary)
+        for judged, relation in own:
+            if kept and (judged.fate.on_topic or relation is not Reason.DUPLICATE):
+                self._tables.set_reason(judged.page, relation, "" if relation is Reason.KEPT else document.url)
+            else:
+                self._tables.set_reason(judged.page, judged.fate.reason)
 
-    def _set_reason(self, url_id: int, reason: str, detail: str) -> None:
-        """A URL whose revisit has failed stays failed."""
-        done = self._db.execute(
-            """UPDATE frontier SET reason = ?1 WHERE id = ?2
-            AND reason = (SELECT read_as FROM outcomes WHERE url_id = ?2)""",
-            (reason, url_id),
-        ).rowcount
-        self._db.execute(
-            "UPDATE outcomes SET read_as = ?, detail = iif(?, ?, detail) WHERE url_id = ?",
-            (reason, done, detail, url_id),
-        )
+
+def _article_of(url: str) -> str:
+    """The same for all pages of a split article."""
+    return split_part(url)[0].rstrip("/")

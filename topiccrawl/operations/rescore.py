@@ -1,11 +1,8 @@
 """Gives a stored crawl another topic or threshold, with no request. It deletes nothing."""
 
-import json
-import sqlite3
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import groupby
 from pathlib import Path
 
 from topiccrawl.errors import CrawlError
@@ -13,13 +10,16 @@ from topiccrawl.operations.rejudge import Judge, topic_key
 from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessPool
 from topiccrawl.ranking.ranker import Ranker
-from topiccrawl.records import Kind, Link, Page
+from topiccrawl.records import Kind, Page
 from topiccrawl.relevance.topic import Topic
-from topiccrawl.store.database import open_for_writing, open_readonly, read_value, storage_errors, write_value
+from topiccrawl.store.database import open_for_writing, open_readonly, storage_errors
+from topiccrawl.store.job_state import JobState, read_job, update_job
+from topiccrawl.store.listings import count_kept
+from topiccrawl.store.rescoring import RescoreTables
 from topiccrawl.text.keywords import parse_keywords
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Rescored:
     """What a rescore did."""
 
@@ -31,32 +31,29 @@ class Rescored:
 def rescore(path: Path, given: Mapping[str, object], *, original: bool = False) -> Rescored:
     """Applies `keywords`, `exclude`, `scorer` and `threshold` as given, or the crawl's original ones, in one step."""
     open_readonly(path).close()
-    with open_for_writing(path) as connection, storage_errors(path), closing(ProcessPool(1)) as workers:
-        connection.row_factory = sqlite3.Row
-        stored_topic, stored_options = read_value(connection, "topic"), read_value(connection, "options")
-        if not (stored_topic and stored_options):
+    with open_for_writing(path) as connection, storage_errors(path), closing(ProcessPool(1)) as pool:
+        job = read_job(connection)
+        if job.topic is None or job.options is None:
             raise CrawlError(f"{path} has no pages to judge yet")
-        first = read_value(connection, "first_topic") or json.dumps([stored_topic, stored_options])
-        write_value(connection, "first_topic", first)
-        before = Topic.from_json(stored_topic), Options.model_validate_json(stored_options)
-        topic, options = _changed(*before, given, json.loads(first) if original else None)
-        kept_before = _count_kept(connection)
-        unsaved = Judge(connection, topic, options, workers).run(topic_key(*before))
-        if topic != before[0] or options.scorer != before[1].scorer:
-            _rank_anew(connection, Ranker(topic, options.threshold))
-        write_value(connection, "topic", topic.to_json())
-        write_value(connection, "options", options.to_json())
+        first = job.first_topic or (job.topic, job.options)
+        topic, options = _changed(job.topic, job.options, given, first if original else None)
+        kept_before = count_kept(connection)
+        unsaved = Judge(connection, topic, options, pool).run(topic_key(job.topic, job.options))
+        if topic != job.topic or options.scorer != job.options.scorer:
+            _reset_ranking(RescoreTables(connection), Ranker(topic, options.threshold))
+            update_job(connection, JobState(limits=""))  # makes the next run rank all waiting links again
+        update_job(connection, JobState(first_topic=first, topic=topic, options=options))
         connection.commit()
-        return Rescored(kept_before, _count_kept(connection), unsaved)
+        return Rescored(kept_before=kept_before, kept=count_kept(connection), unsaved=unsaved)
 
 
 def _changed(
-    topic: Topic, options: Options, given: Mapping[str, object], first: list[str] | None
+    topic: Topic, options: Options, given: Mapping[str, object], first: tuple[Topic, Options] | None
 ) -> tuple[Topic, Options]:
     if first:
-        then = Options.model_validate_json(first[1])
+        topic, first_options = first
         names = ("keywords", "exclude", "examples", "scorer", "threshold")
-        topic, options = Topic.from_json(first[0]), options.model_copy(update={n: getattr(then, n) for n in names})
+        options = options.model_copy(update={name: getattr(first_options, name) for name in names})
     typed = Options.parse({**given, "job": "rescore"})
     options = options.model_copy(update={name: getattr(typed, name) for name in given})
     if typed.keywords:
@@ -67,21 +64,10 @@ def _changed(
     return topic, options
 
 
-def _count_kept(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("SELECT count(*) FROM documents WHERE kept").fetchone()[0])
-
-
-def _rank_anew(connection: sqlite3.Connection, ranker: Ranker) -> None:
-    """What was learned was about another topic. Each waiting link starts again from its anchor and its parent."""
-    connection.execute("DELETE FROM knowledge")
-    connection.execute(
-        """CREATE TEMP TABLE waiting AS SELECT id, url, anchor, parent_url FROM frontier
-        WHERE state IN ('waiting', 'skipped') AND parent_url IS NOT NULL AND reason IS NOT 'out-of-scope'"""
-    )
-    rows = connection.execute("SELECT * FROM waiting ORDER BY parent_url")
-    for parent, group in groupby(rows, lambda row: row["parent_url"]):
-        ids, links = zip(*((row["id"], Link(row["url"], row["anchor"])) for row in group), strict=True)
-        (score,) = connection.execute("SELECT total(score) FROM urls WHERE url = ?", (parent,)).fetchone()
-        evidence = ranker.observe(Page(parent, Kind.LIST, links=links), score, links, [b""] * len(links))
-        connection.executemany("UPDATE frontier SET evidence = ? WHERE id = ?", zip(evidence, ids, strict=True))
-    write_value(connection, "limits", "")  # the next run then ranks all that waits
+def _reset_ranking(tables: RescoreTables, ranker: Ranker) -> None:
+    """Drops what was learned about the old topic. Each link is described again by its anchor and its parent's score."""
+    tables.delete_link_statistics()
+    for found in tables.unfetched_links():
+        parent = Page(found.parent_url, Kind.LIST, links=found.links)
+        evidence = ranker.observe(parent, found.parent_score, found.links, [b""] * len(found.links))
+        tables.set_evidence(found.links, evidence)

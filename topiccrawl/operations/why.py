@@ -1,19 +1,19 @@
 """Explains why a page was kept, or why it is missing."""
 
-import json
 import sqlite3
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from topiccrawl.errors import CrawlError
 from topiccrawl.options import Options, typed_url
 from topiccrawl.policy.scope import Scope
 from topiccrawl.records import Entry, Reason, State
-from topiccrawl.store.database import read_value
+from topiccrawl.store.job_state import read_job, read_options
+from topiccrawl.store.url_history import UrlHistory, other_addresses, read_history
 
 NEVER_SEEN = "never-seen"
 LONGEST_PATH = 200
 
+_DEPTH_LIMIT = "It is at depth {depth}, which is deeper than Scrapy's DEPTH_LIMIT setting allowed."
 _MESSAGES: dict[str, str] = {
     Reason.KEPT: "It was kept: it scored {score}, and the threshold is {threshold}.",
     Reason.OFF_TOPIC: "It is off-topic: it scored {score}, and the threshold is {threshold}.",
@@ -40,7 +40,7 @@ _MESSAGES: dict[str, str] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Step:
     """One URL on the path from a seed, with the anchor of the link that led to it."""
 
@@ -50,7 +50,7 @@ class Step:
     reason: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Explanation:
     """What became of a URL. `state` is `never-seen` if the crawl does not know it."""
 
@@ -63,51 +63,51 @@ class Explanation:
     score: float | None = None
     terms: dict[str, int] = field(default_factory=dict)  # occurrences; an excluded term starts with "-"
     path: list[Step] = field(default_factory=list)  # from the seed to the URL
-    addresses: list[str] = field(default_factory=list)  # its copies and further pages
+    addresses: list[str] = field(default_factory=list)  # its near-duplicates and further pages
     target: "Explanation | None" = None  # what became of the URL that it redirects to
 
 
 def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Explanation:
-    """The story of a URL as a person types it: its scheme, `www.` and a last slash may differ from the crawl's."""
+    """What became of a URL that a person typed: its scheme, `www.` and a last slash may differ from the crawl's."""
     try:
         url = typed_url(typed.strip())
     except ValueError as error:
         raise CrawlError(str(error)) from None
-    options = Options.model_validate_json(read_value(connection, "options") or "{}")
-    row = next(filter(None, (_row(connection, spelling) for spelling in _spellings(url))), None)
-    if row is None:
-        reason = Scope(options, json.loads(read_value(connection, "homes") or "[]")).refusal(Entry(url))
-        return Explanation(url, NEVER_SEEN, reason, _message(reason or NEVER_SEEN, options))
-    score = "" if row["score"] is None else f"{row['score']:.2f}"
-    key = row["reason"] if row["reason"] in _MESSAGES else row["state"]
-    message = _message(key, options, score=score, detail=row["detail"] or row["reason"])
-    if (kept := connection.execute("SELECT gone_at FROM pages WHERE url = ?", (row["url"],)).fetchone()) and (
-        key != Reason.KEPT
-    ):
-        gone = f", and has been gone since {kept[0][:10]}" if kept[0] else ""
-        message = f"It was kept on an earlier visit{gone}. {message}"
-    elif key == Reason.OFF_TOPIC and (row["score"] is None or row["score"] >= options.threshold):
-        message = "It was off-topic when it was fetched, and was not saved, so `rescore` cannot keep it."
-    addresses = connection.execute("SELECT url FROM addresses WHERE page_url = ? ORDER BY 1", (row["url"],))
+    options = read_options(connection) or Options.model_validate({})
+    found = next(filter(None, (read_history(connection, spelling) for spelling in _spellings(url))), None)
+    if found is None:
+        reason = Scope(options, read_job(connection).homes or ()).refusal(Entry(url=url))
+        message = _MESSAGES[reason or NEVER_SEEN].format(**dict(options))
+        return Explanation(url=url, state=NEVER_SEEN, reason=reason, message=message)
     explanation = Explanation(
-        url=row["url"],
-        state=row["state"],
-        reason=row["reason"],
-        message=message,
-        detail=row["detail"] or "",
-        status=row["status"],
-        score=row["score"],
-        terms=json.loads(row["terms"] or "{}"),
-        path=_path(connection, row),
-        addresses=[address for (address,) in addresses],
+        url=found.url,
+        state=found.state,
+        reason=found.reason,
+        message=_message(found, options),
+        detail=found.detail,
+        status=found.status,
+        score=found.score,
+        terms=found.terms,
+        path=_path(connection, found),
+        addresses=other_addresses(connection, found.url),
     )
-    if row["reason"] == Reason.REDIRECT and hops and row["detail"] != row["url"]:
-        return replace(explanation, target=explain(connection, row["detail"], hops - 1))
+    if found.reason == Reason.REDIRECT and hops and found.detail != found.url:
+        return replace(explanation, target=explain(connection, found.detail, hops - 1))
     return explanation
 
 
-def _message(key: str, options: Options, **facts: str) -> str:
-    return _MESSAGES[key].format(**dict(options), **facts)
+def _message(found: UrlHistory, options: Options) -> str:
+    key = found.reason if found.reason in _MESSAGES else found.state
+    score = "" if found.score is None else f"{found.score:.2f}"
+    message = _MESSAGES[key].format(**dict(options), score=score, detail=found.detail or found.reason)
+    if found.has_document and key != Reason.KEPT:
+        gone = f", and has been gone since {found.gone_at[:10]}" if found.gone_at else ""
+        return f"It was kept on an earlier visit{gone}. {message}"
+    if key == Reason.OFF_TOPIC and (found.score is None or found.score >= options.threshold):
+        return "It was off-topic when it was fetched, and was not saved, so `rescore` cannot keep it."
+    if key == Reason.TOO_DEEP and (options.max_depth is None or found.depth <= options.max_depth):
+        return _DEPTH_LIMIT.format(depth=found.depth)
+    return message
 
 
 def _spellings(url: str) -> list[str]:
@@ -117,15 +117,9 @@ def _spellings(url: str) -> list[str]:
     return [f"{each}://{path}" for path in paths for each in (scheme, "http" if scheme == "https" else "https")]
 
 
-def _row(connection: sqlite3.Connection, url: str | None) -> Any:
-    return connection.execute(
-        "SELECT * FROM frontier LEFT JOIN outcomes ON url_id = frontier.id WHERE url = ?", (url,)
-    ).fetchone()
-
-
-def _path(connection: sqlite3.Connection, row: Any) -> list[Step]:
+def _path(connection: sqlite3.Connection, page: UrlHistory | None) -> list[Step]:
     steps: dict[str, Step] = {}
-    while row and row["url"] not in steps and len(steps) < LONGEST_PATH:
-        steps[row["url"]] = Step(row["url"], row["anchor"], row["state"], row["reason"])
-        row = _row(connection, row["parent_url"])
+    while page and page.url not in steps and len(steps) < LONGEST_PATH:
+        steps[page.url] = Step(url=page.url, anchor=page.anchor, state=page.state, reason=page.reason)
+        page = read_history(connection, page.parent_url)
     return list(reversed(steps.values()))

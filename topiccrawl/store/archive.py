@@ -4,7 +4,7 @@ import io
 import os
 import sqlite3
 import zlib
-from http.client import responses
+from http.client import responses as status_phrases
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,69 +23,73 @@ def archive_path(database: Path) -> Path:
     return database.with_suffix(".warc.gz")
 
 
-def warc_record(answer: HttpResponse, fetched_at: str) -> bytes:
+def warc_record(response: HttpResponse, fetched_at: str) -> bytes:
     """A response record, as a gzip member of its own."""
     from warcio.statusandheaders import StatusAndHeaders
     from warcio.warcwriter import BufferWARCWriter
 
-    headers = [(name, value) for name, value in answer.headers if name.lower() not in _LEFT_OUT]
-    headers.append(("Content-Length", str(len(answer.body))))
+    headers = [(name, value) for name, value in response.headers if name.lower() not in _LEFT_OUT]
+    headers.append(("Content-Length", str(len(response.body))))
     writer = BufferWARCWriter(gzip=True)
     record = writer.create_warc_record(
-        answer.url,
+        response.url,
         "response",
-        payload=io.BytesIO(answer.body),
-        length=len(answer.body),
-        http_headers=StatusAndHeaders(f"{answer.status} {responses.get(answer.status, '')}", headers, "HTTP/1.1"),
-        warc_headers_dict={"WARC-Date": fetched_at} | ({_CHARSET: answer.encoding} if answer.encoding else {}),
+        payload=io.BytesIO(response.body),
+        length=len(response.body),
+        http_headers=StatusAndHeaders(
+            f"{response.status} {status_phrases.get(response.status, '')}", headers, "HTTP/1.1"
+        ),
+        warc_headers_dict={"WARC-Date": fetched_at} | ({_CHARSET: response.encoding} if response.encoding else {}),
     )
     writer.write_record(record)
     return bytes(writer.get_contents())
 
 
 class Archive:
-    """Appends records before the transaction that lists them is committed, so a listed one is in the file."""
+    """A crawl's WARC file. A record is written before its position is committed, so each listed record exists."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, database: Path | None = None) -> None:
+        """A reader names the `database`, because its connection may be to a temporary copy."""
         self._db = connection
-        self._path = archive_path(Path(connection.execute("PRAGMA database_list").fetchone()[2] or "memory"))
-        self._mended = False
+        database = database or Path(connection.execute("PRAGMA database_list").fetchone()[2] or "memory")
+        self._path = archive_path(database.resolve())
+        self._repaired = False
 
     def append(self, url: str, record: bytes) -> None:
         """Saves a record as the newest of its URL."""
         with self._path.open("a+b") as file:
-            if not self._mended:
-                self._mend(file)
-                self._mended = True
+            if not self._repaired:
+                self._repair(file)
+                self._repaired = True
             start = file.seek(0, os.SEEK_END)
             file.write(record)
         self._db.execute("INSERT OR REPLACE INTO archive VALUES (?, ?, ?)", (url, start, len(record)))
 
     def has(self, url: str) -> bool:
         """Whether a response for the URL was saved."""
-        return self._place(url) is not None and self._path.exists()
+        return self._position(url) is not None and self._path.exists()
 
     def read(self, url: str) -> HttpResponse | None:
         """The newest saved response for a URL."""
         from warcio.archiveiterator import ArchiveIterator
 
-        if not (place := self._place(url)):
+        if not (position := self._position(url)):
             return None
         try:
             with self._path.open("rb") as file:
-                file.seek(place[0])
-                record = next(ArchiveIterator(io.BytesIO(zlib.decompress(file.read(place[1]), wbits=31))))
+                file.seek(position[0])
+                record = next(ArchiveIterator(io.BytesIO(zlib.decompress(file.read(position[1]), wbits=31))))
         except (OSError, zlib.error) as error:
             raise CrawlError(f"cannot read {url} from {self._path}: {error}; put the archive back there") from None
         status, headers = int(record.http_headers.get_statuscode()), tuple(record.http_headers.headers)
         return HttpResponse(url, status, headers, record.raw_stream.read(), record.rec_headers.get_header(_CHARSET))
 
-    def _place(self, url: str) -> tuple[int, int] | None:
+    def _position(self, url: str) -> tuple[int, int] | None:
         row = self._db.execute("SELECT start, length FROM archive WHERE url = ?", (url,)).fetchone()
         return (row[0], row[1]) if row else None
 
-    def _mend(self, file: BinaryIO) -> None:
-        """Cuts off a record that a kill has torn, and forgets those that the file no longer holds."""
+    def _repair(self, file: BinaryIO) -> None:
+        """Cuts off a record that a kill left incomplete, and deletes the positions that are past the file's end."""
         from warcio.warcwriter import WARCWriter
 
         self._db.execute("DELETE FROM archive WHERE start + length > ?", (file.seek(0, os.SEEK_END),))

@@ -1,10 +1,14 @@
 """Finds and opens crawl files: one writer, and any number of readers."""
 
+import atexit
 import os
+import shutil
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
@@ -15,6 +19,10 @@ from topiccrawl.store.schema import APPLICATION_ID, MIGRATIONS, migrate
 BUSY_SECONDS = 10
 CACHE_KIB = 24_000
 CHECKPOINT_PAGES = 8_000  # about 32 MB of log: a page that changes often is copied back once
+
+# For each file that is read through a copy: when the file was last written, and the copy's folder.
+_copies: dict[Path, tuple[float, TemporaryDirectory[str]]] = {}
+_copying = threading.RLock()
 
 
 def data_folder(setting: str | None = None) -> Path:
@@ -33,13 +41,11 @@ def newest_crawl(folder: Path | None = None) -> Path:
 
 def last_written(path: Path) -> float:
     """When a crawl last changed."""
-    log = Path(f"{path}-wal")
-    # A reader leaves an empty log behind, which is no sign of writing.
-    return (log if log.exists() and log.stat().st_size else path).stat().st_mtime
+    return (_log(path) if _has_log(path) else path).stat().st_mtime
 
 
 def open_readonly(path: Path) -> sqlite3.Connection:
-    """A connection that cannot write, with rows by name. An older file is migrated first."""
+    """A connection that cannot write, with rows by name. An older file is migrated, in a copy if it is read-only."""
     if not path.is_file():
         raise CrawlError(f"there is no crawl at {path}")
     with storage_errors(path):
@@ -49,8 +55,11 @@ def open_readonly(path: Path) -> sqlite3.Connection:
         connection = _connect_readonly(path)
         if version < len(MIGRATIONS) or not index.is_current(connection):
             connection.close()
-            with open_for_writing(path):
-                connection = _connect_readonly(path)
+            if _is_writable(path):
+                with open_for_writing(path):
+                    connection = _connect_readonly(path)
+            else:
+                connection = _connect_readonly(_migrated_copy(path))
     connection.row_factory = sqlite3.Row
     return connection
 
@@ -72,7 +81,7 @@ def open_for_writing(path: Path) -> Iterator[sqlite3.Connection]:
                 _format_of(path)
             path.parent.mkdir(parents=True, exist_ok=True)
             try:
-                # A short wait rides out `is_running`, which holds the lock for an instant.
+                # Wait a little, because `is_running` holds the lock for an instant.
                 stack.enter_context(_lock(path).acquire(timeout=1))
             except Timeout:
                 advice = "Let it finish or stop it, or give another job or db"
@@ -137,9 +146,70 @@ def _lock(path: Path) -> FileLock:
     return FileLock(f"{path.resolve()}.lock")
 
 
+def _log(path: Path) -> Path:
+    return Path(f"{path.resolve()}-wal")
+
+
+def _has_log(path: Path) -> bool:
+    """Whether the write-ahead log has content. A reader leaves an empty one behind."""
+    return _log(path).exists() and _log(path).stat().st_size > 0
+
+
+def _has_log_index(path: Path) -> bool:
+    return _log(path).exists() and Path(f"{path.resolve()}-shm").exists()
+
+
+def _is_writable(path: Path) -> bool:
+    return os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
+
+
 def _connect_readonly(path: Path) -> sqlite3.Connection:
-    uri = f"{path.resolve().as_uri()}?mode=ro"
+    """SQLite reads a file in WAL mode only if the -wal and -shm files exist, or if it can create them."""
+    if _is_writable(path) or _has_log_index(path):
+        mode = "mode=ro"
+    elif _has_log(path):  # `immutable` would ignore the commits in the log
+        path, mode = _temporary_copy(path), "mode=ro"
+    else:
+        mode = "immutable=1"
+    uri = f"{path.resolve().as_uri()}?{mode}"
     return sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, check_same_thread=False)
+
+
+def _temporary_copy(path: Path) -> Path:
+    """A writable copy of a read-only file. It is used again until the file changes, and deleted at exit."""
+    path, written = path.resolve(), last_written(path)
+    with _copying:
+        if path in _copies and _copies[path][0] != written:
+            _copies.pop(path)[1].cleanup()
+        if path not in _copies:
+            try:
+                with ExitStack() as on_failure:
+                    folder = TemporaryDirectory(prefix="topiccrawl-", ignore_cleanup_errors=True)
+                    _copy(path, Path(on_failure.enter_context(folder), path.name))
+                    on_failure.pop_all()
+            except (OSError, sqlite3.Error) as error:
+                raise CrawlError(
+                    f"{path} is read-only and must be migrated or recovered, but a temporary copy failed: {error}. "
+                    "Copy the crawl's files to a folder that you can write to, and open them there"
+                ) from error
+            atexit.register(folder.cleanup)
+            _copies[path] = written, folder
+        return Path(_copies[path][1].name, path.name)
+
+
+def _copy(path: Path, copy: Path) -> None:
+    if _has_log(path) and not _has_log_index(path):  # no process has the file open, and SQLite cannot open it here
+        shutil.copyfile(path, copy)
+        shutil.copyfile(_log(path), _log(copy))
+    else:
+        with closing(_connect_readonly(path)) as source, closing(sqlite3.connect(copy)) as target:
+            source.backup(target)
+
+
+def _migrated_copy(path: Path) -> Path:
+    copy = _temporary_copy(path)
+    with _copying, open_for_writing(copy):
+        return copy
 
 
 def _format_of(path: Path) -> int:

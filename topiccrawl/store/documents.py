@@ -1,4 +1,4 @@
-"""Stores kept pages as documents: one for all copies of an article, and one for all its pages."""
+"""Stores kept pages as documents: an article's near-duplicates and further pages share one document."""
 
 import sqlite3
 from dataclasses import asdict, replace
@@ -6,9 +6,9 @@ from dataclasses import asdict, replace
 from topiccrawl.extraction.summary import summarize
 from topiccrawl.records import Document, Outcome, Reason
 from topiccrawl.relevance.topic import Topic
-from topiccrawl.store.database import read_value
 from topiccrawl.store.index import index_document
-from topiccrawl.store.near_duplicates import NearDuplicates, clause_prints
+from topiccrawl.store.job_state import read_job
+from topiccrawl.store.near_duplicates import NearDuplicates, clause_fingerprints
 from topiccrawl.store.site_boilerplate import SiteBoilerplate
 from topiccrawl.urls import host_of, site_of
 
@@ -22,30 +22,30 @@ _INSERT = f"INSERT INTO documents ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_
 class DocumentWriter:
     """Writes to `documents` and the tables around it, inside the caller's transaction."""
 
-    def __init__(self, connection: sqlite3.Connection, *, learn_blocks: bool = True) -> None:
+    def __init__(self, connection: sqlite3.Connection, *, learn_boilerplate: bool = True) -> None:
         self._db = connection
-        self._reprints = NearDuplicates(connection)
-        self._blocks = SiteBoilerplate(connection)
-        self._learn_blocks = learn_blocks
+        self._near_duplicates = NearDuplicates(connection)
+        self._boilerplate = SiteBoilerplate(connection)
+        self._learn_boilerplate = learn_boilerplate
         self._topic: Topic | None = None
 
     def keep(self, outcome: Outcome, document: Document) -> Outcome:
         """Stores a kept page. The outcome comes back with the reason and the document as they are stored."""
         host = host_of(document.url)
-        text = self._blocks.trim(host, document.text)
+        text = self._boilerplate.trim(host, document.text)
         if text != document.text:
             document = replace(document, text=text, summary=self._summary(document.title, text, document.summary))
-        prints = clause_prints(text)
+        fingerprints = clause_fingerprints(text)
         if own := self._db.execute("SELECT id FROM documents WHERE url = ?", (document.url,)).fetchone():
             self._update(own[0], document)
-            self._reprints.index(own[0], prints)
+            self._near_duplicates.index(own[0], fingerprints)
             return replace(outcome, document=document)
         self._db.execute("DELETE FROM copies WHERE url = ?", (document.url,))
         series = self._db.execute(
             "SELECT id, url FROM documents WHERE series = ?1 OR url = ?1", (document.series or document.url,)
         ).fetchone()
         if series and (joined := self._join(series[0], document)):
-            self._reprints.index(series[0], prints)
+            self._near_duplicates.index(series[0], fingerprints)
             if joined != document.url:
                 return replace(outcome, reason=Reason.PART, detail=joined, document=document)
             self._db.execute("UPDATE frontier SET reason = ? WHERE url = ?", (Reason.PART, series[1]))
@@ -55,7 +55,7 @@ class DocumentWriter:
                 (joined, series[0]),
             )
             return replace(outcome, document=document)
-        if original := series or self._reprints.original_of(document, prints):
+        if original := series or self._near_duplicates.original_of(document, fingerprints):
             self._db.execute("INSERT OR REPLACE INTO copies VALUES (?, ?)", (document.url, original[0]))
             if self._db.execute("UPDATE documents SET kept = 1 WHERE id = ? AND NOT kept", original[:1]).rowcount:
                 index_document(self._db, original[0])
@@ -65,15 +65,15 @@ class DocumentWriter:
         assert document_id
         if document.series:
             self._add_part(document_id, document.part, document.url, text)
-        self._reprints.index(document_id, prints)
+        self._near_duplicates.index(document_id, fingerprints)
         index_document(self._db, document_id)
-        for affected in self._blocks.learn(document_id, host, text) if self._learn_blocks else ():
+        for affected in self._boilerplate.learn(document_id, host, text) if self._learn_boilerplate else ():
             (stored,) = self._db.execute("SELECT text FROM documents WHERE id = ?", (affected,)).fetchone()
-            self._rewrite(affected, self._blocks.trim(host, stored))
+            self._rewrite(affected, self._boilerplate.trim(host, stored))
         return replace(outcome, document=document)
 
     def _update(self, document_id: int, page: Document) -> None:
-        """A revisit has read the page again."""
+        """Replaces a document's content with what a revisit has read."""
         self._db.execute(
             """UPDATE documents SET title = :title, summary = :summary, text = :text, score = :score,
                 published = :published, fetched_at = :fetched_at, language = :language, author = :author,
@@ -82,7 +82,7 @@ class DocumentWriter:
         )
         if self._db.execute("UPDATE parts SET text = ? WHERE url = ?", (page.text, page.url)).rowcount:
             parts = self._db.execute("SELECT text FROM parts WHERE document_id = ? ORDER BY number", (document_id,))
-            self._rewrite(document_id, self._blocks.trim(host_of(page.url), _joined([text for (text,) in parts])))
+            self._rewrite(document_id, self._boilerplate.trim(host_of(page.url), _joined([text for (text,) in parts])))
         else:
             index_document(self._db, document_id)
 
@@ -91,7 +91,7 @@ class DocumentWriter:
         url, text, series = self._db.execute(
             "SELECT url, text, series FROM documents WHERE id = ?", (document_id,)
         ).fetchone()
-        if series is None:  # the first page did not show that it was one
+        if series is None:  # the first page had no pager
             self._add_part(document_id, 1, url, text)
             self._db.execute("UPDATE documents SET series = url WHERE id = ?", (document_id,))
         parts = self._db.execute(
@@ -109,7 +109,7 @@ class DocumentWriter:
                 asdict(page) | {"id": document_id},
             )
         self._db.execute("UPDATE documents SET score = max(score, ?) WHERE id = ?", (page.score, document_id))
-        self._rewrite(document_id, self._blocks.trim(host_of(url), _joined([text for _, _, text in parts])))
+        self._rewrite(document_id, self._boilerplate.trim(host_of(url), _joined([text for _, _, text in parts])))
         return str(parts[0][1])
 
     def _add_part(self, document_id: int, number: int, url: str, text: str) -> None:
@@ -127,8 +127,7 @@ class DocumentWriter:
 
     def _summary(self, title: str, text: str, before: str) -> str:
         """A summary of a text that has changed."""
-        if self._topic is None and (stored := read_value(self._db, "topic")):
-            self._topic = Topic.from_json(stored)
+        self._topic = self._topic or read_job(self._db).topic
         return summarize(title, text, self._topic.weigh if self._topic else lambda _: 0.0) or before
 
 

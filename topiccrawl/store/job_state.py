@@ -49,8 +49,10 @@ def _names() -> Any:
     return _stored(lambda text: tuple(json.loads(text)), json.dumps)
 
 
-def _record(kind: Callable[..., object]) -> Any:
-    return _stored(lambda text: kind(**json.loads(text)), lambda record: json.dumps(asdict(record)))
+def _record(kind: Callable[..., object], separators: tuple[str, str] | None = None) -> Any:
+    return _stored(
+        lambda text: kind(**json.loads(text)), lambda record: json.dumps(asdict(record), separators=separators)
+    )
 
 
 @lru_cache(maxsize=8)  # checking a long list of seeds is slow, and the web app reads the state every second
@@ -73,7 +75,7 @@ class JobState:
     first_topic: tuple[Topic, Options] | None = _stored(
         _first_topic, lambda two: json.dumps([x.to_json() for x in two])
     )
-    pace: RunSettings | None = _record(RunSettings)
+    pace: RunSettings | None = _record(RunSettings, separators=(",", ":"))
 
     round: Round | None = _stored(Round)
     began: str | None = _stored()  # when the round began
@@ -106,6 +108,12 @@ class JobState:
 def read_job(connection: sqlite3.Connection) -> JobState:
     """The state that a crawl's file holds."""
     return JobState.from_stored(dict(connection.execute("SELECT name, value FROM job").fetchall()))
+
+
+def read_options(connection: sqlite3.Connection) -> Options | None:
+    """The crawl's arguments alone, for a caller that asks once for each page."""
+    row = connection.execute("SELECT value FROM job WHERE name = 'options'").fetchone()
+    return _options(row[0]) if row else None
 
 
 def update_job(connection: sqlite3.Connection, changes: JobState, *, overwrite: bool = True) -> None:

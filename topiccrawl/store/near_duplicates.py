@@ -1,4 +1,4 @@
-"""Finds the stored document that a page is a copy of, through an index of its clauses."""
+"""Finds the stored document that a page is a near-duplicate of, through an index of its clauses."""
 
 import heapq
 import re
@@ -11,29 +11,29 @@ from topiccrawl.text.fingerprints import fingerprint
 from topiccrawl.text.normalize import normalize
 from topiccrawl.urls import host_of
 
-INDEXED_CLAUSES = 8  # of a copy that shares four clauses in five, one is all but sure to be among them
+INDEXED_CLAUSES = 8  # a text that shares 80% of its clauses almost certainly shares one of these
 CANDIDATES = 4
-COMMON_CLAUSE = 20  # documents looked at for one clause, however many have it
+COMMON_CLAUSE = 20  # the most documents that are looked up for one clause
 READ_CHARACTERS = 50_000
 # The share of four-token runs that two texts must have in common.
-COPY = 0.8
-CANONICAL_COPY = 0.6  # when one names the other as canonical
-SIBLING_COPY = 0.95  # on one host and under different headlines, where the rest may be the site's template
-FEW_FIGURES = 5
+SIMILARITY = 0.8
+CANONICAL_SIMILARITY = 0.6  # when one names the other as canonical
+SAME_HOST_SIMILARITY = 0.95  # with different titles, since the shared text may be site boilerplate
+FEW_FIGURES = 5  # with fewer numbers than this in a text, its numbers are not compared
 
 _CLAUSE = re.compile(r"[^\n。！？；，、：.!?;,:]{6,}")
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
 _FIGURE = re.compile(r"\d+")
 
 
-def clause_prints(text: str) -> list[int]:
-    """A sample of a text's clauses, which is much the same for its copies."""
+def clause_fingerprints(text: str) -> list[int]:
+    """The fingerprints of a sample of a text's clauses. Near-duplicates have nearly the same sample."""
     text = normalize(text[:READ_CHARACTERS])
     clauses = {clause.replace(" ", "") for clause in _CLAUSE.findall(text)} or {text}
     return heapq.nsmallest(INDEXED_CLAUSES, map(fingerprint, clauses))
 
 
-def likeness(one: str, other: str) -> float:
+def similarity(one: str, other: str) -> float:
     """How much two texts have in common. Reports in the same words are told apart by their figures."""
     if one == other:
         return 1.0
@@ -61,12 +61,12 @@ class NearDuplicates:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
-    def original_of(self, document: Document, prints: list[int]) -> tuple[int, str] | None:
+    def original_of(self, document: Document, fingerprints: list[int]) -> tuple[int, str] | None:
         """The id and URL of the stored document with the same content, if there is one."""
         execute = self._connection.execute
         votes = Counter(
             document_id
-            for clause in prints
+            for clause in fingerprints
             for (document_id,) in execute(
                 "SELECT document_id FROM clauses WHERE fingerprint = ? LIMIT ?", (clause, COMMON_CLAUSE)
             )
@@ -80,15 +80,15 @@ class NearDuplicates:
                 "SELECT url, title, canonical, text FROM documents WHERE id = ?", (document_id,)
             ).fetchone()
             if host_of(url) == host_of(document.url) and title not in document.title and document.title not in title:
-                enough = SIBLING_COPY
+                enough = SAME_HOST_SIMILARITY
             else:
-                enough = CANONICAL_COPY if url == document.canonical or canonical == document.url else COPY
-            if likeness(text, document.text) >= enough:
+                enough = CANONICAL_SIMILARITY if url == document.canonical or canonical == document.url else SIMILARITY
+            if similarity(text, document.text) >= enough:
                 return document_id, url
         return None
 
-    def index(self, document_id: int, prints: list[int]) -> None:
-        """Lets later copies find this document."""
+    def index(self, document_id: int, fingerprints: list[int]) -> None:
+        """Indexes a document, so that its near-duplicates are found later."""
         self._connection.executemany(
-            "INSERT OR IGNORE INTO clauses VALUES (?, ?)", ((clause, document_id) for clause in prints)
+            "INSERT OR IGNORE INTO clauses VALUES (?, ?)", ((clause, document_id) for clause in fingerprints)
         )

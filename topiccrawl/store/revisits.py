@@ -48,7 +48,7 @@ def plan_refresh(connection: sqlite3.Connection, budget: int, share: float = SHA
 
 
 def _ranked(rows: Iterable[sqlite3.Row], top: float, first: float) -> Iterable[Entry]:
-    """The first so many stand before all links, and the others after them. With 0, all stand before."""
+    """Ranks the `first` rows above all new links, and the rest below them. If `first` is 0, all rank above."""
     for place, row in enumerate(rows):
         known = {"headers": json.loads(row["validators"] or "{}"), "fingerprint": row["fingerprint"]}
         priority = top - place / 100 + (_AFTER_LINKS if 0 < first <= place else 0)

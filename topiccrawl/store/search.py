@@ -58,7 +58,7 @@ class Filters:
         return {condition: value for condition, value in candidates.items() if value}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Hit:
     """One document that was found. `score` is the page's own, for the crawl's topic."""
 
@@ -81,7 +81,7 @@ class Results:
     hits: list[Hit]
 
     def as_json(self) -> dict[str, Any]:
-        """The answer of `search --json` and of the API."""
+        """What `search --json` prints and the API returns."""
         hits = [
             {"id": hit.id, "url": hit.url, "title": hit.title.text, "snippet": hit.snippet.text}
             | {"score": hit.score, "published": hit.published, "new": hit.new, "gone": hit.gone}
@@ -117,7 +117,7 @@ def search(
     (total,) = connection.execute(f"SELECT count(*) {counted.source}", counted.values).fetchone()
     window, place = divmod((page - 1) * PAGE_SIZE, WINDOW)
     if not 0 <= window * WINDOW < total:
-        return Results(total, [])
+        return Results(total=total, hits=[])
     selection = _select(query, typed, filters, order)
     ranked = connection.execute(
         f"{selection.ids(order)} LIMIT ? OFFSET ?", (*selection.values, WINDOW, window * WINDOW)
@@ -125,7 +125,9 @@ def search(
     words = [word for word in map("".join, query.phrases) if all(map(has_han, word))]
     if words and order is Order.RELEVANCE:
         ranked.sort(key=lambda row: row[1] * _wholeness(connection, row[0], words))
-    return Results(total, [_hit(connection, row[0], query.phrases) for row in ranked[place : place + PAGE_SIZE]])
+    return Results(
+        total=total, hits=[_hit(connection, row[0], query.phrases) for row in ranked[place : place + PAGE_SIZE]]
+    )
 
 
 def matching(
@@ -162,8 +164,17 @@ def _hit(connection: sqlite3.Connection, document_id: int, phrases: Sequence[Phr
         f"SELECT url, host, title, summary, text, score, published, {IS_NEW}, gone_at FROM documents WHERE id = ?",
         (document_id,),
     ).fetchone()
-    marked = mark(title, phrases), snippet(text, summary, phrases)
-    return Hit(document_id, url, host, *marked, score, published, bool(new), bool(gone_at))
+    return Hit(
+        id=document_id,
+        url=url,
+        host=host,
+        title=mark(title, phrases),
+        snippet=snippet(text, summary, phrases),
+        score=score,
+        published=published,
+        new=bool(new),
+        gone=bool(gone_at),
+    )
 
 
 def _wholeness(connection: sqlite3.Connection, document_id: int, words: Sequence[str]) -> float:

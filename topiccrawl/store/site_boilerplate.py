@@ -10,7 +10,7 @@ from topiccrawl.text.fingerprints import fingerprint
 
 REPEATS = 3  # different documents of one host
 HEAD, TAIL = 3, 8  # paragraphs at each end that are counted
-SHORTEST = 6  # characters: a closing brace or a "Notes" heading repeats without being clutter
+SHORTEST = 6  # characters: a closing brace or a "Notes" heading repeats without being boilerplate
 
 
 class SiteBoilerplate:
@@ -20,36 +20,36 @@ class SiteBoilerplate:
         self._connection = connection
 
     def learn(self, document_id: int, host: str, text: str) -> set[int]:
-        """Counts a new document's edges. Returns the documents with a paragraph that has just become a block."""
+        """Counts a new document's first and last paragraphs. Returns the documents that now need trimming."""
         paragraphs = text.split("\n")
         affected: set[int] = set()
         for paragraph in {*paragraphs[:HEAD], *paragraphs[-TAIL:]}:
-            if len(paragraph) >= SHORTEST and len(users := self._users(host, paragraph)) < REPEATS:
+            if len(paragraph) >= SHORTEST and len(documents := self._documents_with(host, paragraph)) < REPEATS:
                 self._connection.execute(
                     "INSERT OR IGNORE INTO blocks VALUES (?, ?)", (fingerprint(f"{host} {paragraph}"), document_id)
                 )
-                if len(users | {document_id}) == REPEATS:
-                    affected |= users | {document_id}
+                if len(documents | {document_id}) == REPEATS:
+                    affected |= documents | {document_id}
         return affected
 
     def trim(self, host: str, text: str) -> str:
-        """The text without the host's blocks at its ends. A text that is nothing but blocks stays whole."""
+        """The text without site boilerplate at its ends. A text that is all boilerplate stays whole."""
         paragraphs = text.split("\n")
-        start = self._blocks_leading(host, paragraphs[:HEAD])
-        end = len(paragraphs) - self._blocks_leading(host, paragraphs[: -TAIL - 1 : -1])
+        start = self._count_leading(host, paragraphs[:HEAD])
+        end = len(paragraphs) - self._count_leading(host, paragraphs[: -TAIL - 1 : -1])
         return "\n".join(paragraphs[start:end]) or text
 
-    def _blocks_leading(self, host: str, paragraphs: list[str]) -> int:
-        """How many of these paragraphs, from the first, are blocks or scraps between blocks."""
+    def _count_leading(self, host: str, paragraphs: list[str]) -> int:
+        """How many paragraphs at the start are boilerplate, including short ones that stand before boilerplate."""
         count = 0
         for number, paragraph in enumerate(paragraphs, 1):
             if len(paragraph) >= SHORTEST:
-                if len(self._users(host, paragraph)) < REPEATS:
+                if len(self._documents_with(host, paragraph)) < REPEATS:
                     break
                 count = number
         return count
 
-    def _users(self, host: str, paragraph: str) -> set[int]:
+    def _documents_with(self, host: str, paragraph: str) -> set[int]:
         rows = self._connection.execute(
             "SELECT document_id FROM blocks WHERE fingerprint = ?", (fingerprint(f"{host} {paragraph}"),)
         )

@@ -1,27 +1,28 @@
-"""The counts that say how a stored crawl stands."""
+"""Counts a stored crawl's URLs and documents."""
 
-import json
 import sqlite3
 from dataclasses import dataclass
+from itertools import accumulate
 
 from topiccrawl.records import State
-from topiccrawl.store.database import read_value
+from topiccrawl.store.job_state import read_job
+from topiccrawl.store.listings import count_kept
 
 LISTED_HOSTS = 10
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class HostYield:
-    """What one host has given."""
+    """How many pages of one host were fetched, and how many were on topic."""
 
     host: str
     fetched: int
     on_topic: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Status:
-    """A crawl at a glance. The harvest rate is on-topic pages over fetched URLs."""
+    """A crawl's counts. The harvest rate is on-topic pages divided by fetched URLs."""
 
     keywords: list[str]
     inferred: bool
@@ -49,28 +50,44 @@ def read_status(connection: sqlite3.Connection) -> Status:
         if reason:
             reasons.setdefault(state, {})[reason] = count
     hosts = [
-        HostYield(*row)
-        for row in connection.execute(
+        HostYield(host=host, fetched=fetched, on_topic=on_topic)
+        for host, fetched, on_topic in connection.execute(
             """SELECT host, count(*), sum(on_topic) FROM outcomes CROSS JOIN frontier ON frontier.id = url_id
             WHERE fetched_at IS NOT NULL GROUP BY host ORDER BY 3 DESC, 2 DESC, 1"""
         )
     ]
     fetched, on_topic = sum(host.fetched for host in hosts), sum(host.on_topic for host in hosts)
-    topic, options = (json.loads(read_value(connection, name) or "{}") for name in ("topic", "options"))
+    job = read_job(connection)
     return Status(
-        keywords=list(topic.get("keywords", ())),
-        inferred=topic.get("inferred", False),
-        budget=options.get("max_pages", 0),
+        keywords=list(job.topic.keywords) if job.topic else [],
+        inferred=job.topic.inferred if job.topic else False,
+        budget=job.options.max_pages if job.options else 0,
         spent=connection.execute(
             "SELECT count(*) FROM outcomes CROSS JOIN frontier ON frontier.id = url_id WHERE charged"
         ).fetchone()[0],
         fetched=fetched,
         on_topic=on_topic,
-        kept=connection.execute("SELECT count(*) FROM documents WHERE kept").fetchone()[0],
+        kept=count_kept(connection),
         harvest_rate=on_topic / fetched if fetched else 0.0,
         states=states,
         reasons=reasons,
         host_count=len(hosts),
         hosts=hosts[:LISTED_HOSTS],
-        stopped=read_value(connection, "stopped") or None,
+        stopped=job.stopped or None,
     )
+
+
+def count_fetched(connection: sqlite3.Connection) -> int:
+    """How many URLs were requested."""
+    return int(connection.execute("SELECT count(fetched_at) FROM outcomes").fetchone()[0])
+
+
+def harvest_curve(connection: sqlite3.Connection, points: int) -> list[tuple[int, float]]:
+    """Up to `points` pairs of a number of fetched URLs and the harvest rate at that moment."""
+    (last,) = connection.execute("SELECT coalesce(max(id), 0) FROM outcomes").fetchone()
+    steps = connection.execute(
+        "SELECT count(*), sum(on_topic) FROM outcomes WHERE fetched_at IS NOT NULL GROUP BY id / ?",
+        (last // points + 1,),
+    ).fetchall()
+    totals = zip(accumulate(step[0] for step in steps), accumulate(step[1] for step in steps), strict=True)
+    return [(fetched, round(on_topic / fetched, 3)) for fetched, on_topic in totals]

@@ -8,8 +8,8 @@ from typing import Any
 from topiccrawl.options import Archiving
 from topiccrawl.records import PAGE_READ, Document, Entry, Outcome, Reason, Role
 from topiccrawl.store.archive import Archive
-from topiccrawl.store.database import read_value
 from topiccrawl.store.documents import DocumentWriter
+from topiccrawl.store.job_state import read_options
 from topiccrawl.urls import host_of
 
 ENTRY_COLUMNS = ", ".join(Entry._fields)
@@ -36,7 +36,7 @@ UPDATE outcomes SET checks = checks + 1, status = 200, fetched_at = ?, validator
     detail = iif(read_as IN ('duplicate', 'part'), detail, '')
 WHERE url_id = ? RETURNING read_as
 """
-# With these, or a status that says so, a kept page's text is no longer at its address.
+# When a revisit ends with one of these reasons, or with status 404 or 410, the kept page is gone.
 _GONE = frozenset({Reason.NOT_FOUND, Reason.OFF_TOPIC})
 _REASONS: dict[str | None, Reason | None] = {None: None, **{reason.value: reason for reason in Reason}}
 _ROLES = {role.value: role for role in Role}
@@ -48,7 +48,7 @@ def entry_of(row: Sequence[Any] | sqlite3.Row) -> Entry:
 
 
 class Writer:
-    """The one way into a crawl's tables."""
+    """Writes what a crawl finds into its file."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
@@ -56,11 +56,11 @@ class Writer:
         self._archive = Archive(connection)
 
     def add(self, entries: Iterable[Entry]) -> None:
-        """Inserts or replaces URLs, but for those that are leased, done or failed."""
+        """Inserts or replaces URLs, except those that are leased, done or failed."""
         self._connection.executemany(_UPSERT_ENTRY, ((*entry, host_of(entry.url)) for entry in entries))
 
     def finish(self, outcome: Outcome, *, charged: bool = True) -> Outcome:
-        """Ends a known URL together with its document. Returns the outcome as stored."""
+        """Stores a known URL's outcome and its document. Returns the outcome as stored."""
         if outcome.document:
             outcome = self._keep(outcome, outcome.document)
         execute, url, reason = self._connection.execute, outcome.url, outcome.reason
@@ -89,10 +89,11 @@ class Writer:
         return outcome
 
     def _archives_all(self) -> bool:
-        return bool(json.loads(read_value(self._connection, "options") or "{}").get("archive") == Archiving.ALL)
+        options = read_options(self._connection)
+        return options is not None and options.archive is Archiving.ALL
 
     def _keep(self, outcome: Outcome, document: Document) -> Outcome:
-        """A document that cannot be written leaves nothing behind in the open transaction."""
+        """Stores a document. If that fails, its rows are rolled back, and the rest of the transaction stays."""
         if not self._connection.in_transaction:
             self._connection.execute("BEGIN")
         self._connection.execute("SAVEPOINT document")

@@ -104,8 +104,7 @@ def explain_url(path: Crawl, url: str) -> Json:
 @router.get("/crawls/{name}/documents/{document_id}")
 def show_document(path: Crawl, document_id: int) -> Json:
     """A document, with why it was kept and its other addresses."""
-    with views.reader(path) as connection:
-        return views.document(connection, document_id)
+    return views.document(path, document_id)
 
 
 @router.get("/crawls/{name}/documents/{document_id}/original", response_class=Response)

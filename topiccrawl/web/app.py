@@ -1,4 +1,4 @@
-"""Puts the web app together, and turns errors into answers."""
+"""Puts the web app together, and turns errors into responses."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -30,11 +30,11 @@ def create_app(folder: Path, *, token: str = "", allow_private: bool = True) -> 
     app.mount("/static", StaticFiles(directory=str(files(__package__) / "static")))
     app.middleware("http")(Guard(token))
     for kind in (CrawlError, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, _answer_error)
+        app.add_exception_handler(kind, _error_response)
     return app
 
 
-def _answer_error(request: Request, error: Exception) -> Response:
+def _error_response(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         error = ArgumentError({str(entry["loc"][-1]): entry["msg"] for entry in error.errors()})
     problems = error.problems if isinstance(error, ArgumentError) else {}

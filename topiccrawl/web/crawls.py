@@ -1,6 +1,5 @@
 """The crawls in a folder, and their processes. All state is in the folder, so the server can be restarted."""
 
-import json
 import os
 import subprocess
 import sys
@@ -15,16 +14,9 @@ from fastapi import HTTPException
 
 from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.store.archive import archive_path
-from topiccrawl.store.database import (
-    is_running,
-    open_for_writing,
-    pause_request,
-    read_value,
-    snapshot,
-    storage_errors,
-    write_value,
-)
-from topiccrawl.web.forms import Pace, checked_crawl
+from topiccrawl.store.database import is_running, open_for_writing, pause_request, snapshot, storage_errors
+from topiccrawl.store.job_state import JobState, Round, read_job, update_job
+from topiccrawl.web.forms import RunSettingsForm, checked_crawl
 
 STOP_SECONDS = 45  # a download may take 30
 
@@ -40,7 +32,7 @@ class Phase(StrEnum):
 
 
 class Crawls:
-    """A name is a file's stem."""
+    """Starts, pauses and deletes the crawls in one folder. A crawl's name is its file's name without `.db`."""
 
     def __init__(self, folder: Path, *, allow_private: bool) -> None:
         self.folder = folder
@@ -64,39 +56,40 @@ class Crawls:
         if self._is_busy(path):
             return Phase.PAUSING if pause_request(path).exists() else Phase.RUNNING
         with snapshot(path) as connection:
-            if read_value(connection, "failed"):
-                return Phase.FAILED
-            return Phase.FINISHED if read_value(connection, "round") == "" else Phase.PAUSED
+            job = read_job(connection)
+        if job.failed:
+            return Phase.FAILED
+        return Phase.FINISHED if job.round is Round.NONE else Phase.PAUSED
 
     def create(self, given: Mapping[str, object]) -> str:
         """Starts a new crawl, and returns its name. The file holds its arguments before its process starts."""
-        options, pace = checked_crawl(given, allow_private=self.allow_private)
+        options, settings = checked_crawl(given, allow_private=self.allow_private)
         with self._changing:
             names = (options.name if number == 1 else f"{options.name}-{number}" for number in count(1))
             path = next(path for name in names if not (path := self.folder / f"{name}.db").exists())
             if options.job and path.stem != options.job:
                 raise ArgumentError({"job": f"there is a crawl named {options.job} already"})
             with open_for_writing(path) as connection, storage_errors(path), connection:
-                write_value(connection, "options", options.to_json())
-                write_value(connection, "pace", pace.model_dump_json())
+                update_job(connection, JobState(options=options, pace=settings))
             self.resume(path)
         return path.stem
 
     def resume(self, path: Path, *, more: int = 0, refresh: bool = False) -> None:
-        """Starts the crawl's process, perhaps with a budget of so many more pages, or as a refresh."""
+        """Starts the crawl's process, with `more` pages added to its budget, or as a refresh."""
         with self._changing:
             with snapshot(path) as connection:
-                if read_value(connection, "shared_job"):
-                    raise CrawlError("this file is collected from a job on Redis, and its workers run the crawl")
-                budget = json.loads(read_value(connection, "options") or "{}").get("max_pages", 0)
-                pace = Pace.model_validate_json(read_value(connection, "pace") or "{}", strict=False)
+                job = read_job(connection)
+            if job.shared_job:
+                raise CrawlError("this file is collected from a job on Redis, and its workers run the crawl")
+            budget = job.options.max_pages if job.options else 0
+            settings = job.pace or RunSettingsForm()
             if self._is_busy(path):
                 if not (more or refresh or pause_request(path).exists()):
                     return
                 self._stop(path)
             command = [sys.executable, "-P", "-m", "topiccrawl", "crawl", f"--db={path}", f"--refresh={refresh:d}"]
             command += [f"--max-pages={budget + more}"] if budget and more else []
-            command += [f"--set=CONCURRENT_REQUESTS={pace.concurrency}", f"--set=DOWNLOAD_DELAY={pace.delay}"]
+            command += [f"--set=CONCURRENT_REQUESTS={settings.concurrency}", f"--set=DOWNLOAD_DELAY={settings.delay}"]
             command.append(f"--set=TOPICCRAWL_INWARD_SEEDS={self.allow_private}")
             with storage_errors(path), Path(f"{path}.log").open("ab") as log:
                 pause_request(path).unlink(missing_ok=True)

@@ -3,6 +3,7 @@
 import mimetypes
 import re
 import tempfile
+from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from urllib.parse import urlencode
@@ -12,8 +13,8 @@ from fastapi import HTTPException, Request, Response
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
-from topiccrawl.crawling.visit import now
 from topiccrawl.extraction.formats import format_of
+from topiccrawl.records import TIME_FORMAT
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.database import snapshot
 from topiccrawl.store.export import export
@@ -39,13 +40,14 @@ def exported(path: Path, selection: Selection, extension: str) -> Response:
 
 def original(path: Path, document_id: int) -> Response:
     """A saved response's body, as a download: shown here, a crawled page would run as part of this app."""
+    url = views.document(path, document_id)["url"]
     with views.reader(path) as connection:
-        answer = Archive(connection).read(views.document(connection, document_id)["url"])
-    if answer is None:
+        response = Archive(connection, path).read(url)
+    if response is None:
         raise HTTPException(404, "this page was not saved; a crawl with archive=kept saves its pages")
-    name = f"document-{document_id}.{format_of(answer.media_type, answer.body) or 'bin'}"
+    name = f"document-{document_id}.{format_of(response.media_type, response.body) or 'bin'}"
     disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(answer.body, media_type="application/octet-stream", headers=disposition)
+    return Response(response.body, media_type="application/octet-stream", headers=disposition)
 
 
 def atom_feed(request: Request, path: Path, selection: Selection) -> Response:
@@ -57,7 +59,7 @@ def atom_feed(request: Request, path: Path, selection: Selection) -> Response:
         title=" · ".join(filter(None, (path.stem, selection.q))),
         id=uuid5(NAMESPACE_URL, f"{path.stem}?{parameters}").urn,
         own_url=request.url.replace(query=parameters),
-        updated=max((row["fetched_at"] for row in rows), default=now()),
+        updated=max((row["fetched_at"] for row in rows), default=datetime.now(UTC).strftime(TIME_FORMAT)),
         rows=rows,
     )
     return Response(_NOT_XML.sub("", text), media_type="application/atom+xml")

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError, model_validator
 from topiccrawl.errors import ArgumentError
 from topiccrawl.options import NO_ENGINE, SEARCH_URL, Options
 from topiccrawl.policy.networks import is_allowed
+from topiccrawl.store.job_state import RunSettings
 from topiccrawl.store.query import MAX_QUERY
 from topiccrawl.store.search import Filters, Order
 from topiccrawl.urls import host_of
@@ -21,11 +22,11 @@ _URL = re.compile(r"[a-z]{2,10}://|(?:localhost|(?:[a-z0-9-]+\.)+(?:[a-z]{2,}|\d
 _NOT_A_DOMAIN = re.compile(r"\w+\.(?:js|py)", re.IGNORECASE)  # node.js is a subject
 
 
-class Pace(BaseModel):
+class RunSettingsForm(BaseModel):
     """The settings that a crawl is resumed with."""
 
-    concurrency: int = Field(16, ge=1, description="requests at once, over all hosts")
-    delay: float = Field(1.0, ge=0, allow_inf_nan=False, description="seconds between requests to one host")
+    concurrency: int = Field(default=16, ge=1, description="requests at once, over all hosts")
+    delay: float = Field(default=1.0, ge=0, allow_inf_nan=False, description="seconds between requests to one host")
 
 
 class Selection(BaseModel):
@@ -49,7 +50,14 @@ class Selection(BaseModel):
     @property
     def filters(self) -> Filters:
         """The filters alone."""
-        return Filters(self.site, self.after, self.before, self.min_score, self.since, self.new)
+        return Filters(
+            site=self.site,
+            after=self.after,
+            before=self.before,
+            min_score=self.min_score,
+            since=self.since,
+            new=self.new,
+        )
 
 
 def crawl_schema() -> dict[str, Any]:
@@ -58,7 +66,7 @@ def crawl_schema() -> dict[str, Any]:
     properties = {name: value for name, value in schema["properties"].items() if name not in NOT_OFFERED}
     for value in properties.values():
         value.update(schema["$defs"].get(value.pop("$ref", ""), {}) | value)
-    return {"type": "object", "properties": properties | Pace.model_json_schema()["properties"]}
+    return {"type": "object", "properties": properties | RunSettingsForm.model_json_schema()["properties"]}
 
 
 def start_argument(typed: str) -> str:
@@ -67,18 +75,22 @@ def start_argument(typed: str) -> str:
     return "seed" if not first or (_URL.match(first) and not _NOT_A_DOMAIN.fullmatch(first)) else "query"
 
 
-def checked_crawl(given: Mapping[str, object], *, allow_private: bool) -> tuple[Options, Pace]:
+def checked_crawl(given: Mapping[str, object], *, allow_private: bool) -> tuple[Options, RunSettings]:
     """Raises ArgumentError with every mistake. No file and no Python path can be named."""
     barred = [*NOT_OFFERED, *["search_url"] * (not allow_private)]
     problems = {name: "it cannot be given here" for name in barred if name in given}
     if given.get("scorer", "default") not in ("default", "classic"):
         problems["scorer"] = "use default or classic"
     try:
-        pace = Pace.model_validate({name: given[name] for name in Pace.model_fields if name in given})
+        form = RunSettingsForm.model_validate(
+            {name: given[name] for name in RunSettingsForm.model_fields if name in given}
+        )
     except ValidationError as error:
         problems |= {str(entry["loc"][0]): entry["msg"] for entry in error.errors()}
     try:
-        options = Options.parse({k: v for k, v in given.items() if k not in problems and k not in Pace.model_fields})
+        options = Options.parse(
+            {k: v for k, v in given.items() if k not in problems and k not in RunSettingsForm.model_fields}
+        )
     except ArgumentError as error:
         raise ArgumentError(problems | error.problems) from None
     if not options.has_start:
@@ -90,7 +102,7 @@ def checked_crawl(given: Mapping[str, object], *, allow_private: bool) -> tuple[
             problems[name] = "this server does not crawl private addresses; --allow-private would let it"
     if problems:
         raise ArgumentError(problems)
-    return options, pace
+    return options, RunSettings(concurrency=form.concurrency, delay=form.delay)
 
 
 def _is_private(url: str) -> bool:

@@ -8,16 +8,17 @@ from fastapi.responses import RedirectResponse
 
 from topiccrawl.errors import ArgumentError
 from topiccrawl.options import SEARCH_URL, Options
+from topiccrawl.store.listings import has_older_documents
 from topiccrawl.store.query import parse_query
-from topiccrawl.store.search import IS_NEW, PAGE_SIZE, search
+from topiccrawl.store.search import PAGE_SIZE, search
 from topiccrawl.store.snippets import Marked, mark
 from topiccrawl.web import api, views
 from topiccrawl.web.api import MAX_MORE, Crawl, Folder, Selected
-from topiccrawl.web.forms import Pace, start_argument
+from topiccrawl.web.forms import RunSettingsForm, start_argument
 from topiccrawl.web.rendering import crawl_url, render
 
 MARKED_PARAGRAPHS = 300  # of a long document: marking is slow
-DEFAULTS = {name: field.default for name, field in (Options.model_fields | Pace.model_fields).items()}
+DEFAULTS = {name: field.default for name, field in (Options.model_fields | RunSettingsForm.model_fields).items()}
 
 router = APIRouter()
 
@@ -100,8 +101,8 @@ def delete(crawls: Folder, path: Crawl) -> Response:
 def find(request: Request, path: Crawl, selection: Selected) -> Response:
     with views.reader(path) as connection:
         results = search(connection, selection.q, selection.filters, selection.order, selection.page)
-        # After a first run all is new, and marking that tells nothing.
-        has_older = connection.execute(f"SELECT 1 FROM documents WHERE NOT {IS_NEW} LIMIT 1").fetchone()
+        # After a first run every document is new, so none is marked as new.
+        has_older = has_older_documents(connection)
     parameters = selection.model_dump(mode="json", exclude_defaults=True, exclude={"page"})
     pages = -(-results.total // PAGE_SIZE)
     shown = {"selection": selection, "parameters": parameters, "results": results, "pages": pages}

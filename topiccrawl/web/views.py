@@ -1,12 +1,10 @@
 """What the pages and the API show of a crawl, as plain data."""
 
-import json
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +14,10 @@ from topiccrawl.errors import CrawlError
 from topiccrawl.operations.why import explain
 from topiccrawl.records import Reason, State
 from topiccrawl.store.archive import Archive
-from topiccrawl.store.database import last_written, read_value, snapshot
-from topiccrawl.store.export import COLUMNS
-from topiccrawl.store.search import IS_NEW
-from topiccrawl.store.status import Status, read_status
+from topiccrawl.store.database import last_written, snapshot
+from topiccrawl.store.job_state import read_job
+from topiccrawl.store.listings import count_kept, count_new, newest_documents, read_document
+from topiccrawl.store.status import Status, count_fetched, harvest_curve, read_status
 from topiccrawl.web.crawls import Crawls, Phase
 
 QUERY_SECONDS = 15
@@ -48,11 +46,12 @@ def listing(crawls: Crawls) -> list[dict[str, Any]]:
     found = []
     for path in crawls.paths():
         with suppress(CrawlError, OSError), reader(path) as connection:
-            (kept,) = connection.execute("SELECT count(*) FROM documents WHERE kept").fetchone()
-            (fetched,) = connection.execute("SELECT count(fetched_at) FROM outcomes").fetchone()
-            keywords = list(json.loads(read_value(connection, "topic") or "{}").get("keywords", ()))
+            topic = read_job(connection).topic
+            keywords = list(topic.keywords) if topic else []
             about = {"name": path.stem, "phase": crawls.phase(path), "keywords": keywords}
-            found.append((last_written(path), about | {"fetched": fetched, "kept": kept}))
+            found.append(
+                (last_written(path), about | {"fetched": count_fetched(connection), "kept": count_kept(connection)})
+            )
     return [about for _, about in sorted(found, key=lambda pair: -pair[0])]
 
 
@@ -60,46 +59,28 @@ def overview(crawls: Crawls, path: Path) -> dict[str, Any]:
     """All that the live view shows."""
     phase = crawls.phase(path)  # first, so that a crawl that is called finished has its last counts
     with reader(path) as connection:
-        status = read_status(connection)
-        newest = connection.execute(
-            f"""SELECT id, url, title, host, published, score, {IS_NEW} AS new FROM documents WHERE kept
-            ORDER BY id DESC LIMIT ?""",
-            (NEWEST,),
-        )
-        options = json.loads(read_value(connection, "options") or "{}")
+        status, job = read_status(connection), read_job(connection)
         return asdict(status) | {
             "name": path.stem,
             "phase": phase,
-            "seeds": options.get("seed", [])[:NEWEST],
-            "query": options.get("query", ""),
-            "shared": read_value(connection, "shared_job") is not None,
-            "new": connection.execute(f"SELECT count(*) FROM documents WHERE kept AND {IS_NEW}").fetchone()[0],
-            "harvest_curve": _harvest_curve(connection),
-            "newest": [dict(row) for row in newest],
+            "seeds": list(job.options.seed[:NEWEST]) if job.options else [],
+            "query": job.options.query if job.options else "",
+            "shared": job.shared_job is not None,
+            "new": count_new(connection),
+            "harvest_curve": harvest_curve(connection, PLOT_POINTS),
+            "newest": [asdict(listed) for listed in newest_documents(connection, NEWEST)],
             "obstacle": _obstacle(status) if phase is not Phase.RUNNING and not status.kept else None,
         }
 
 
-def document(connection: sqlite3.Connection, document_id: int) -> dict[str, Any]:
+def document(path: Path, document_id: int) -> dict[str, Any]:
     """A document, with why it was kept and its other addresses."""
-    row = connection.execute(
-        f"SELECT id, {', '.join(COLUMNS)}, {IS_NEW} AS new FROM documents WHERE id = ? AND kept",
-        (document_id if 0 <= document_id < 2**63 else 0,),
-    ).fetchone()
-    if row is None:
-        raise HTTPException(404, "there is no such document")
-    return dict(row) | {"why": asdict(explain(connection, row["url"])), "archived": Archive(connection).has(row["url"])}
-
-
-def _harvest_curve(connection: sqlite3.Connection) -> list[tuple[int, float]]:
-    """The harvest rate so far, after so many pages."""
-    (last,) = connection.execute("SELECT coalesce(max(id), 0) FROM outcomes").fetchone()
-    steps = connection.execute(
-        "SELECT count(*), sum(on_topic) FROM outcomes WHERE fetched_at IS NOT NULL GROUP BY id / ?",
-        (last // PLOT_POINTS + 1,),
-    ).fetchall()
-    totals = zip(accumulate(step[0] for step in steps), accumulate(step[1] for step in steps), strict=True)
-    return [(fetched, round(on_topic / fetched, 3)) for fetched, on_topic in totals]
+    with reader(path) as connection:
+        found = read_document(connection, document_id)
+        if found is None:
+            raise HTTPException(404, "there is no such document")
+        archived = Archive(connection, path).has(found.url)
+        return asdict(found) | {"why": asdict(explain(connection, found.url)), "archived": archived}
 
 
 def _obstacle(status: Status) -> str | None:

@@ -1,0 +1,96 @@
+"""Counts, lists and reads the kept documents, without a search."""
+
+import sqlite3
+from dataclasses import dataclass, fields
+from typing import Any
+
+from topiccrawl.store.search import IS_NEW
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ListedDocument:
+    """What a list shows of a document. It is `new` if it was first stored since the last crawl or refresh began."""
+
+    id: int
+    url: str
+    title: str
+    host: str
+    published: str | None
+    score: float
+    new: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class KeptDocument:
+    """A row of `pages`, with its id, and whether it is new."""
+
+    id: int
+    title: str
+    url: str
+    published: str | None
+    score: float
+    summary: str
+    site: str
+    author: str | None
+    source: str | None
+    language: str | None
+    fetched_at: str
+    added_at: str
+    gone_at: str | None
+    text: str
+    new: bool
+
+
+def count_kept(connection: sqlite3.Connection) -> int:
+    """How many documents are kept."""
+    return int(connection.execute("SELECT count(*) FROM documents WHERE kept").fetchone()[0])
+
+
+def count_new(connection: sqlite3.Connection) -> int:
+    """How many of the kept documents are new."""
+    return int(connection.execute(f"SELECT count(*) FROM documents WHERE kept AND {IS_NEW}").fetchone()[0])
+
+
+def has_older_documents(connection: sqlite3.Connection) -> bool:
+    """Whether any document was stored before the last crawl or refresh began."""
+    return connection.execute(f"SELECT 1 FROM documents WHERE NOT {IS_NEW} LIMIT 1").fetchone() is not None
+
+
+def newest_documents(connection: sqlite3.Connection, count: int) -> list[ListedDocument]:
+    """The documents that were stored last, the newest first."""
+    return _listed(connection, "id DESC", count)
+
+
+def best_documents(connection: sqlite3.Connection, count: int) -> list[ListedDocument]:
+    """The documents with the highest scores, the best first."""
+    return _listed(connection, "score DESC, id", count)
+
+
+def read_document(connection: sqlite3.Connection, document_id: int) -> KeptDocument | None:
+    """The kept document with this id, if there is one."""
+    if not 0 <= document_id < 2**63:  # SQLite refuses a larger number
+        return None
+    columns = ", ".join(field.name for field in fields(KeptDocument) if field.name != "new")
+    row = connection.execute(
+        f"SELECT {columns}, {IS_NEW} AS new FROM documents WHERE id = ? AND kept", (document_id,)
+    ).fetchone()
+    return KeptDocument(**_values(row)) if row else None
+
+
+def title_of(connection: sqlite3.Connection, url: str) -> str | None:
+    """The title of the document at this URL, if there is one."""
+    row = connection.execute("SELECT title FROM documents WHERE url = ?", (url,)).fetchone()
+    return row[0] if row else None
+
+
+def _listed(connection: sqlite3.Connection, order: str, count: int) -> list[ListedDocument]:
+    rows = connection.execute(
+        f"""SELECT id, url, title, host, published, score, {IS_NEW} AS new FROM documents WHERE kept
+        ORDER BY {order} LIMIT ?""",
+        (count,),
+    )
+    return [ListedDocument(**_values(row)) for row in rows]
+
+
+def _values(row: sqlite3.Row) -> dict[str, Any]:
+    return dict(row) | {"new": bool(row["new"])}

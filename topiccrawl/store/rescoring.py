@@ -1,0 +1,162 @@
+"""Reads and changes the rows that a rescore concerns. The caller commits."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from topiccrawl.records import Kind, Link, Page, Reason, Role, Verdict
+from topiccrawl.store.index import index_document
+
+_READ_PAGES = """
+SELECT url_id, url, anchor, role, depth, read_as, fingerprint, fetched_at
+FROM outcomes CROSS JOIN frontier ON frontier.id = url_id
+WHERE read_as IN ('kept', 'off-topic', 'list', 'duplicate', 'part', 'noindex') ORDER BY outcomes.id"""
+_ADDRESSES = """
+SELECT id AS document_id, url, 'kept' AS relation FROM documents
+UNION ALL SELECT document_id, url, 'duplicate' FROM copies
+UNION ALL SELECT document_id, url, 'part' FROM parts WHERE url NOT IN (SELECT url FROM documents)
+ORDER BY document_id"""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadPage:
+    """A page that the crawl has read and scored."""
+
+    url_id: int
+    url: str
+    anchor: str
+    role: Role
+    depth: int
+    read_as: Reason  # its reason after the last visit that read it
+    fingerprint: int | None
+    fetched_at: str
+
+    @property
+    def is_list(self) -> bool:
+        """A list has no fingerprint. That still shows it after a threshold of 0 has kept it."""
+        return self.read_as is Reason.LIST or self.fingerprint is None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredDocument:
+    """A document, kept or not, with all its URLs."""
+
+    id: int
+    url: str
+    title: str
+    text: str
+    kept: bool
+    relations: dict[str, Reason]  # what each URL is to the document: KEPT, DUPLICATE or PART
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class UnfetchedLinks:
+    """The links of one page that wait or were skipped."""
+
+    parent_url: str
+    parent_score: float
+    links: tuple[Link, ...]
+
+
+class RescoreTables:
+    """A crawl's verdicts, documents and unfetched links, as a rescore needs them."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        connection.row_factory = sqlite3.Row
+        self._db = connection
+
+    def read_pages(self) -> list[ReadPage]:
+        """The pages whose fate depends on the topic, in the order in which their visits ended."""
+        return [
+            ReadPage(role=Role(row.pop("role")), read_as=Reason(row.pop("read_as")), **row)
+            for row in map(dict, self._db.execute(_READ_PAGES))
+        ]
+
+    def save_verdicts(self, topic_key: str) -> None:
+        """Saves each page's present verdict under this topic, so that going back to it gives the same result."""
+        self._db.execute(
+            """INSERT OR REPLACE INTO verdicts SELECT ?, url_id, fingerprint, score, terms FROM outcomes
+            WHERE score IS NOT NULL""",
+            (topic_key,),
+        )
+
+    def saved_verdict(self, topic_key: str, page: ReadPage) -> Verdict | None:
+        """The page's verdict under this topic, if one was saved and the page has not changed since."""
+        row = self._db.execute(
+            "SELECT score, terms FROM verdicts WHERE topic = ? AND url_id = ? AND fingerprint IS ?",
+            (topic_key, page.url_id, page.fingerprint),
+        ).fetchone()
+        return Verdict(row["score"], json.loads(row["terms"])) if row else None
+
+    def set_verdict(self, page: ReadPage, verdict: Verdict | None, *, on_topic: bool) -> None:
+        """Replaces the page's score and terms. None means that it could not be scored."""
+        score, terms = (verdict.score, json.dumps(verdict.terms, ensure_ascii=False)) if verdict else (None, None)
+        self._db.execute(
+            "UPDATE outcomes SET score = ?, terms = ?, on_topic = ? WHERE url_id = ?",
+            (score, terms, on_topic, page.url_id),
+        )
+
+    def set_reason(self, page: ReadPage, reason: Reason, detail: str = "") -> None:
+        """Changes why a URL is done. A URL whose last visit failed keeps the reason and detail of the failure."""
+        is_done = self._db.execute(
+            """UPDATE frontier SET reason = ?1 WHERE id = ?2
+            AND reason = (SELECT read_as FROM outcomes WHERE url_id = ?2)""",
+            (reason, page.url_id),
+        ).rowcount
+        self._db.execute(
+            "UPDATE outcomes SET read_as = ?, detail = iif(?, ?, detail) WHERE url_id = ?",
+            (reason, is_done, detail, page.url_id),
+        )
+
+    def stored_page(self, url: str) -> Page | None:
+        """The document that this URL belongs to, as a page that can be scored."""
+        row = self._db.execute(
+            """SELECT title, text, section, series FROM documents WHERE url = ?1 OR id IN
+            (SELECT document_id FROM copies WHERE url = ?1 UNION SELECT document_id FROM parts WHERE url = ?1)""",
+            (url,),
+        ).fetchone()
+        return Page(url, Kind.DOCUMENT, **dict(row)) if row else None
+
+    def documents(self) -> Iterator[StoredDocument]:
+        """Every document, read one at a time. The caller may change each as it comes."""
+        for document_id, addresses in groupby(self._db.execute(_ADDRESSES).fetchall(), lambda row: row["document_id"]):
+            url, title, text, kept = self._db.execute(
+                "SELECT url, title, text, kept FROM documents WHERE id = ?", (document_id,)
+            ).fetchone()
+            relations = {row["url"]: Reason(row["relation"]) for row in addresses}
+            yield StoredDocument(id=document_id, url=url, title=title, text=text, kept=bool(kept), relations=relations)
+
+    def update_document(
+        self, document: StoredDocument, *, kept: bool, score: float | None, summary: str | None
+    ) -> None:
+        """Keeps or hides a document, in the search index too. A score or a summary of None stays as it is."""
+        self._db.execute(
+            "UPDATE documents SET kept = ?, score = coalesce(?, score), summary = coalesce(?, summary) WHERE id = ?",
+            (kept, score, summary, document.id),
+        )
+        if kept != document.kept:
+            index_document(self._db, document.id)
+
+    def delete_link_statistics(self) -> None:
+        """Deletes what the ranker has learned."""
+        self._db.execute("DELETE FROM knowledge")
+
+    def unfetched_links(self) -> Iterator[UnfetchedLinks]:
+        """The unfetched links in scope, by the page that led to them. The caller may change each as it comes."""
+        self._db.execute(
+            """CREATE TEMP TABLE unfetched AS SELECT url, anchor, parent_url FROM frontier
+            WHERE state IN ('waiting', 'skipped') AND parent_url IS NOT NULL AND reason IS NOT 'out-of-scope'"""
+        )
+        rows = self._db.execute("SELECT * FROM unfetched ORDER BY parent_url")
+        for parent_url, group in groupby(rows, lambda row: row["parent_url"]):
+            links = tuple(Link(url=row["url"], anchor=row["anchor"]) for row in group)
+            (score,) = self._db.execute("SELECT total(score) FROM urls WHERE url = ?", (parent_url,)).fetchone()
+            yield UnfetchedLinks(parent_url=parent_url, parent_score=score, links=links)
+        self._db.execute("DROP TABLE unfetched")
+
+    def set_evidence(self, links: Iterable[Link], evidence: Iterable[bytes]) -> None:
+        """Replaces what the ranker knows about each link."""
+        urls = (link.url for link in links)
+        self._db.executemany("UPDATE frontier SET evidence = ? WHERE url = ?", zip(evidence, urls, strict=True))

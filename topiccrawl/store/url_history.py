@@ -1,0 +1,44 @@
+"""Reads what a crawl knows about one URL."""
+
+import json
+import sqlite3
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class UrlHistory:
+    """How a URL came into the crawl, and what became of it."""
+
+    url: str
+    state: str
+    reason: str | None
+    depth: int
+    redirects: int  # how many redirects in a row led to it
+    parent_url: str | None
+    anchor: str
+    detail: str
+    status: int | None
+    score: float | None
+    terms: dict[str, int]
+    has_document: bool  # it is in `pages`, from this visit or an earlier one
+    gone_at: str | None
+
+
+def read_history(connection: sqlite3.Connection, url: str | None) -> UrlHistory | None:
+    """The history of exactly this URL, or None if the crawl has not seen it."""
+    row = connection.execute(
+        """SELECT frontier.url, state, reason, depth, redirects, parent_url, anchor, coalesce(detail, '') AS detail,
+            status, outcomes.score, terms, documents.id IS NOT NULL AS has_document, gone_at
+        FROM frontier LEFT JOIN outcomes ON url_id = frontier.id
+        LEFT JOIN documents ON documents.url = frontier.url AND kept WHERE frontier.url = ?""",
+        (url,),
+    ).fetchone()
+    if row is None:
+        return None
+    decoded = {"terms": json.loads(row["terms"] or "{}"), "has_document": bool(row["has_document"])}
+    return UrlHistory(**dict(row) | decoded)
+
+
+def other_addresses(connection: sqlite3.Connection, url: str) -> list[str]:
+    """The URLs of a document's near-duplicates and further pages."""
+    return [row[0] for row in connection.execute("SELECT url FROM addresses WHERE page_url = ? ORDER BY 1", (url,))]
