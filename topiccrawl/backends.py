@@ -8,7 +8,7 @@ from scrapy.settings import BaseSettings
 from topiccrawl.download.search_requests import engines_of
 from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.frontier.protocol import Frontier
-from topiccrawl.frontier.sqlite import SqliteFrontier
+from topiccrawl.frontier.sqlite.frontier import SqliteFrontier
 from topiccrawl.options import Options
 from topiccrawl.store.database import data_folder
 

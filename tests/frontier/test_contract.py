@@ -7,7 +7,7 @@ from frontiers import WIDE, Blocking, names, url
 
 from topiccrawl.frontier.protocol import Politeness
 from topiccrawl.frontier.redis.frontier import RedisFrontier
-from topiccrawl.frontier.sqlite import SqliteFrontier
+from topiccrawl.frontier.sqlite.frontier import SqliteFrontier
 from topiccrawl.records import Entry, Reason, Role, State
 
 

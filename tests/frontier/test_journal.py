@@ -1,6 +1,6 @@
 from contextlib import closing
 
-from topiccrawl.frontier.journal import Journal
+from topiccrawl.frontier.sqlite.journal import Journal
 from topiccrawl.records import Entry, Role
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from topiccrawl.errors import CrawlError
-from topiccrawl.frontier.host_queue import HostQueue
-from topiccrawl.frontier.journal import Journal
+from topiccrawl.frontier.sqlite.host_queue import HostQueue
+from topiccrawl.frontier.sqlite.journal import Journal
 from topiccrawl.frontier.protocol import CHARGED_FIRST, HEAD_HOSTS, Lease, Politeness, QueueStatus, head_shares
 from topiccrawl.records import PAGE_READ, Entry, Outcome, Reason
 from topiccrawl.store.database import open_for_writing, read_value, storage_errors, write_value

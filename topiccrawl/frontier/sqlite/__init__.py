@@ -1,0 +1,1 @@
+"""The back end of a crawl in one process: its SQLite file."""
