@@ -10,6 +10,7 @@ pytest.register_assert_rewrite("crawler", "loopback")
 
 from crawler import Crawler  # noqa: E402
 from loopback import Site  # noqa: E402
+from offline import Offline  # noqa: E402
 from redis_server import RedisServer  # noqa: E402
 from stored import Store  # noqa: E402
 
@@ -43,6 +44,17 @@ def crawler(tmp_path):
     running = Crawler(tmp_path)
     yield running
     running.close()
+
+
+@pytest.fixture
+def offline(tmp_path, caplog):
+    return Offline(tmp_path, caplog)
+
+
+@pytest.fixture
+def web(offline):
+    """A site for `offline` crawls."""
+    return offline.site()
 
 
 @pytest.fixture

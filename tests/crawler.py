@@ -36,7 +36,36 @@ class Result:
         return self
 
 
-class Crawler:
+class CrawlFile:
+    """Reads the file at `self.db`."""
+
+    def waiting(self):
+        return self.query("SELECT url FROM urls WHERE state = 'waiting'")[0]["url"]
+
+    def query(self, sql, *parameters):
+        with contextlib.closing(sqlite3.connect(f"{self.db.as_uri()}?mode=ro", uri=True)) as connection:
+            connection.row_factory = sqlite3.Row
+            return [dict(row) for row in connection.execute(sql, parameters)]
+
+    def rows(self, table, site):
+        """The rows of `pages` or `urls` that belong to a site, by path."""
+        root = site.url("")
+        rows = self.query(f"SELECT * FROM {table}")
+        return {row["url"].removeprefix(root): row for row in rows if row["url"].startswith(f"{root}/")}
+
+    def kept(self, site):
+        return set(self.rows("pages", site))
+
+    def outcomes(self, site):
+        """Each path's state and reason, as in `done kept` or `waiting`."""
+        rows = self.rows("urls", site)
+        return {
+            path: row["state"] if row["state"] in {"waiting", "active"} else f"{row['state']} {row['reason']}"
+            for path, row in rows.items()
+        }
+
+
+class Crawler(CrawlFile):
     """A user's working folder. Keyword arguments are spider arguments, or settings if they are in capitals."""
 
     def __init__(self, folder):
@@ -80,31 +109,6 @@ class Crawler:
         """The URLs on the first page of a search."""
         answer = self.command("search", "--db", self.db, "--json", *words).succeeded().stdout
         return {hit["url"] for hit in json.loads(answer)["hits"]}
-
-    def waiting(self):
-        return self.query("SELECT url FROM urls WHERE state = 'waiting'")[0]["url"]
-
-    def query(self, sql, *parameters):
-        with contextlib.closing(sqlite3.connect(f"{self.db.as_uri()}?mode=ro", uri=True)) as connection:
-            connection.row_factory = sqlite3.Row
-            return [dict(row) for row in connection.execute(sql, parameters)]
-
-    def rows(self, table, site):
-        """The rows of `pages` or `urls` that belong to a site, by path."""
-        root = site.url("")
-        rows = self.query(f"SELECT * FROM {table}")
-        return {row["url"].removeprefix(root): row for row in rows if row["url"].startswith(f"{root}/")}
-
-    def kept(self, site):
-        return set(self.rows("pages", site))
-
-    def outcomes(self, site):
-        """Each path's state and reason, as in `done kept` or `waiting`."""
-        rows = self.rows("urls", site)
-        return {
-            path: row["state"] if row["state"] in {"waiting", "active"} else f"{row['state']} {row['reason']}"
-            for path, row in rows.items()
-        }
 
     def close(self):
         for process in self.processes:

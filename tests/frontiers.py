@@ -11,14 +11,17 @@ NOW = "2026-01-02T03:04:05Z"
 
 
 class Blocking:
-    """A frontier whose coroutines are called like functions."""
+    """A back end whose coroutines, and those of its frontier, job and counters, are called like functions."""
 
-    def __init__(self, runner, frontier):
-        self.runner, self.frontier = runner, frontier
+    def __init__(self, runner, backend):
+        self.runner, self.backend, self.frontier = runner, backend, backend.frontier
 
     def __getattr__(self, name):
+        parts = (self.backend, self.frontier, self.backend.job, self.backend.counters)
+        method = next(getattr(part, name) for part in parts if hasattr(part, name))
+
         async def call(*args, **kwargs):
-            result = getattr(self.frontier, name)(*args, **kwargs)
+            result = method(*args, **kwargs)
             return [batch async for batch in result] if inspect.isasyncgen(result) else await result
 
         return lambda *args, **kwargs: self.runner.run(call(*args, **kwargs))
@@ -26,10 +29,10 @@ class Blocking:
     def put_urls(self, **priorities):
         self.add([Entry(url(name), priority=priority) for name, priority in priorities.items()])
 
-    def end(self, lease, reason=Reason.OFF_TOPIC, state=State.DONE, pace=WIDE):
-        self.release(lease, pace)
+    def end(self, lease, reason=Reason.OFF_TOPIC, state=State.DONE, politeness=WIDE):
+        self.release(lease, politeness)
         fetched_at = None if state is State.SKIPPED else NOW
-        return self.finish(lease, Outcome(lease.entry.url, state, reason, fetched_at=fetched_at))
+        return self.finish(lease, Outcome(url=lease.entry.url, state=state, reason=reason, fetched_at=fetched_at))
 
     def drain(self, budget=0):
         order = []

@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler
+from itertools import pairwise
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -23,6 +24,7 @@ SUBJECTS = {
     "bakery": "flour yeast oven crust dough loaf butter sugar pastry rye starter crumb glaze almond",
     "chess": "bishop knight gambit pawn castle opening clock board tournament rook endgame queen draw rating",
 }
+XML = {"Content-Type": "application/xml"}
 VERBS = "follows changes covers reveals joins outlasts precedes hides shapes meets replaces surrounds"
 ADJECTIVES = "early narrow heavy quiet northern pale sudden ancient broad second distant warm uneven familiar"
 
@@ -33,6 +35,9 @@ class Reply:
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)
     delay: float = 0
+
+    def headers_for(self, path):
+        return {"Content-Type": f"text/{'plain' if path.endswith('.txt') else 'html'}; charset=utf-8"} | self.headers
 
 
 @dataclass
@@ -73,6 +78,14 @@ def article(subject, name, links=(), **parts):
     return page(f"Notes on the {subject}, number {name.strip('/')}", prose(subject, name), links, **parts)
 
 
+def sitemap(urls, root="urlset", entry="url"):
+    return f"<{root}>{''.join(f'<{entry}><loc>{url}</loc></{entry}>' for url in urls)}</{root}>"
+
+
+def least_gap(times):
+    return min(later - earlier for earlier, later in pairwise(times))
+
+
 def redirect(target, status=302):
     return Reply(status=status, headers={"Location": target})
 
@@ -96,36 +109,23 @@ def self_signed_certificate(folder, host):
     return path
 
 
-class Site(socketserver.ThreadingTCPServer):
+class Routes:
     """`site[path]` is HTML, a Reply, a function that returns one, or a list of them whose last one repeats.
 
-    A reply of None hangs up without an answer, and so does every path while `down` is set.
+    A reply of None hangs up without a response, and so does every path while `down` is set.
     """
 
-    daemon_threads = True
-    request_queue_size = 128
-
-    def __init__(self, host, certificate=None):
-        super().__init__((host, 0), Handler)
-        self.host, self.port = self.server_address
-        self.scheme = "https" if certificate else "http"
-        if certificate:
-            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            context.load_cert_chain(certificate)
-            self.socket = context.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
+    def __init__(self, host):
+        self.host, self.origin = host, f"http://{host}"
         self.routes = {}
         self.visits = []
         self.down = False
-        self.open_requests = self.most_open_requests = 0
-        self.changed = threading.Condition()
-        self.closing = threading.Event()
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def __setitem__(self, path, reply):
         self.routes[path] = reply
 
     def url(self, path="/"):
-        return f"{self.scheme}://{self.host}:{self.port}{path}"
+        return f"{self.origin}{path}"
 
     def articles(self, subject, paths, delay=0):
         """Adds an article without links at each path, and returns the paths."""
@@ -151,21 +151,46 @@ class Site(socketserver.ThreadingTCPServer):
             visit.arrived for visit in self.visits if visit.path == path or (not path and "robots" not in visit.path)
         ]
 
+    def reply_to(self, visit):
+        self.visits.append(visit)
+        reply = None if self.down else self.routes.get(visit.path, Reply("No such page", 404))
+        if isinstance(reply, list):
+            reply = reply.pop(0) if len(reply) > 1 else reply[0]
+        reply = reply() if callable(reply) else reply
+        return Reply(reply) if isinstance(reply, str) else reply
+
+
+class Site(socketserver.ThreadingTCPServer, Routes):
+    """Routes that a real server answers."""
+
+    daemon_threads = True
+    request_queue_size = 128
+
+    def __init__(self, host, certificate=None):
+        super().__init__((host, 0), Handler)
+        self.host, self.port = self.server_address
+        Routes.__init__(self, self.host)
+        self.origin = f"{'https' if certificate else 'http'}://{self.host}:{self.port}"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            self.socket = context.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
+        self.open_requests = self.most_open_requests = 0
+        self.changed = threading.Condition()
+        self.closing = threading.Event()
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
     def wait_for_requests(self, count):
         with self.changed:
             assert self.changed.wait_for(lambda: len(self.requested) >= count, 60), f"only {self.requested} came"
 
     def answer(self, visit):
         with self.changed:
-            self.visits.append(visit)
             self.open_requests += 1
             self.most_open_requests = max(self.most_open_requests, self.open_requests)
+        reply = self.reply_to(visit)
+        with self.changed:
             self.changed.notify_all()
-            reply = None if self.down else self.routes.get(visit.path, Reply("No such page", 404))
-            if isinstance(reply, list):
-                reply = reply.pop(0) if len(reply) > 1 else reply[0]
-        reply = reply() if callable(reply) else reply
-        reply = Reply(reply) if isinstance(reply, str) else reply
         if reply:
             self.closing.wait(reply.delay)
         with self.changed:
@@ -188,11 +213,10 @@ class Handler(BaseHTTPRequestHandler):
         if reply is None:
             return
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
-        kind = "text/plain" if self.path.endswith(".txt") else "text/html"
-        headers = {"Content-Type": f"{kind}; charset=utf-8", "Connection": "close"}
+        headers = {"Connection": "close"}
         headers |= {"Content-Length": str(len(body))} if isinstance(body, bytes) else {}
         self.send_response(reply.status)
-        for name, value in (headers | reply.headers).items():
+        for name, value in (headers | reply.headers_for(self.path)).items():
             self.send_header(name, value)
         self.end_headers()
         if isinstance(body, bytes):

@@ -93,7 +93,10 @@ def test_a_typed_argument_is_taken_or_named(name, typed):
         named = set(error.problems)
     else:
         named = {name}
-        assert Options.parse({"job": options.name}).resuming(options.to_json()).to_json() == options.to_json()
+        assert (
+            Options.parse({"job": options.name}).resuming(Options.model_validate_json(options.to_json())).to_json()
+            == options.to_json()
+        )
         keywords = parse_keywords(options.keywords) if options.keywords else keywords_of(options.query)
         assert not keywords or Topic(keywords, {}).weigh(typed) >= 0
     assert named == {name}

@@ -81,7 +81,7 @@ def test_a_topic_file_gives_defaults_and_its_paths_are_beside_it(tmp_path):
 
 
 def test_resuming_keeps_what_is_left_out_and_adds_seeds():
-    stored = parse(keywords="owl", max_pages=5, max_depth=2, deny="x").to_json()
+    stored = parse(keywords="owl", max_pages=5, max_depth=2, deny="x")
     options = parse(seed="example.net", max_depth="none", deny="").resuming(stored)
     assert (options.keywords, options.max_pages, options.max_depth, options.deny) == ("owl", 5, None, "")
     assert options.seed == ("https://example.org/", "https://example.net/")
@@ -90,4 +90,4 @@ def test_resuming_keeps_what_is_left_out_and_adds_seeds():
 @pytest.mark.parametrize("other", [{"keywords": "oak"}, {"exclude": "oak"}, {"scorer": "classic"}])
 def test_another_topic_is_refused(other):
     with pytest.raises(ArgumentError, match="another topic"):
-        parse(**other).resuming(parse(keywords="owl").to_json())
+        parse(**other).resuming(parse(keywords="owl"))

@@ -5,16 +5,21 @@ from typing import Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.settings import Settings
+from scrapy.utils.misc import load_object
 
 from topiccrawl import __version__
+from topiccrawl.errors import CrawlError
 from topiccrawl.extensions.collector import CollectingWorker
 from topiccrawl.extensions.pause import Pause
 from topiccrawl.extensions.report import Report
+from topiccrawl.extensions.unwanted_types import UnwantedTypes
 from topiccrawl.middlewares.address_guard import AddressGuardMiddleware
+from topiccrawl.middlewares.crawl_delay import CrawlDelayMiddleware
 from topiccrawl.middlewares.headers import HeadersMiddleware
 from topiccrawl.middlewares.relevance import RelevanceMiddleware
 from topiccrawl.pipelines.extract import ExtractPipeline
 from topiccrawl.pipelines.store import StorePipeline
+from topiccrawl.scheduler import Scheduler
 from topiccrawl.spiders.topic import TopicSpider
 
 DEFAULTS = {
@@ -43,12 +48,15 @@ COMPONENTS = (
     # After the cookie and proxy middlewares, whose work they need to see.
     ("DOWNLOADER_MIDDLEWARES", HeadersMiddleware, 710),
     ("DOWNLOADER_MIDDLEWARES", AddressGuardMiddleware, 760),
+    # After the HTTP cache, whose hits need not wait.
+    ("DOWNLOADER_MIDDLEWARES", CrawlDelayMiddleware, 950),
     ("SPIDER_MIDDLEWARES", RelevanceMiddleware, 950),
     # A project's own pipelines go between these two.
     ("ITEM_PIPELINES", ExtractPipeline, 50),
     ("ITEM_PIPELINES", StorePipeline, 950),
     ("EXTENSIONS", Report, 0),
     ("EXTENSIONS", Pause, 0),
+    ("EXTENSIONS", UnwantedTypes, 0),
     ("EXTENSIONS", CollectingWorker, 0),
 )
 OTHER_SCHEMES = ("data", "file", "ftp", "s3")
@@ -65,9 +73,23 @@ class Addon:
 
     def update_settings(self, settings: Settings) -> None:
         settings.setdict(DEFAULTS, priority="addon")
+        _check_scheduler(settings)
         for name, component, place in COMPONENTS:
             settings.setdefault_in_component_priority_dict(name, component, place)
         for scheme in OTHER_SCHEMES:
             settings["DOWNLOAD_HANDLERS"].setdefault(scheme, None, priority="addon")
         if settings.getlist("TOPICCRAWL_LEGACY_TLS_HOSTS"):
             settings["DOWNLOAD_HANDLERS"].setdefault("https", "topiccrawl.download.tls.LegacyTlsHandler", "addon")
+
+
+def _check_scheduler(settings: Settings) -> None:
+    """No other scheduler reads the frontier, so with one the crawl would make no request."""
+    try:
+        is_ours = issubclass(load_object(settings["SCHEDULER"]), Scheduler)
+    except (ImportError, NameError, ValueError):
+        is_ours = False
+    if not is_ours:
+        raise CrawlError(
+            f"SCHEDULER is set to {settings['SCHEDULER']}, but a TopicSpider needs its own. Remove the setting, or "
+            f'give the spider custom_settings = {{"SCHEDULER": "{DEFAULTS["SCHEDULER"]}"}}'
+        )

@@ -1,14 +1,13 @@
-"""Opens the frontier that the arguments and settings ask for: an SQLite file, or a job on Redis."""
+"""Opens the back end that the arguments and settings ask for: an SQLite file, or a job on Redis."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrapy.settings import BaseSettings
 
 from topiccrawl.download.search_requests import engines_of
 from topiccrawl.errors import ArgumentError, CrawlError
-from topiccrawl.frontier.protocol import Frontier
-from topiccrawl.frontier.sqlite.frontier import SqliteFrontier
+from topiccrawl.frontier.backend import Backend
+from topiccrawl.frontier.sqlite.backend import SqliteBackend
 from topiccrawl.options import Options
 from topiccrawl.store.database import data_folder
 
@@ -18,19 +17,20 @@ if TYPE_CHECKING:
 REDIS_TIMEOUT = 10  # seconds for one command, so that a silent server is noticed well within the patience
 
 
-def open_frontier(options: Options, settings: BaseSettings) -> tuple[Frontier, Path | str]:
-    """The crawl's frontier, and where it is, for messages."""
+def open_backend(options: Options, settings: BaseSettings) -> Backend:
+    """The crawl's storage."""
     if settings["REDIS_URL"]:
-        from topiccrawl.frontier.redis.frontier import MAX_BACKLOG, RedisFrontier
+        from topiccrawl.frontier.redis.backend import RedisBackend
+        from topiccrawl.frontier.redis.frontier import MAX_BACKLOG
 
-        job = shared_job(options.name, settings)
-        return RedisFrontier(job, max_backlog=settings.getint("TOPICCRAWL_MAX_BACKLOG", MAX_BACKLOG)), str(job)
+        max_backlog = settings.getint("TOPICCRAWL_MAX_BACKLOG", MAX_BACKLOG)
+        return RedisBackend(shared_job(options.name, settings), max_backlog=max_backlog)
     path = options.db or data_folder(settings["TOPICCRAWL_DATA_DIR"]) / f"{options.name}.db"
     if not (options.has_start or path.exists()):
         raise ArgumentError({"seed": f"there is no crawl to resume at {path}; give a start URL"})
     if not path.exists():
         engines_of(options, settings)  # a mistake leaves no file behind
-    return SqliteFrontier(path), path.absolute()
+    return SqliteBackend(path)
 
 
 def shared_job(name: str, settings: BaseSettings) -> "Job":

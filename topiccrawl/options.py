@@ -197,9 +197,8 @@ class Options(BaseModel):
         """What is stored with the crawl."""
         return self.model_dump_json(exclude=LOCATIONS | {"refresh"})
 
-    def resuming(self, stored: str) -> Self:
+    def resuming(self, before: Self) -> Self:
         """These arguments over a crawl's stored ones: seeds add up, and the topic must be the same."""
-        before = self.model_validate_json(stored)
         given = {name: getattr(self, name) for name in self.model_fields_set}
         for name in TOPIC_ARGUMENTS:
             if given.pop(name, None) and self._meaning(name) != before._meaning(name):

@@ -62,6 +62,23 @@ class Reason(StrEnum):
     POSTPONED = "postponed"  # it was waiting when a refresh began, so it is nothing new
 
 
+_FAILED = {
+    Reason.HTTP_ERROR,
+    Reason.SERVER_ERROR,
+    Reason.TIMEOUT,
+    Reason.DNS,
+    Reason.CONNECTION,
+    Reason.CERTIFICATE,
+    Reason.ERROR,
+}
+_SKIPPED = {Reason.ROBOTS, Reason.INWARD_ADDRESS, Reason.TRAP}
+
+
+def state_after(reason: Reason) -> State:
+    """The state of a URL whose lease ends for this reason."""
+    return State.FAILED if reason in _FAILED else State.SKIPPED if reason in _SKIPPED else State.DONE
+
+
 # The reasons that show that a page with text or links was fetched.
 PAGE_READ = frozenset(
     {Reason.KEPT, Reason.OFF_TOPIC, Reason.LIST, Reason.FEED, Reason.DUPLICATE, Reason.PART, Reason.NOINDEX}
@@ -141,7 +158,7 @@ def media_type_of(content_type: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """The quick reading that every fetched page gets."""
+    """What is parsed from every fetched page: its links and its main text."""
 
     url: str
     kind: Kind
@@ -168,7 +185,7 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Article:
-    """The careful reading that only kept pages get."""
+    """The cleaned title, body and metadata, which are extracted from kept pages only."""
 
     title: str
     text: str  # a paragraph a line
@@ -178,7 +195,7 @@ class Article:
     source: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
     """A kept page, as it is stored."""
 
@@ -198,7 +215,7 @@ class Document:
     section: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Outcome:
     """How a URL's lease ended."""
 

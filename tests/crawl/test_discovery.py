@@ -2,14 +2,9 @@ import gzip
 import json
 
 from files import pdf, word_file
-from loopback import Reply, article, page, prose
+from loopback import XML, Reply, article, page, prose, sitemap
 
-XML = {"Content-Type": "application/xml"}
 OPEN = {"TOPICCRAWL_ALLOWED_NETWORKS": "127.0.0.0/8"}
-
-
-def sitemap(urls, root="urlset", entry="url"):
-    return f"<{root}>{''.join(f'<{entry}><loc>{url}</loc></{entry}>' for url in urls)}</{root}>"
 
 
 def searxng(engine, *pages, query="volcano", unresponsive=()):
@@ -33,20 +28,6 @@ def test_pages_known_only_to_sitemaps_and_feeds(site, crawler):
     crawler.crawl(seed=site.url(), keywords="volcano", tunnel=0).succeeded()
     assert crawler.kept(site) == {"/a", "/b"}
     assert crawler.outcomes(site)["/rss"] == crawler.outcomes(site)["/index.xml"] == "done feed"
-
-
-def test_a_huge_sitemap_and_a_long_index_do_not_eat_the_budget(site, crawler):
-    hidden = site.articles("volcano", (f"/volcano-{n}" for n in range(5)))
-    dull = [site.url(f"/item/{n}") for n in range(49_995)]
-    site["/robots.txt"] = f"Sitemap: {site.url('/all.xml')}\nSitemap: {site.url('/index.xml')}"
-    site["/all.xml"] = Reply(sitemap(dull + [site.url(path) for path in hidden]), headers=XML)
-    maps = [f"/map{n}.xml" for n in range(5000)]
-    site["/index.xml"] = Reply(sitemap(map(site.url, maps), "sitemapindex", "sitemap"))
-    for n, path in enumerate(maps):
-        site[path] = Reply(sitemap([site.url(f"/old/{n}")]), headers=XML)
-    site.tree("volcano", 25, delay=0)
-    crawler.crawl(seed=site.url("/0"), keywords="volcano", max_pages=36, CONCURRENT_REQUESTS=1).succeeded()
-    assert len(crawler.kept(site)) == 30
 
 
 def test_a_query_takes_seeds_from_engines_past_robots_and_the_budget(new_site, crawler):

@@ -3,7 +3,7 @@ import signal
 from functools import partial
 
 import pytest
-from loopback import Reply, article, page
+from loopback import Reply, article
 
 WIDE = {"keywords": "volcano", "max_pages": 0, "CONCURRENT_REQUESTS_PER_DOMAIN": 4}
 
@@ -40,18 +40,6 @@ def test_a_full_disk_stops_the_crawl_and_leaves_the_file_usable(site, crawler):
 def test_a_path_that_cannot_be_written_is_named(site, crawler):
     (crawler.folder / "file").touch()
     crawler.crawl(seed=site.url(), db=crawler.folder / "file" / "crawl.db").failed("file/crawl.db")
-
-
-def test_when_the_network_drops_the_urls_wait_for_the_next_run(site, crawler):
-    def last_answer():
-        site.down = True
-        return page("Home", links=site.articles("volcano", ["/a", "/b", "/c", "/d"]))
-
-    site["/"] = last_answer
-    crawler.crawl(seed=site.url(), keywords="volcano").failed("every host is failing")
-    site.down = False
-    crawler.crawl().succeeded()
-    assert crawler.kept(site) == {"/a", "/b", "/c", "/d"}
 
 
 def test_the_budget_is_exact_across_a_kill(site, crawler):

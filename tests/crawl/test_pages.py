@@ -1,7 +1,7 @@
 import gzip
 from itertools import repeat
 
-from loopback import Reply, article, page, prose
+from loopback import Reply, page, prose
 
 
 def test_each_page_that_is_no_document_gets_its_reason(site, crawler):
@@ -27,31 +27,6 @@ def test_each_page_that_is_no_document_gets_its_reason(site, crawler):
     assert crawler.outcomes(site) == {"/": "done list"} | {path: outcome for path, (_, outcome) in replies.items()}
 
 
-def test_a_calendar_ends_while_numbered_articles_go_on(site, crawler):
-    site["/"] = page("Home", links=["/calendar?year=2000", "/view?id=0"])
-    for n in range(40):
-        events = [f"No events in {2000 + n}.", *prose("volcano", "calendar")]
-        site[f"/calendar?year={2000 + n}"] = page(f"Volcano {2000 + n}", events, [f"/calendar?year={2001 + n}"])
-        site[f"/view?id={n}"] = article("volcano", str(n), [f"/view?id={n + 1}"])
-    crawler.crawl(seed=site.url(), keywords="volcano").succeeded()
-    assert "/view?id=39" in crawler.kept(site)
-    assert sum("calendar" in path for path in site.requested) < 10
-
-
-def test_an_articles_pages_and_copies_are_one_document(site, crawler):
-    first, second = prose("volcano", "one"), prose("volcano", "two")
-    site["/"] = page("Home", links=["/a.html"])
-    site["/a.html"] = page("The volcano", first, {"/a_2.html": "Next page", "/copy": "Print"})
-    site["/a_2.html"] = page("The volcano (2)", second, {"/a.html": "Previous page"})
-    site["/copy"] = page("The volcano", first + second)
-    crawler.crawl(seed=site.url(), keywords="volcano", CONCURRENT_REQUESTS=1).succeeded()
-    assert crawler.query("SELECT url, text FROM pages") == [
-        {"url": site.url("/a.html"), "text": "\n".join(first + second)}
-    ]
-    relations = {row["url"]: row["relation"] for row in crawler.query("SELECT * FROM addresses")}
-    assert relations == {site.url("/a_2.html"): "part", site.url("/copy"): "copy"}
-
-
 def test_a_gbk_page_and_its_query_links(site, crawler):
     text = "火山喷发以后，镕岩沿着山坡流了三天。专家说，这座火山还会继续活动，附近的居民已经全部撤离。"
     html = f"<title>火山</title><p>{text}</p><a href='/s?k=火山'>更多</a>"
@@ -61,15 +36,15 @@ def test_a_gbk_page_and_its_query_links(site, crawler):
     assert site.requested == ["/", "/s?k=%BB%F0%C9%BD"]
 
 
-def test_a_worker_process_extracts_the_same_documents_as_the_thread(site, crawler):
+def test_the_process_pool_extracts_the_same_documents_as_the_thread(site, crawler):
     site["/"] = page("Home", links=site.articles("volcano", (f"/{n}" for n in range(5))))
     (crawler.folder / "behind.py").write_text(
-        "from topiccrawl.pipelines import extract\nfrom topiccrawl.settings import *\nextract.BACKLOG_SECONDS = -1\n"
+        "from topiccrawl.pipelines import extract\nfrom topiccrawl.settings import *\nextract.QUEUED_SECONDS = -1\n"
     )
     documents = "SELECT url, title, summary, text, language FROM pages ORDER BY url"
     crawler.crawl(seed=site.url(), keywords="volcano").succeeded()
     on_the_thread = crawler.query(documents)
     crawler.db, crawler.environment["SCRAPY_SETTINGS_MODULE"] = crawler.folder / "other.db", "behind"
     log = crawler.crawl(seed=site.url(), keywords="volcano", LOG_LEVEL="DEBUG", STATS_DUMP=True).succeeded().log
-    assert "'topiccrawl/extracted_by_workers': 5" in log
+    assert "'topiccrawl/extracted_in_process_pool': 5" in log
     assert crawler.query(documents) == on_the_thread

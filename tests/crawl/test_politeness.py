@@ -1,11 +1,6 @@
 import json
-from itertools import pairwise
 
-from loopback import Reply, article, page, redirect, self_signed_certificate
-
-
-def least_gap(times):
-    return min(later - earlier for earlier, later in pairwise(times))
+from loopback import article, least_gap, page, redirect, self_signed_certificate
 
 
 def test_robots_is_followed_through_redirects_with_its_delay(site, crawler):
@@ -20,50 +15,12 @@ def test_robots_is_followed_through_redirects_with_its_delay(site, crawler):
     assert least_gap(site.arrivals()[1:]) >= 0.3
 
 
-def test_robots_that_fails_forbids_all_until_the_next_run(site, crawler):
-    site["/robots.txt"] = Reply(status=503)
-    site.articles("volcano", ["/"])
-    crawler.crawl(seed=site.url(), keywords="volcano").failed("robots.txt", "503")
-    assert (site.requested, crawler.outcomes(site)) == ([], {"/": "waiting"})
-    site["/robots.txt"] = Reply("User-agent: *\nDisallow: /", 404)
-    crawler.crawl().succeeded()
-    assert crawler.kept(site) == {"/"}
-
-
 def test_the_defaults_are_polite_and_honest(site, crawler):
     site["/"] = page("Home", links=site.articles("volcano", ["/a"]))
     crawler.crawl(seed=site.url(), keywords="火山, volcano", DOWNLOAD_DELAY=None).succeeded()
     assert least_gap([visit.arrived for visit in site.visits]) >= 1
     assert site.visits[-1].headers["User-Agent"].startswith("topiccrawl/")
     assert site.visits[-1].headers["Accept-Language"].startswith("zh")
-
-
-def test_retry_after_is_waited_out_while_other_hosts_go_on(new_site, crawler):
-    busy, other = new_site(), new_site()
-    busy["/"] = [Reply(status=429, headers={"Retry-After": "2"}), article("volcano", "/busy")]
-    other["/"] = page("Home", links=other.articles("volcano", ["/a"]))
-    crawler.crawl(seed=f"{busy.url()} {other.url()}", keywords="volcano").succeeded()
-    assert least_gap(busy.arrivals()) >= 2
-    assert (crawler.kept(busy), crawler.kept(other)) == ({"/"}, {"/a"})
-
-
-def test_a_host_that_asks_for_a_long_pause_is_set_aside(new_site, crawler):
-    busy, other = new_site(), new_site()
-    busy["/"] = Reply(status=503, headers={"Retry-After": "86400"})
-    other.articles("volcano", ["/"])
-    result = crawler.crawl(seed=f"{busy.url()} {other.url()}", keywords="volcano").succeeded()
-    assert "wait for the next run" in result.log
-    assert crawler.outcomes(busy) == {"/": "waiting"}
-
-
-def test_noindex_and_nofollow_hold_unless_robots_is_not_obeyed(site, crawler):
-    site["/"] = article("volcano", "/", ["/a"], head='<meta name="ROBOTS" content="NOINDEX">')
-    site["/a"] = Reply(article("volcano", "/a", site.articles("volcano", ["/b"])), headers={"X-Robots-Tag": "nofollow"})
-    crawler.crawl(seed=site.url(), keywords="volcano").succeeded()
-    assert crawler.outcomes(site) == {"/": "done noindex", "/a": "done kept"}
-    crawler.db = crawler.folder / "second.db"
-    crawler.crawl(seed=site.url(), keywords="volcano", ROBOTSTXT_OBEY=False).succeeded()
-    assert crawler.kept(site) == {"/", "/a", "/b"}
 
 
 def test_an_untrusted_certificate_is_refused_unless_its_host_is_named(new_site, crawler):

@@ -37,21 +37,6 @@ def test_a_refresh_adds_updates_and_marks_what_is_gone(site, crawler):
     assert json.loads((crawler.folder / "new.jsonl").read_text())["url"] == site.url("/new")
 
 
-def test_on_an_unchanged_site_it_checks_a_share_in_turn_and_leaves_the_backlog(site, crawler):
-    site["/"] = page("Home", links=site.articles("volcano", (f"/{n}" for n in range(120))))
-    crawler.crawl(seed=site.url(), keywords="volcano", max_pages=101, refresh=1).succeeded()
-    kept, checked = crawler.kept(site), set()
-    for _ in range(2):
-        site.visits.clear()
-        crawler.crawl(refresh=1).succeeded()
-        assert len(site.requested) == 26
-        checked |= set(site.requested) - {"/"}
-    assert len(checked) == 50
-    assert checked < kept == crawler.kept(site)
-    crawler.crawl().succeeded()
-    assert len(crawler.kept(site)) == 120
-
-
 def test_a_killed_refresh_is_joined_and_not_begun_again(site, crawler):
     old = site.articles("volcano", ["/old"])
     site["/"] = page("Home", links=old)

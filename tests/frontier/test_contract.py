@@ -6,9 +6,11 @@ import pytest
 from frontiers import WIDE, Blocking, names, url
 
 from topiccrawl.frontier.protocol import Politeness
-from topiccrawl.frontier.redis.frontier import RedisFrontier
-from topiccrawl.frontier.sqlite.frontier import SqliteFrontier
+from topiccrawl.frontier.redis.backend import RedisBackend
+from topiccrawl.frontier.sqlite.backend import SqliteBackend
 from topiccrawl.records import Entry, Reason, Role, State
+from topiccrawl.relevance.topic import Topic
+from topiccrawl.store.job_state import JobState, Round
 
 
 @pytest.fixture(params=["sqlite", "redis"])
@@ -23,10 +25,10 @@ def start(request, tmp_path):
             if runs:
                 runs.pop().close()
             if request.param == "sqlite":
-                frontier = SqliteFrontier(tmp_path / "crawl.db")
+                backend = SqliteBackend(tmp_path / "crawl.db")
             else:
-                frontier = RedisFrontier(request.getfixturevalue("redis").job("contract"))
-            runs.append(Blocking(runner, frontier))
+                backend = RedisBackend(request.getfixturevalue("redis").job("contract"))
+            runs.append(Blocking(runner, backend))
             runs[0].begin_run(retry, seeds)
             return runs[0]
 
@@ -102,30 +104,30 @@ def test_a_lowered_limit_takes_a_url_out_of_the_queue(frontier):
 def test_a_new_host_gets_one_request_until_it_has_answered(frontier):
     frontier.put_urls(a1=4, a2=3, a3=2, a4=1)
     (first,) = frontier.lease(4, 0)
-    frontier.end(first, pace=Politeness(limit=2))
+    frontier.end(first, politeness=Politeness(limit=2))
     assert names(frontier.lease(4, 0)) == ["a2", "a3"]
 
 
 def test_a_resting_host_holds_up_no_other(frontier):
     frontier.put_urls(a1=4, a2=3, b1=1)
-    frontier.end(frontier.lease(1, 0)[0], pace=Politeness(rest=500))
+    frontier.end(frontier.lease(1, 0)[0], politeness=Politeness(rest=500))
     assert frontier.drain() == ["b1"]
-    backlog = frontier.status(0)
-    assert not backlog.over
-    assert backlog.waiting == 1
-    assert backlog.ready_in > 0
+    status = frontier.status(0)
+    assert not status.over
+    assert status.waiting == 1
+    assert status.ready_in > 0
 
 
 def test_a_host_is_ready_after_its_rest_and_remembers_its_failures(frontier):
     frontier.put_urls(a1=2, a2=1)
-    frontier.end(frontier.lease(1, 0)[0], pace=Politeness(rest=0.05, failures=3))
+    frontier.end(frontier.lease(1, 0)[0], politeness=Politeness(rest=0.05, failures=3))
     assert frontier.next_lease().host_failures == 3
 
 
 def test_a_host_set_aside_waits_for_the_next_run(start):
     frontier = start()
     frontier.put_urls(a1=2, a2=1)
-    frontier.end(frontier.lease(1, 0)[0], pace=Politeness(set_aside=True))
+    frontier.end(frontier.lease(1, 0)[0], politeness=Politeness(set_aside=True))
     assert frontier.drain() == []
     assert frontier.status(0).over
     frontier.commit()
@@ -198,10 +200,27 @@ def test_samples_hold_the_head_and_reach_every_waiting_url(frontier):
 
 
 def test_the_first_writer_of_a_value_wins(frontier):
-    assert frontier.get("topic") is None
-    assert [frontier.setdefault("topic", value) for value in ("电池", "other")] == ["电池", "电池"]
-    frontier.put("topic", "new")
-    assert frontier.get("topic") == "new"
+    first, other = Topic({"电池": 1.0}, {}), Topic({"other": 1.0}, {})
+    assert frontier.load().topic is None
+    for topic in (first, other):
+        frontier.update(JobState(topic=topic), overwrite=False)
+        assert frontier.load().topic == first
+    frontier.update(JobState(topic=other))
+    assert frontier.load().topic == other
+
+
+def test_an_update_leaves_the_other_values_and_can_clear_one(frontier):
+    frontier.update(JobState(round=Round.CRAWL, failed=True, stopped="why"))
+    frontier.update(JobState(round=Round.NONE, failed=False))
+    state = frontier.load()
+    assert (state.round, state.failed, state.stopped) == (Round.NONE, False, "why")
+
+
+def test_requests_that_may_overlap_start_an_interval_apart(frontier):
+    frontier.put_urls(a1=3, a2=2, a3=1)
+    frontier.end(frontier.lease(1, 0)[0], politeness=Politeness(limit=4, interval=500))
+    assert names(frontier.lease(4, 0)) == ["a2"]
+    assert frontier.status(0).ready_in > 400
 
 
 def test_what_was_learned_adds_up_and_survives(start):
@@ -220,7 +239,9 @@ def test_a_run_of_stale_pages_ends_with_a_fresh_one(frontier):
     assert frontier.stale_counts(["cal"]) == {}
 
 
-def test_a_set_of_names_grows(frontier):
-    assert frontier.union("homes", []) == []
-    frontier.union("homes", ["b", "a"])
-    assert frontier.union("homes", ["a", "c"]) == ["b", "a", "c"]
+def test_a_set_of_hosts_grows(frontier):
+    frontier.add_hosts(JobState(homes=()))
+    assert not frontier.load().homes
+    frontier.add_hosts(JobState(homes=("b", "a")))
+    frontier.add_hosts(JobState(homes=("a", "c"), seed_hosts=("c",)))
+    assert (frontier.load().homes, frontier.load().seed_hosts) == (("b", "a", "c"), ("c",))

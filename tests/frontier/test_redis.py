@@ -9,7 +9,7 @@ from redis_server import PASSWORD, until
 
 from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.protocol import Politeness
-from topiccrawl.frontier.redis.frontier import RedisFrontier
+from topiccrawl.frontier.redis.backend import RedisBackend
 from topiccrawl.records import Entry, Reason
 
 SHORT_LIFE = 0.4
@@ -21,8 +21,8 @@ def worker(redis):
     with contextlib.ExitStack() as stack:
 
         def start(patience=30, **options):
-            frontier = RedisFrontier(redis.job("shared", patience=patience), **options)
-            started = Blocking(stack.enter_context(asyncio.Runner()), frontier)
+            backend = RedisBackend(redis.job("shared", patience=patience), **options)
+            started = Blocking(stack.enter_context(asyncio.Runner()), backend)
             stack.callback(started.close)
             started.begin_run([Reason.TIMEOUT], [])
             return started
@@ -39,12 +39,12 @@ def outcomes(redis):
     return [kind for _, fields in redis.client.xrange("topiccrawl:{shared}:results") for kind in fields]
 
 
-def test_workers_share_the_budget_and_each_hosts_pace(worker):
+def test_workers_share_the_budget_and_each_hosts_politeness(worker):
     one, two = worker(), worker()
     one.put_urls(a1=4, a2=3, b1=2, c1=1)
     (first,) = one.lease(1, 2)
     assert names(two.lease(5, 2)) == ["b1"]
-    one.end(first, pace=Politeness(rest=500))
+    one.end(first, politeness=Politeness(rest=500))
     assert names(two.lease(5, 0)) == ["c1"]
 
 
@@ -82,7 +82,7 @@ def test_a_lease_whose_reply_was_lost_comes_back(worker):
 def test_a_worker_that_joins_does_not_undo_the_back_offs_of_the_run(worker):
     one = worker()
     one.put_urls(a1=2, a2=1)
-    one.end(one.lease(1, 0)[0], pace=Politeness(set_aside=True))
+    one.end(one.lease(1, 0)[0], politeness=Politeness(set_aside=True))
     assert worker().drain() == []
 
 
@@ -144,7 +144,7 @@ def test_a_task_that_talks_to_redis_can_be_cancelled_at_any_moment(redis):
     async def ends_when_cancelled_after(turns):
         job = redis.job("shared")
         await job.attach(create=True)
-        task = asyncio.ensure_future(job.value("name"))
+        task = asyncio.ensure_future(job.load())
         for _ in range(turns):
             await asyncio.sleep(0)
         was_running = task.cancel()

@@ -10,11 +10,11 @@ RULES = "User-agent: *\nDisallow: /\n\nUser-agent: topiccrawl\nCrawl-delay: 2.5\
     [RULES.encode(), RULES.replace("\n", "\r\n").encode("utf-8-sig"), "# 禁止\n".encode("gbk") + RULES.encode()],
 )
 def test_our_own_group_and_its_longest_rule_decide(body):
-    robots = Robots.from_answer("topiccrawl/1.0 (a crawler)", 200, body)
+    robots = Robots.from_response("topiccrawl/1.0 (a crawler)", 200, body)
     assert [robots.allows(f"http://a.test{path}") for path in ("/", "/a/x", "/a/open")] == [True, False, True]
     assert robots.delay == 2.5
 
 
 def test_a_client_error_allows_all_whatever_its_body_and_a_server_error_leaves_the_rules_unknown():
-    assert Robots.from_answer("topiccrawl", 403, RULES.encode()).allows("http://a.test/a")
-    assert Robots.from_answer("topiccrawl", 503, b"") is None
+    assert Robots.from_response("topiccrawl", 403, RULES.encode()).allows("http://a.test/a")
+    assert Robots.from_response("topiccrawl", 503, b"") is None

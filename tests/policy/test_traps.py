@@ -1,6 +1,6 @@
 import pytest
 
-from topiccrawl.policy.traps import DEAD_RUN, fingerprints_of, is_cut_off, pattern_of
+from topiccrawl.policy.traps import DEAD_COUNT, fingerprints_of, is_cut_off, pattern_of
 from topiccrawl.records import Kind, Page
 
 
@@ -29,5 +29,5 @@ def test_dates_do_not_make_a_page_new_but_figures_do():
 
 def test_a_dead_pattern_is_still_probed_now_and_then():
     urls = [f"http://a.test/?n={n}" for n in range(400)]
-    assert not any(is_cut_off(url, DEAD_RUN - 1) for url in urls)
-    assert 10 < sum(not is_cut_off(url, DEAD_RUN) for url in urls) < 50
+    assert not any(is_cut_off(url, DEAD_COUNT - 1) for url in urls)
+    assert 10 < sum(not is_cut_off(url, DEAD_COUNT) for url in urls) < 50

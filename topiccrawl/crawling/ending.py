@@ -11,34 +11,34 @@ LISTED = 5
 
 
 def failure(
-    backlog: QueueStatus, manners: PolitenessPolicy, seeds: Mapping[str, str], budget: int
+    status: QueueStatus, politeness: PolitenessPolicy, seeds: Mapping[str, str], budget: int
 ) -> CrawlError | None:
-    """What went wrong with a run that has no more work, if anything did. `seeds` holds each one's trouble."""
-    if not backlog.answered and (manners.set_aside or not _out_of_budget(backlog, budget)):
-        causes = _listed({**seeds, **manners.set_aside}) or "`topiccrawl why` gives each one's cause"
+    """What went wrong with a run that has no more work, if anything did. `seeds` holds why each seed gave no page."""
+    if not status.answered and (politeness.set_aside or not _out_of_budget(status, budget)):
+        causes = _listed({**seeds, **politeness.set_aside}) or "`topiccrawl why` gives each one's cause"
         return CrawlError(f"no seed could be fetched: {causes}")
-    if manners.outage or manners.all_failing:
+    if politeness.outage or politeness.all_failing:
         return CrawlError(
-            f"every host is failing ({manners.last_trouble}). Check the network; "
+            f"every host is failing ({politeness.last_failure}). Check the network; "
             "the URLs wait for the next run of the same command"
         )
     return None
 
 
-def why_over(backlog: QueueStatus, manners: PolitenessPolicy, budget: int) -> str:
-    """Why a run with no more work has none."""
-    if _out_of_budget(backlog, budget):
+def why_over(status: QueueStatus, politeness: PolitenessPolicy, budget: int) -> str:
+    """Why a run that did not fail has no more work."""
+    if _out_of_budget(status, budget):
         return (
-            f"the budget of {budget} pages is spent, with {backlog.waiting} URLs waiting; "
+            f"the budget of {budget} pages is spent, with {status.waiting} URLs waiting; "
             f"to go on, run it again with a higher max_pages, such as max_pages={2 * budget}"
         )
-    if manners.set_aside:
-        return f"only failing hosts are left, and their URLs wait for the next run: {_listed(manners.set_aside)}"
+    if politeness.set_aside:
+        return f"only failing hosts are left, and their URLs wait for the next run: {_listed(politeness.set_aside)}"
     return "no URL is left within the scope, depth and tunnel"
 
 
-def _out_of_budget(backlog: QueueStatus, budget: int) -> bool:
-    return backlog.waiting > 0 and 0 < budget <= backlog.spent
+def _out_of_budget(status: QueueStatus, budget: int) -> bool:
+    return status.waiting > 0 and 0 < budget <= status.spent
 
 
 def _listed(causes: Mapping[str, object]) -> str:

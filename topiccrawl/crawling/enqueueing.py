@@ -1,20 +1,19 @@
-"""Turns seeds, links and redirects into frontier entries, and keeps those ranked."""
+"""Enqueueing: turns seeds, links and redirects into frontier entries, within the crawl's limits."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from topiccrawl.frontier.protocol import Frontier
-from topiccrawl.options import NAMED_SCOPES, Options, Strategy
+from topiccrawl.crawling.context import Context
+from topiccrawl.crawling.link_order import ROLE_PRIORITY, LinkOrder
+from topiccrawl.options import NAMED_SCOPES
 from topiccrawl.policy.scope import GIVEN, LIMITS, Scope
-from topiccrawl.ranking.ranker import RERANK_HEAD, RERANK_SAMPLE, Ranker
 from topiccrawl.records import Entry, Kind, Link, Page, Place, Reason, Role
+from topiccrawl.store.job_state import JobState
 from topiccrawl.urls import host_of, resolve
 
-# Above any link's priority. A role further up is also the one that a URL met twice keeps.
-ROLE_PRIORITY = {Role.EXAMPLE: 3e6, Role.SEED: 2e6, Role.HIT: 1.5e6, Role.PART: 1e6, Role.LINK: 0.0}
 MAX_SITEMAPS = 100  # of one robots.txt
 REMEMBERED_URLS = 100_000  # fetched URLs kept in memory, to spare a look-up for every menu link
-
 _REVIVABLE = LIMITS | {None, Reason.TRAP}
+_LIMIT_ARGUMENTS = {"seed", "scope", "allow", "deny", "max_depth", "tunnel", "strategy"}
 
 
 def merged(old: Entry | None, new: Entry) -> Entry:
@@ -23,131 +22,128 @@ def merged(old: Entry | None, new: Entry) -> Entry:
         return new
     path = new if new.depth < old.depth else old
     return Entry(
-        new.url,
-        None,
-        new.role if ROLE_PRIORITY[new.role] > ROLE_PRIORITY[old.role] else old.role,
-        path.depth,
-        min(old.tunnel, new.tunnel),
-        min(old.redirects, new.redirects),
-        path.parent_url,
-        (path.anchor or old.anchor or new.anchor) if path.parent_url else path.anchor,
+        url=new.url,
+        role=new.role if ROLE_PRIORITY[new.role] > ROLE_PRIORITY[old.role] else old.role,
+        depth=path.depth,
+        tunnel=min(old.tunnel, new.tunnel),
+        redirects=min(old.redirects, new.redirects),
+        parent_url=path.parent_url,
+        anchor=(path.anchor or old.anchor or new.anchor) if path.parent_url else path.anchor,
         evidence=new.evidence or old.evidence,
     )
 
 
 class Enqueuer:
-    """All that enters the frontier passes through here. `ranker` is set once the topic is known."""
+    """Every URL that enters the frontier passes through here."""
 
-    def __init__(self, frontier: Frontier, options: Options) -> None:
-        self.ranker: Ranker | None = None
+    def __init__(self, context: Context, order: LinkOrder) -> None:
         self.seed_hosts: frozenset[str] = frozenset()
-        self._frontier = frontier
-        self._options = options
-        self._scope = Scope(options)
-        self._settled: set[str] = set()
+        self._context = context
+        self._frontier, self._job = context.backend.frontier, context.backend.job
+        self._order = order
+        self._scope = Scope(context.options)
+        self._settled: set[str] = set()  # URLs that no further link can change
 
-    async def begin(self, *, revive: bool) -> None:
-        """Adds the seeds, and judges what is unfetched again if the limits have changed or a refresh postponed it."""
-        options = self._options
-        await self.sow(options.examples, Role.EXAMPLE)
-        await self.sow(options.seed, Role.SEED)
-        await self.adopt(options)
-        limits = options.model_dump_json(include={"seed", "scope", "allow", "deny", "max_depth", "tunnel", "strategy"})
-        revive = revive and bool(await self._frontier.get("postponed"))
-        if revive or await self._frontier.get("limits") not in (None, limits):
-            again = LIMITS | {None, Reason.POSTPONED if revive else None}
-            async for entries in self._frontier.unfetched():
-                await self._frontier.add(self._judged([entry for entry in entries if entry.reason in again]))
-        if revive:
-            await self._frontier.put("postponed", "")
-        await self._frontier.put("limits", limits)
-
-    async def postpone(self) -> None:
-        """Sets aside the links that wait, so that a refresh spends its budget on what is new."""
-        await self._frontier.put("postponed", "yes")
-        async for entries in self._frontier.unfetched():
-            old = [entry for entry in entries if not (entry.reason or entry.revisit) and entry.role is Role.LINK]
-            await self._frontier.add([entry._replace(reason=Reason.POSTPONED) for entry in old])
+    def set_scope(self, state: JobState) -> None:
+        """Follows the job's limits and seeds as they are now. Another worker may have changed them."""
+        self._scope = Scope(self._context.options, state.homes or (), self._context.rules.depth_limit)
+        self.seed_hosts = frozenset(state.seed_hosts or ())
 
     def within_limits(self, entries: Iterable[Entry]) -> list[Entry]:
         """Those of the entries that may be fetched."""
         return [entry for entry in entries if not self._scope.refusal(entry)]
 
-    async def adopt(self, options: Options) -> None:
-        """Follows the job's limits and seeds as they are now, which another worker may have changed."""
-        self._options = options
-        self._scope = Scope(options, await self._frontier.union("homes", ()))
-        self.seed_hosts = frozenset(await self._frontier.union("seed_hosts", ()))
+    async def apply_limits(self, *, revive_postponed: bool) -> None:
+        """Checks the unfetched URLs again, if the limits have changed or postponed links are to wait again."""
+        state, depth_limit = await self._job.load(), self._context.rules.depth_limit
+        limits = self._context.options.model_dump_json(include=_LIMIT_ARGUMENTS) + str(depth_limit or "")
+        revive = revive_postponed and bool(state.postponed)
+        if revive or state.limits not in (None, limits):
+            again = LIMITS | {None, Reason.POSTPONED if revive else None}
+            async for entries in self._frontier.unfetched():
+                known = {entry.url: entry for entry in entries if entry.reason in again}
+                await self._add(list(known.values()), known)
+        await self._job.update(JobState(limits=limits, postponed=False if revive else None))
 
-    async def sow(self, urls: Sequence[str], role: Role, titles: Mapping[str, str] | None = None) -> None:
-        """Enters URLs that the user or a search engine gave."""
-        if hosts := dict.fromkeys(map(host_of, urls)):
+    async def postpone(self) -> None:
+        """Sets aside the links that wait, so that a refresh spends its budget on what is new."""
+        await self._job.update(JobState(postponed=True))
+        async for entries in self._frontier.unfetched():
+            old = [entry for entry in entries if not (entry.reason or entry.revisit) and entry.role is Role.LINK]
+            await self._frontier.add([entry._replace(reason=Reason.POSTPONED) for entry in old])
+            self._context.counts.update(f"reason/{Reason.POSTPONED}" for _ in old)
+
+    async def add_seeds(self, urls: Sequence[str], role: Role, titles: Mapping[str, str] | None = None) -> None:
+        """Adds URLs that the user or a search engine gave."""
+        if hosts := tuple(dict.fromkeys(map(host_of, urls))):
             if role is not Role.HIT:  # only what the user typed opens a class of inward addresses
-                self.seed_hosts = frozenset(await self._frontier.union("seed_hosts", hosts))
-            await self._make_home(hosts, role)
-            await self._enter([Entry(url, role=role, anchor=(titles or {}).get(url, "")) for url in urls])
+                await self._job.add_hosts(JobState(seed_hosts=hosts))
+                self.seed_hosts = self.seed_hosts.union(hosts)
+            await self._widen_scope(hosts, role)
+            await self._add_new([Entry(url=url, role=role, anchor=(titles or {}).get(url, "")) for url in urls])
 
-    async def name_sitemaps(self, source: Entry, robots_url: str, hrefs: Sequence[str]) -> None:
-        """Enters the sitemaps that a robots.txt names, as links of the URL that it was fetched for."""
-        urls = dict.fromkeys(filter(None, (resolve(href, robots_url) for href in hrefs[:MAX_SITEMAPS])))
-        if urls:
+    async def add_sitemaps(self, source: Entry, robots_url: str, hrefs: Sequence[str]) -> None:
+        """Adds the sitemaps that a robots.txt names, as links of the URL that it was fetched for."""
+        if urls := dict.fromkeys(filter(None, (resolve(href, robots_url) for href in hrefs[:MAX_SITEMAPS]))):
             links = tuple(Link(url, place=Place.FEED) for url in urls)
-            await self.follow(source, Page(robots_url, Kind.LIST, links=links, feed=True), 0.0, on_topic=False)
+            await self.add_links(source, Page(robots_url, Kind.LIST, links=links, feed=True), 0.0, on_topic=False)
 
-    async def redirect(self, source: Entry, target: str) -> None:
+    async def add_redirect(self, source: Entry, target: str) -> None:
         """A redirect is a link that adds no depth and no tunnel."""
         if not self._scope.covers(target):
-            await self._make_home([host_of(target)], source.role)
+            await self._widen_scope([host_of(target)], source.role)
         moved = source._replace(url=target, parent_url=source.url, redirects=source.redirects + 1, revisit="")
-        await self._enter([moved])
+        await self._add_new([moved])
 
-    async def follow(self, source: Entry, page: Page, score: float, *, on_topic: bool, trapped: bool = False) -> None:
-        """Records a page's links. Those of a trapped page are noted, but do not wait."""
+    async def add_links(
+        self, source: Entry, page: Page, score: float, *, on_topic: bool, trapped: bool = False
+    ) -> None:
+        """Records a page's links. The new links of a page in a trap are recorded as skipped."""
         links = [link for link in page.links if link.url not in self._settled]
         known = await self._lookup([link.url for link in links])
         links = [link for link in links if link.url not in (known if trapped else self._settled)]
-        evidence = self._observe(page, score, links, known)
+        earlier = [entry.evidence if (entry := known.get(link.url)) else b"" for link in links]
         tunnel = 0 if on_topic or source.role in GIVEN else source.tunnel + (not page.feed)
         entries = []
-        for link, seen in zip(links, evidence, strict=True):
-            role = Role.PART if on_topic and link.place is Place.PART else Role.LINK
-            new = Entry(link.url, None, role, source.depth + 1, tunnel, 0, source.url, link.anchor, "", seen)
+        for link, evidence in zip(links, self._order.evidence(page, score, links, earlier), strict=True):
+            new = Entry(
+                url=link.url,
+                role=Role.PART if on_topic and link.place is Place.PART else Role.LINK,
+                depth=source.depth + 1,
+                tunnel=tunnel,
+                parent_url=source.url,
+                anchor=link.anchor,
+                evidence=evidence,
+            )
             entries.append(merged(known.get(link.url), new))
-        entries = self._judged(entries, otherwise=Reason.TRAP if trapped else None)
-        await self._frontier.add([entry for entry in entries if entry != known.get(entry.url)])
+        await self._add(entries, known, otherwise=Reason.TRAP if trapped else None)
 
-    async def learn(self, source: Entry, page: Page | None, score: float) -> None:
-        """Shows the ranker what a link led to, and re-ranks a bounded part of what waits when it asks."""
-        if not self.ranker or self._options.strategy is not Strategy.BEST or source.revisit:
-            return
-        self.ranker.learn(source.url, source.evidence, page, score)
-        priorities = {}
-        if self.ranker.refit():
-            entries = await self._frontier.sample(RERANK_HEAD, RERANK_SAMPLE)
-            priorities = dict(zip((entry.url for entry in entries), self._priorities(entries), strict=True))
-        bonuses = self.ranker.host_bonuses()
-        if priorities or bonuses:
-            await self._frontier.reprioritize(priorities, bonuses)
+    async def _widen_scope(self, hosts: Collection[str], role: Role) -> None:
+        """Takes the hosts of given URLs, or of their redirects, into the scope.
 
-    async def exchange(self) -> None:
-        """Stores what the ranker has learned, and gives it what earlier runs or other workers have."""
-        if not self.ranker or self._options.strategy is not Strategy.BEST:
-            return
-        if unseen := await self._frontier.exchange(self.ranker.drain()):
-            self.ranker.absorb(unseen)
-            await self._frontier.reprioritize({}, self.ranker.host_bonuses())
-
-    async def _make_home(self, hosts: Collection[str], role: Role) -> None:
-        """A seed's host, or its redirect's, is in scope. So is an example's if there is no seed, and a hit's
-        unless the scope is a list of domains."""
-        options = self._options
+        An example's host counts only if there is no seed, and a hit's only if the scope is not a list of domains.
+        """
+        options = self._context.options
         if {Role.SEED: True, Role.EXAMPLE: not options.seed, Role.HIT: options.scope in NAMED_SCOPES}.get(role):
-            self._scope.widen(await self._frontier.union("homes", hosts))
+            await self._job.add_hosts(JobState(homes=tuple(hosts)))
+            self._scope.widen(hosts)
 
-    async def _enter(self, entries: Sequence[Entry]) -> None:
+    async def _add_new(self, entries: Sequence[Entry]) -> None:
         known = await self._lookup([entry.url for entry in entries])
-        unsettled = [merged(known.get(entry.url), entry) for entry in entries if entry.url not in self._settled]
-        await self._frontier.add(self._judged(unsettled))
+        await self._add([merged(known.get(new.url), new) for new in entries if new.url not in self._settled], known)
+
+    async def _add(
+        self, entries: Sequence[Entry], known: Mapping[str, Entry | None], otherwise: Reason | None = None
+    ) -> None:
+        """Gives each entry its priority, and its reason if it is to be skipped. Stores those that have changed."""
+        changed = []
+        for entry, priority in zip(entries, self._order.priorities(entries), strict=True):
+            reason, before = self._scope.refusal(entry) or otherwise, known.get(entry.url)
+            if reason and not (before and before.reason is reason):
+                self._context.counts[f"reason/{reason}"] += 1
+            if (after := entry._replace(reason=reason, priority=priority)) != before:
+                changed.append(after)
+        await self._frontier.add(changed)
 
     async def _lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
         known = await self._frontier.lookup(urls)
@@ -157,26 +153,3 @@ class Enqueuer:
             url for url, entry in known.items() if entry is None or entry.revisit or entry.reason not in _REVIVABLE
         )
         return known
-
-    def _observe(self, page: Page, score: float, links: Sequence[Link], known: dict[str, Entry | None]) -> list[bytes]:
-        if self.ranker is None:  # a robots.txt is read before the topic is inferred
-            return [b""] * len(links)
-        earlier = [entry.evidence if (entry := known.get(link.url)) else b"" for link in links]
-        return self.ranker.observe(page, score, links, earlier)
-
-    def _judged(self, entries: Sequence[Entry], otherwise: Reason | None = None) -> list[Entry]:
-        return [
-            Entry(entry.url, self._scope.refusal(entry) or otherwise, *entry[2:-1], priority)
-            for entry, priority in zip(entries, self._priorities(entries), strict=True)
-        ]
-
-    def _priorities(self, entries: Sequence[Entry]) -> list[float]:
-        if self.ranker and entries and self._options.strategy is Strategy.BEST:
-            ranks = self.ranker.rank([entry.url for entry in entries], [entry.evidence for entry in entries])
-        else:
-            sign = 1.0 if self._options.strategy is Strategy.DFS else -1.0
-            ranks = [sign * entry.depth for entry in entries]
-        return [
-            entry.priority if entry.revisit else ROLE_PRIORITY[entry.role] or rank
-            for entry, rank in zip(entries, ranks, strict=True)
-        ]

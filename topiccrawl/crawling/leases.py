@@ -1,93 +1,117 @@
-"""Keeps the books on a run's leases: how many may be out, that each ends once, and when to commit."""
+"""Tracks a run's leases: how many may be out, that each ends once, and when to commit."""
 
-import asyncio
-import time
-from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
 
-from topiccrawl.crawling.visit import Visit
-from topiccrawl.frontier.protocol import Frontier, Lease, Politeness
-from topiccrawl.records import Outcome, Reason
+from topiccrawl.crawling.context import Context
+from topiccrawl.crawling.visit import HOLDS_HOST, IN_FLIGHT, Stage, Visit
+from topiccrawl.frontier.protocol import Lease, Politeness
+from topiccrawl.options import Archiving
+from topiccrawl.policy.scope import GIVEN
+from topiccrawl.records import PAGE_READ, Document, Outcome, Reason
+from topiccrawl.store.archive import warc_record
 
 MAX_UNCOMMITTED = 64  # what a kill can cost in repeated requests
 COMMIT_PAGES = 24
-SHARED_COMMIT_PAGES = 4  # there a commit only passes on what was learned, and others should hear of it soon
+SHARED_COMMIT_PAGES = 4  # on Redis a commit only passes on what was learned, and other workers need that soon
 COMMIT_SECONDS = 1.0
 
 
 class Leases:
-    """The visits that this process holds."""
+    """The open visits of this process."""
 
-    def __init__(self, frontier: Frontier, concurrency: int) -> None:
-        self.open: dict[str, Visit] = {}
-        self.in_flight: set[Visit] = set()  # leased, and their links not yet recorded
-        self.changed = asyncio.Event()
-        self.tally: Counter[str] = Counter()  # of this run: fetched, on_topic, kept
-        self._frontier = frontier
-        self._concurrency = concurrency
+    def __init__(self, context: Context) -> None:
+        self.seed_failures: dict[str, str] = {}  # why each seed gave no page
+        self._context = context
+        self._frontier = context.backend.frontier
+        self._open: dict[str, Visit] = {}
         self._uncommitted = 0
-        self._committed_at = time.monotonic()
+        self._committed_at = context.clock()
 
-    def room(self, parked: int) -> int:
-        """How many more may be leased, with `parked` pages waiting for the topic. A slow writer leaves none."""
-        at_risk = len(self.open) - parked + self._uncommitted
-        most = max(MAX_UNCOMMITTED, self._concurrency + COMMIT_PAGES)
-        return min(self._concurrency - len(self.in_flight), most - at_risk)
+    def __len__(self) -> int:
+        return len(self._open)
 
-    def take(self, lease: Lease) -> Visit:
+    def get(self, url: str) -> Visit | None:
+        """The open visit of a URL."""
+        return self._open.get(url)
+
+    def at(self, stages: Collection[Stage]) -> list[Visit]:
+        """The open visits that are at one of these stages."""
+        return [visit for visit in self._open.values() if visit.stage in stages]
+
+    @property
+    def room(self) -> int:
+        """How many more URLs may be leased. A slow writer leaves no room."""
+        concurrency = self._context.rules.concurrency
+        at_risk = len(self._open) - len(self.at((Stage.AWAITING_TOPIC,))) + self._uncommitted
+        most = max(MAX_UNCOMMITTED, concurrency + COMMIT_PAGES)
+        return min(concurrency - len(self.at(IN_FLIGHT)), most - at_risk)
+
+    def open(self, lease: Lease) -> Visit:
         """Opens a visit."""
-        visit = self.open[lease.entry.url] = Visit(lease)
-        self.in_flight.add(visit)
+        visit = self._open[lease.entry.url] = Visit(lease)
         return visit
 
-    async def release(self, visit: Visit, pace: Politeness | None) -> None:
-        """Ends the visit's turn at its host, unless that has happened."""
-        if not visit.released:
-            visit.released = True
-            await self._frontier.release(visit.lease, pace)
-            self.changed.set()
+    async def advance(self, visit: Visit, stage: Stage, politeness: Politeness | None = None) -> None:
+        """Moves a visit on. If that frees its host, the host gets `politeness`; None says it was not contacted."""
+        frees_host = visit.stage in HOLDS_HOST and stage not in HOLDS_HOST
+        visit.stage = stage
+        if frees_host:
+            await self._frontier.release(visit.lease, politeness)
+        self._context.changed.set()
 
-    def land(self, visit: Visit) -> None:
-        """Takes the visit out of the in-flight limit."""
-        self.in_flight.discard(visit)
-        self.changed.set()
-
-    async def give_back(self, visit: Visit, *, attempted: bool, delay: float = 0.0) -> None:
-        """Ends a visit with its URL waiting again."""
-        if not visit.ending:
-            visit.ending = True
-            await self.release(visit, None)
-            await self._frontier.give_back(visit.lease, attempted=attempted, delay=delay)
+    async def give_back(self, visit: Visit, politeness: Politeness | None = None, *, delay: float = 0.0) -> None:
+        """Ends a visit with its URL waiting again, unless it has ended."""
+        if visit.stage is not Stage.ENDED:
+            await self.advance(visit, Stage.ENDED, politeness)
+            await self._frontier.give_back(visit.lease, attempted=visit.fetched_at is not None, delay=delay)
             self._close(visit)
 
-    async def finish(self, visit: Visit, outcome: Outcome) -> Outcome:
-        """Ends a visit for good, and returns the outcome as stored."""
-        if not visit.ending:
-            visit.ending = True
-            await self.release(visit, None)
-            try:
-                outcome = await self._frontier.finish(visit.lease, outcome)
-            except Exception:
-                visit.ending = False  # a document that cannot be written leaves the visit to end as an error
-                raise
-            self._close(visit)
-            self._uncommitted += 1
-            self.tally["fetched"] += outcome.fetched_at is not None
-            self.tally["on_topic"] += outcome.on_topic
-            self.tally["kept"] += outcome.reason is Reason.KEPT
+    async def finish(self, visit: Visit, reason: Reason, detail: str = "", document: Document | None = None) -> Outcome:
+        """Ends a visit for good, unless it has ended. Returns the outcome as stored."""
+        outcome = visit.outcome(reason, detail, document)
+        if visit.stage is Stage.ENDED:
+            return outcome
+        await self.advance(visit, Stage.ENDED)
+        try:
+            outcome = await self._frontier.finish(visit.lease, self._archived(visit, outcome))
+        except Exception:
+            visit.stage = Stage.STORING  # a document that cannot be written leaves the visit to end as an error
+            raise
+        self._close(visit)
+        self._count(visit, outcome)
         return outcome
 
     @property
     def commit_due(self) -> bool:
         """Whether enough pages or time have gone by."""
-        pages = SHARED_COMMIT_PAGES if self._frontier.shared else COMMIT_PAGES
-        return self._uncommitted >= pages or time.monotonic() - self._committed_at >= COMMIT_SECONDS
+        pages = SHARED_COMMIT_PAGES if self._context.shared else COMMIT_PAGES
+        return self._uncommitted >= pages or self._context.clock() - self._committed_at >= COMMIT_SECONDS
 
     async def commit(self) -> None:
-        """Makes what has ended survive a kill."""
-        self._uncommitted, self._committed_at = 0, time.monotonic()
-        await self._frontier.commit()
+        """Makes the ended visits survive a kill."""
+        self._uncommitted, self._committed_at = 0, self._context.clock()
+        await self._context.backend.commit()
+
+    def _archived(self, visit: Visit, outcome: Outcome) -> Outcome:
+        archive = self._context.options.archive
+        wanted = archive is Archiving.ALL or (archive is Archiving.KEPT and outcome.document)
+        if not (wanted and visit.response and visit.fetched_at) or outcome.reason is Reason.UNCHANGED:
+            return outcome
+        return replace(outcome, warc=warc_record(visit.response, visit.fetched_at))
+
+    def _count(self, visit: Visit, outcome: Outcome) -> None:
+        counts, reason = self._context.counts, outcome.reason
+        self._uncommitted += 1
+        counts["fetched"] += outcome.fetched_at is not None
+        counts["on_topic"] += outcome.on_topic
+        counts["kept"] += reason is Reason.KEPT
+        counts[f"reason/{reason}"] += 1
+        if visit.lease.entry.role in GIVEN and reason not in PAGE_READ:
+            cause = f"redirects to {outcome.detail}" if reason is Reason.REDIRECT else outcome.detail or reason
+            self.seed_failures[visit.url] = cause
 
     def _close(self, visit: Visit) -> None:
-        if self.open.get(visit.url) is visit:
-            del self.open[visit.url]
-        self.land(visit)
+        if self._open.get(visit.url) is visit:
+            del self._open[visit.url]
+        self._context.changed.set()

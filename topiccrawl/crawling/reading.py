@@ -1,5 +1,6 @@
-"""Reads a successful answer, whatever its format."""
+"""Reads a successful response, whatever its format."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -20,64 +21,64 @@ from topiccrawl.relevance.topic import Topic
 
 
 class Reading(NamedTuple):
-    """A page, and what its careful reading starts from, so that nothing is parsed twice."""
+    """A parsed page, and what its article is extracted from, so that nothing is parsed twice."""
 
     page: Page
-    source: Markup | Article | None = None  # the article itself from a worker process; nothing for a feed
+    source: Markup | Article | None = None  # the article itself if the process pool has read it; nothing for a feed
 
     def article(self) -> Article:
-        """The careful reading."""
+        """Extracts the article."""
         if isinstance(self.source, Markup):
             return read_article(self.page, self.source)
         return self.source or Article(self.page.title, "")
 
 
-def read_html(answer: HttpResponse, html: str | None = None) -> Reading:
+def read_html(response: HttpResponse, html: str | None = None) -> Reading:
     """Reads a web page, which may have been decoded already. Raises UnreadableError for one past a limit."""
     if html is None:
-        _, html = html_to_unicode(f"charset={answer.encoding}", answer.body)
-    refresh, robots = answer.header("Refresh"), answer.header("X-Robots-Tag")
+        _, html = html_to_unicode(f"charset={response.encoding}", response.body)
+    refresh, robots = response.header("Refresh"), response.header("X-Robots-Tag")
     try:
         markup = parse(html)
         return Reading(
-            read_page(answer.url, markup, answer.encoding or "utf-8", refresh=refresh, robots=robots), markup
+            read_page(response.url, markup, response.encoding or "utf-8", refresh=refresh, robots=robots), markup
         )
     except PageRefused as refusal:
         raise UnreadableError(Reason.TOO_LARGE, str(refusal)) from None
 
 
-def read_file(answer: HttpResponse, found: Format, anchor: str) -> Reading:
-    """Reads any format in full. It is meant for a worker process, and raises UnreadableError."""
+def read_file(response: HttpResponse, found: Format, anchor: str) -> Reading:
+    """Reads any format in full. It is meant for the process pool, and raises UnreadableError."""
     if found is Format.HTML:
-        reading = read_html(answer)
+        reading = read_html(response)
         return reading._replace(source=reading.article())
     if found is Format.SITEMAP:
-        return Reading(read_sitemap(answer.url, answer.body))
+        return Reading(read_sitemap(response.url, response.body))
     if found is Format.FEED:
-        return Reading(read_feed(answer.url, answer.body, answer.header("Content-Type")))
-    article = (read_pdf if found is Format.PDF else read_docx)(answer.body, anchor)
-    noindex = not robots_rules(answer.header("X-Robots-Tag"), "").isdisjoint(("noindex", "none"))
-    return Reading(Page(answer.url, Kind.DOCUMENT, article.title, article.text, noindex=noindex), article)
+        return Reading(read_feed(response.url, response.body, response.header("Content-Type")))
+    article = (read_pdf if found is Format.PDF else read_docx)(response.body, anchor)
+    noindex = not robots_rules(response.header("X-Robots-Tag"), "").isdisjoint(("noindex", "none"))
+    return Reading(Page(response.url, Kind.DOCUMENT, article.title, article.text, noindex=noindex), article)
 
 
-def item_fields(reading: Reading, topic: Topic) -> dict[str, Any]:
-    """The fields of a kept page that need the careful reading."""
-    article = reading.article()
-    return asdict(article) | {"summary": summarize(article.title, article.text, topic.weigh)}
+def item_fields(reading: Reading, topic: Topic, given: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """Extracts the fields of a kept page. Those that are `given` are kept, and the summary is made from them."""
+    fields = asdict(reading.article()) | dict(given or {})
+    return {"summary": summarize(fields["title"], fields["text"], topic.weigh)} | fields
 
 
-def item_fields_of_html(answer: HttpResponse, topic: Topic) -> dict[str, Any]:
-    """`item_fields` for a worker process, to which a parsed page cannot be sent."""
-    return item_fields(read_html(answer), topic)
+def item_fields_of_html(response: HttpResponse, topic: Topic, given: Mapping[str, Any]) -> dict[str, Any]:
+    """`item_fields` for the process pool, to which a parsed page cannot be sent."""
+    return item_fields(read_html(response), topic, given)
 
 
 def page_fields(page: Page) -> dict[str, Any]:
-    """The fields of a stored document that come from the quick reading, and are no part of the item."""
+    """The fields of a stored document that come from the parsed page, and are no part of the item."""
     return {"canonical": page.canonical, "series": page.series, "part": page.part, "section": page.section}
 
 
 def unreadable(error: ProcessDiedError | MemoryError) -> UnreadableError:
-    """The fault of a file that overran or crashed its worker."""
+    """The error for a file that took too much time or memory, or crashed its process."""
     if isinstance(error, MemoryError):
         return UnreadableError(Reason.TOO_LARGE, "it took too much memory to read")
     return UnreadableError(Reason.TOO_LARGE if error.overdue else Reason.BROKEN, str(error))

@@ -1,34 +1,68 @@
-"""One lease on its way through the crawler."""
+"""One leased URL on its way through the crawler, and what happened to its request."""
 
 import json
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from enum import Enum, auto
 from typing import Any
 
 from topiccrawl.crawling.reading import Reading
 from topiccrawl.frontier.protocol import Lease
-from topiccrawl.policy.fetch_failure import TRANSIENT, one_line
-from topiccrawl.records import TIME_FORMAT, Document, HttpResponse, Kind, Outcome, Page, Reason, State, Verdict
+from topiccrawl.policy.fetch_failure import FetchFailure, one_line
+from topiccrawl.policy.politeness import Slot
+from topiccrawl.policy.robots import Robots
+from topiccrawl.records import Document, HttpResponse, Kind, Outcome, Page, Reason, State, Verdict, state_after
 from topiccrawl.text.fingerprints import fingerprint
 
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
-_FAILED = TRANSIENT | {Reason.HTTP_ERROR, Reason.CERTIFICATE, Reason.ERROR}
-_SKIPPED = frozenset({Reason.ROBOTS, Reason.INWARD_ADDRESS, Reason.TRAP})
+
+
+@dataclass(frozen=True, slots=True)
+class Redirect:
+    """A response that leads to another URL."""
+
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class NotModified:
+    """The response to a conditional request says that the page is as it was."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FetchResult:
+    """What happened to a visit's request. Whoever fetches it reports this once."""
+
+    content: Reading | Redirect | NotModified | Robots | FetchFailure
+    slot: Slot  # the host's delay and concurrency, as they are now
+    status: int | None = None
+    response: HttpResponse | None = None  # if it was received whole
+    cached: bool = False  # it came from the HTTP cache, and the host was not contacted
+
+
+class Stage(Enum):
+    """How far a visit has come. It may skip stages."""
+
+    LEASED = auto()
+    FETCHING_ROBOTS = auto()  # the lease only holds the host's place while its robots.txt is fetched
+    FETCHING = auto()
+    JUDGING = auto()  # from here on, the host is free for its next request
+    AWAITING_TOPIC = auto()  # the topic is inferred from it and others; then it is judged
+    STORING = auto()  # its links are recorded, and its item is in the pipelines
+    ENDED = auto()  # or the frontier is being told so
+
+
+HOLDS_HOST = frozenset({Stage.LEASED, Stage.FETCHING_ROBOTS, Stage.FETCHING})
+IN_FLIGHT = HOLDS_HOST | {Stage.JUDGING}
 
 
 @dataclass(slots=True, eq=False)
 class Visit:
-    """What is known of a leased URL so far. It is the one value that the components share."""
+    """What is known of a leased URL so far. It is the one value that the Scrapy components share."""
 
     lease: Lease
-    for_robots: bool = False  # the lease only holds the host's turn while its robots.txt is fetched
-    scheduled: bool = False  # its request has been handed to the engine
-    released: bool = False  # the host's turn is over
-    ending: bool = False  # it has ended, or the frontier is being told so
-    fetched_at: str | None = None
-    status: int | None = None
-    answer: HttpResponse | None = None
-    reading: Reading | None = None  # of a page with text or links
+    stage: Stage = Stage.LEASED
+    fetched_at: str | None = None  # once it is set, the URL counts against the budget
+    result: FetchResult | None = None
     verdict: Verdict | None = None
     on_topic: bool = False
 
@@ -38,9 +72,20 @@ class Visit:
         return self.lease.entry.url
 
     @property
+    def response(self) -> HttpResponse | None:
+        """The whole response, once there is one."""
+        return self.result.response if self.result else None
+
+    @property
+    def reading(self) -> Reading | None:
+        """The parsed response, if it is a page with text or links."""
+        content = self.result.content if self.result else None
+        return content if isinstance(content, Reading) and content.page.kind in (Kind.DOCUMENT, Kind.LIST) else None
+
+    @property
     def page(self) -> Page | None:
-        """The page to be judged, once there is one."""
-        return self.reading.page if self.reading else None
+        """The page of `reading`."""
+        return reading.page if (reading := self.reading) else None
 
     @property
     def last_visit(self) -> dict[str, Any]:
@@ -49,25 +94,24 @@ class Visit:
 
     @property
     def fingerprint(self) -> int | None:
-        """Of a document's title and text, apart from all that stands around them."""
+        """A hash of a document's title and main text."""
         page = self.page
         return fingerprint(f"{page.title}\n{page.text}") if page and page.kind is Kind.DOCUMENT else None
 
-    def mark_requested(self) -> None:
-        """Notes the time; from here on the URL counts against the budget."""
-        self.fetched_at = now()
-
     def outcome(self, reason: Reason, detail: str = "", document: Document | None = None) -> Outcome:
-        """The end of this visit, for this reason."""
-        state = State.FAILED if reason in _FAILED else State.SKIPPED if reason in _SKIPPED else State.DONE
-        fetched_at = None if state is State.SKIPPED else self.fetched_at
-        detail = detail if reason is Reason.REDIRECT else one_line(detail)
-        found = ((request, self.answer and self.answer.header(response)) for response, request in _VALIDATORS.items())
-        validators = {name: value for name, value in found if value and value.isprintable()}
-        judged = self.verdict, self.on_topic, fetched_at, document
-        return Outcome(self.url, state, reason, detail, self.status, *judged, validators, self.fingerprint)
-
-
-def now() -> str:
-    """The time, as it is stored."""
-    return datetime.now(UTC).strftime(TIME_FORMAT)
+        """The record of this visit, if it ends for this reason."""
+        state, response = state_after(reason), self.response
+        validators = {request: response.header(name) for name, request in _VALIDATORS.items()} if response else {}
+        return Outcome(
+            url=self.url,
+            state=state,
+            reason=reason,
+            detail=detail if reason is Reason.REDIRECT else one_line(detail),
+            status=self.result.status if self.result else None,
+            verdict=self.verdict,
+            on_topic=self.on_topic,
+            fetched_at=None if state is State.SKIPPED else self.fetched_at,
+            document=document,
+            validators={name: value for name, value in validators.items() if value and value.isprintable()},
+            fingerprint=self.fingerprint,
+        )

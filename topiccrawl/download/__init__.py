@@ -1,1 +1,1 @@
-"""What the Scrapy components need to know about HTTP."""
+"""HTTP through Scrapy: requests, responses, failures and TLS."""

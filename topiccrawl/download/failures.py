@@ -51,16 +51,16 @@ def header(response: Response, name: str) -> str:
     return "\n".join(value.decode(errors="replace") for value in response.headers.getlist(name))
 
 
-def failure_of_status(response: Response, passing: set[int]) -> FetchFailure:
-    """The trouble that an error status stands for. The statuses in `passing` are worth another try."""
+def failure_of_status(response: Response, transient: set[int]) -> FetchFailure:
+    """The failure that an error status stands for. The statuses in `transient` are worth another try."""
     status = response.status
-    reason = Reason.SERVER_ERROR if status in passing or 500 <= status < 600 else Reason.HTTP_ERROR
+    reason = Reason.SERVER_ERROR if status in transient or 500 <= status < 600 else Reason.HTTP_ERROR
     wait = parse_retry_after(header(response, "Retry-After"), datetime.now(UTC)) if status in (429, 503) else 0.0
-    return FetchFailure(reason, f"HTTP {status} {responses.get(status, '')}".strip(), status, wait)
+    return FetchFailure(reason, f"HTTP {status} {responses.get(status, '')}".strip(), status=status, retry_after=wait)
 
 
 def failure_of_error(error: BaseException) -> FetchFailure:
-    """The trouble that a download's exception stands for."""
+    """The failure that a download's exception stands for."""
     words = str(error)
     if isinstance(error, InwardAddressError):
         return FetchFailure(Reason.INWARD_ADDRESS, words)
@@ -69,7 +69,7 @@ def failure_of_error(error: BaseException) -> FetchFailure:
     if isinstance(error, IgnoreRequest):
         return FetchFailure(Reason.DROPPED, words or "a middleware ignored the request")
     if isinstance(error, DownloadTimeoutError):
-        return FetchFailure(Reason.TIMEOUT, "no complete answer in time")
+        return FetchFailure(Reason.TIMEOUT, "no complete response in time")
     if isinstance(error, CannotResolveHostError | DNSLookupError):
         return FetchFailure(Reason.DNS, "the DNS lookup failed")
     if isinstance(error, DownloadConnectionRefusedError):

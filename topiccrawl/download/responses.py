@@ -1,19 +1,24 @@
-"""Makes sense of a response: a redirect, a page, or trouble."""
+"""Turns a Scrapy response into the result that the run is told: a page, a redirect or a failure."""
 
+from scrapy import Request
 from scrapy.http import Headers, Response, TextResponse
+from scrapy.settings import BaseSettings
 
 from topiccrawl.crawling.reading import Reading, read_file, read_html, unreadable
+from topiccrawl.crawling.visit import FetchResult, NotModified, Redirect, Visit
+from topiccrawl.download.failures import failure_of_status
+from topiccrawl.download.slots import is_cached
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.formats import Format, format_of
 from topiccrawl.extraction.html.limits import may_be_slow
 from topiccrawl.policy.fetch_failure import FetchFailure
+from topiccrawl.policy.politeness import Slot
 from topiccrawl.process_pool import ProcessDiedError, ProcessPool
 from topiccrawl.records import HttpResponse, Reason, media_type_of
 from topiccrawl.urls import resolve
 
-# The frontier does these jobs for the requests that it leases. A subclass's own requests keep Scrapy's ways.
-OUR_RULES = {"dont_redirect": True, "dont_retry": True, "dont_obey_robotstxt": True, "handle_httpstatus_all": True}
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_HAS_SESSION = "topiccrawl_has_session"
 
 
 def content_type(headers: Headers) -> str:
@@ -36,7 +41,7 @@ def redirect_of(response: Response) -> str | None:
     return resolve(location, response.url) if location else None
 
 
-def answer_of(url: str, response: Response) -> HttpResponse:
+def _plain_response(url: str, response: Response) -> HttpResponse:
     """The response as a plain value."""
     headers = tuple(
         (name.decode("latin-1"), value.decode(errors="replace"))
@@ -44,22 +49,64 @@ def answer_of(url: str, response: Response) -> HttpResponse:
         for value in values
     )
     encoding = response.encoding if isinstance(response, TextResponse) else None
-    return HttpResponse(url, response.status, headers, response.body, encoding)
+    return HttpResponse(url=url, status=response.status, headers=headers, body=response.body, encoding=encoding)
 
 
-async def read_answer(
-    answer: HttpResponse, response: Response, anchor: str, workers: ProcessPool
-) -> Reading | FetchFailure:
-    """The page in a successful response."""
-    found = None if is_cut_short(response) else format_of(answer.media_type, answer.body)
+def session_request(visit: Visit, response: Response) -> Request | None:
+    """A redirect to the same page hands out a session, in its URL or a cookie. It is followed once, with this."""
+    if not response.request or redirect_of(response) != visit.url or response.meta.get(_HAS_SESSION):
+        return None
+    request = response.request.replace(url=response.urljoin(location_of(response) or ""))
+    request.meta[_HAS_SESSION] = True
+    if cookies := [cookie.split(b";")[0] for cookie in response.headers.getlist("Set-Cookie")]:
+        request.headers["Cookie"] = b"; ".join(cookies)
+    return request
+
+
+async def read_response(
+    visit: Visit, response: Response, *, slot: Slot, settings: BaseSettings, pool: ProcessPool
+) -> FetchResult:
+    """What a response to a visit's request amounts to."""
+    plain, moved_to = _plain_response(visit.url, response), _followed_to(visit, response)
+    content: Reading | Redirect | NotModified | FetchFailure
+    if target := redirect_of(response) or moved_to:
+        content = Redirect(target)
+    elif response.status == 304 and visit.last_visit:
+        content = NotModified()
+    elif 200 <= response.status < 300:
+        content = await _read_page(plain, response, visit.lease.entry.anchor, pool)
+    else:
+        content = failure_of_status(response, set(map(int, settings.getlist("RETRY_HTTP_CODES"))))
+    return FetchResult(
+        content=content,
+        slot=slot,
+        status=response.status,
+        response=None if moved_to or _is_cut_short(response) else plain,
+        cached=is_cached(response),
+    )
+
+
+def _followed_to(visit: Visit, response: Response) -> str | None:
+    """Where a download handler that follows redirects itself has ended up.
+
+    That counts as a redirect, so the body is dropped, and the URL must pass the scope and robots.txt like any other.
+    """
+    if not response.request or response.url == response.request.url:
+        return None
+    url = resolve(response.url)
+    return None if url in (visit.url, resolve(response.request.url)) else url
+
+
+async def _read_page(plain: HttpResponse, response: Response, anchor: str, pool: ProcessPool) -> Reading | FetchFailure:
+    found = None if _is_cut_short(response) else format_of(plain.media_type, plain.body)
     if found is Format.HTML and not isinstance(response, TextResponse):
         found = None
     try:
-        if found is Format.HTML and not may_be_slow(answer.body):
-            return read_html(answer, response.text)
+        if found is Format.HTML and not may_be_slow(plain.body):
+            return read_html(plain, response.text)
         if found:
-            return await workers.call(read_file, answer, found, anchor)
-        fault = UnreadableError(Reason.UNWANTED_TYPE, f"it is {answer.media_type or 'binary'}, which is not read")
+            return await pool.call(read_file, plain, found, anchor)
+        fault = UnreadableError(Reason.UNWANTED_TYPE, f"it is {plain.media_type or 'binary'}, which is not read")
     except (ProcessDiedError, MemoryError) as error:
         fault = unreadable(error)
     except UnreadableError as error:
@@ -67,6 +114,6 @@ async def read_answer(
     return FetchFailure(fault.reason, fault.detail)
 
 
-def is_cut_short(response: Response) -> bool:
+def _is_cut_short(response: Response) -> bool:
     """Whether its download was stopped as unwanted."""
     return "download_stopped" in response.flags

@@ -5,10 +5,14 @@ from dataclasses import replace
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
+from topiccrawl.crawling.visit import FetchResult
 from topiccrawl.download.failures import failure_of_error, failure_of_status
-from topiccrawl.download.responses import OUR_RULES, redirect_of
+from topiccrawl.download.requests import OUR_RULES, Adjust
+from topiccrawl.download.responses import redirect_of
+from topiccrawl.download.slots import is_cached, slot_of
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.robots import MAX_REDIRECTS, Robots
 from topiccrawl.urls import origin_of
@@ -16,22 +20,36 @@ from topiccrawl.urls import origin_of
 TRY_SECONDS = 15.0  # three tries and their back-offs fit in a minute
 
 
-async def fetch_robots(crawler: Crawler, page_url: str) -> Robots | FetchFailure:
+def robots_agent(crawler: Crawler) -> str:
+    """The user agent whose rules the crawl follows."""
+    return str(crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"])
+
+
+async def fetch_robots(crawler: Crawler, adjust: Adjust, page_url: str) -> FetchResult:
     """One try at the rules for a page's origin."""
-    agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
-    url = f"{origin_of(page_url)}/robots.txt"
+    agent = robots_agent(crawler)
+    first = request = Request(f"{origin_of(page_url)}/robots.txt", callback=NO_CALLBACK, meta=OUR_RULES)
     deadline = time.monotonic() + min(TRY_SECONDS, crawler.settings.getfloat("DOWNLOAD_TIMEOUT") or TRY_SECONDS)
+    rules: Robots | FetchFailure = Robots(agent)  # after too many redirects, all is allowed
+    cached = True
     for _ in range(MAX_REDIRECTS + 1):
-        meta = OUR_RULES | {"download_timeout": max(deadline - time.monotonic(), 0.1)}
+        request.meta["download_timeout"] = max(deadline - time.monotonic(), 0.1)
         try:
-            response = await crawler.engine.download_async(Request(url, callback=NO_CALLBACK, meta=meta))
+            response = await crawler.engine.download_async(adjust(request))
         except Exception as error:  # noqa: BLE001 - a download handler may raise anything
-            return failure_of_error(error)
-        if target := redirect_of(response):
-            url = target
-        elif rules := Robots.from_answer(agent, response.status, response.body):
-            return rules
-        else:
-            trouble = failure_of_status(response, {response.status})
-            return replace(trouble, detail=f"robots.txt answers {trouble.detail}")
-    return Robots(agent)
+            rules, cached = failure_of_error(error), False
+            break
+        cached = cached and is_cached(response)
+        if not (target := redirect_of(response)):
+            rules = rules_in(response, agent)
+            break
+        request = Request(target, callback=NO_CALLBACK, meta=OUR_RULES)
+    return FetchResult(content=rules, slot=slot_of(crawler, first), cached=cached)
+
+
+def rules_in(response: Response, agent: str) -> Robots | FetchFailure:
+    """The rules in a response to a request for robots.txt, or why they stay unknown."""
+    if rules := Robots.from_response(agent, response.status, response.body):
+        return rules
+    failure = failure_of_status(response, {response.status})
+    return replace(failure, detail=f"robots.txt answers {failure.detail}")

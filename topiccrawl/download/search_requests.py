@@ -14,6 +14,7 @@ from topiccrawl.discovery import engines
 from topiccrawl.discovery.engines import EngineResult
 from topiccrawl.discovery.feeds import read_feed
 from topiccrawl.download.failures import failure_of_error, failure_of_status
+from topiccrawl.download.requests import Adjust
 from topiccrawl.download.responses import content_type
 from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.extraction.formats import Format, format_of
@@ -45,13 +46,13 @@ def engines_of(options: Options, settings: BaseSettings) -> tuple[str, ...]:
     return found
 
 
-async def ask_engines(crawler: Crawler, options: Options) -> list[EngineResult]:
+async def ask_engines(crawler: Crawler, adjust: Adjust, options: Options) -> list[EngineResult]:
     """The engines' hits, merged by rank. One that fails is logged; if none has a hit, that is an error."""
     asked = engines_of(options, crawler.settings)
-    answers = await asyncio.gather(*(_ask(crawler, engine, options.query) for engine in asked))
+    results = await asyncio.gather(*(_ask(crawler, adjust, engine, options.query) for engine in asked))
     # A search URL may hold a key, so only its host is named.
-    causes = [f"{host_of(url)} ({cause})" for url, (_, cause) in zip(asked, answers, strict=True) if cause]
-    hits = engines.merged_by_rank(found for found, _ in answers)
+    causes = [f"{host_of(url)} ({cause})" for url, (_, cause) in zip(asked, results, strict=True) if cause]
+    hits = engines.merged_by_rank(found for found, _ in results)
     if not hits:
         raise CrawlError(f"the query has no hits: {'; '.join(causes) or 'try other words'}")
     for cause in causes:
@@ -59,21 +60,21 @@ async def ask_engines(crawler: Crawler, options: Options) -> list[EngineResult]:
     return hits
 
 
-async def _ask(crawler: Crawler, engine: str, query: str) -> tuple[list[EngineResult], str]:
+async def _ask(crawler: Crawler, adjust: Adjust, engine: str, query: str) -> tuple[list[EngineResult], str]:
     """An engine's hits, and what went wrong if anything did."""
     hits: dict[str, EngineResult] = {}
     for page in range(1, crawler.settings.getint("TOPICCRAWL_SEARCH_PAGES", 1) + 1):
         if not (url := engines.request_url(engine, query, page)):
             break
         try:
-            response = await crawler.engine.download_async(Request(url, callback=NO_CALLBACK, meta=_META))
+            response = await crawler.engine.download_async(adjust(Request(url, callback=NO_CALLBACK, meta=_META)))
         except Exception as error:  # noqa: BLE001 - a download handler may raise anything
             return [*hits.values()], str(failure_of_error(error))
         try:
             new = {hit.url: hit for hit in _read(engine, response) if hit.url not in hits}
         except (ValueError, CrawlError) as error:
             return [*hits.values()], one_line(str(error))
-        if not new:  # no answer says whether another page follows
+        if not new:  # no response says whether another page follows
             break
         hits |= new
     return [*hits.values()], ""

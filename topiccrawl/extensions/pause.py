@@ -1,7 +1,6 @@
 """Stops a crawl in good order when another process asks for that, as the web app does."""
 
 import asyncio
-from pathlib import Path
 from typing import Self
 
 from scrapy import signals
@@ -30,9 +29,8 @@ class Pause:
         return pause
 
     def _start(self) -> None:
-        location = spider_of(self._crawler).run.location
-        if isinstance(location, Path):
-            self._request = pause_request(location)
+        if file := spider_of(self._crawler).run.context.backend.file:
+            self._request = pause_request(file)
             self._watcher.start(POLL_SECONDS)
 
     def _watch(self) -> None:

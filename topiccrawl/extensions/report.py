@@ -2,7 +2,6 @@
 
 import logging
 import time
-from pathlib import Path
 from typing import Self
 
 from scrapy import signals
@@ -37,18 +36,18 @@ class Report:
 
     def _started(self) -> None:
         run = self._spider.run
-        logger.info("%s %s", "Resuming" if run.backlog.spent else "Crawling into", run.location)
+        logger.info("%s %s", "Resuming" if run.status.spent else "Crawling into", run.context.backend)
         self._ticker.start(TICK_SECONDS, now=False)
 
     def _tick(self) -> None:
         counts = self._count()
         run = self._spider.run
-        if not (self._crawler.engine.running or self._stopping or run.stopped or run.error):
+        if not (self._crawler.engine.running or self._stopping or run.is_over):
             self._stopping = True
             logger.info("Stopping once the requests under way have ended; press Ctrl-C again to stop at once")
-        if run.backlog.paused and not self._paused:
+        if run.status.paused and not self._paused:
             logger.warning("Paused until a collector writes the results that wait: run `topiccrawl collect`")
-        self._paused = run.backlog.paused
+        self._paused = run.status.paused
         if 0 < self._interval <= time.monotonic() - self._logged_at:
             self._logged_at = time.monotonic()
             logger.info("Fetched %(fetched)d, on topic %(on_topic)d, kept %(kept)d, waiting %(waiting)d", counts)
@@ -70,17 +69,17 @@ class Report:
             logger.info("Kept %d of %d pages fetched (harvest rate %.2f)", counts["kept"], fetched, on_topic / fetched)
         if fetched and not counts["kept"]:
             logger.info("To keep more, try other keywords, a seed nearer the topic, or a lower threshold")
-        if isinstance(run.location, Path) or run.options.db:
-            logger.info("The documents are in %s", run.options.db.absolute() if run.options.db else run.location)
+        if file := run.context.backend.file or run.context.options.db:
+            logger.info("The documents are in %s", file.absolute())
         else:
-            logger.info("The documents are in %s; `topiccrawl collect` writes them to a file", run.location)
+            logger.info("The documents are in %s; `topiccrawl collect` writes them to a file", run.context.backend)
         # A run that could do nothing says why even in a log of warnings.
         logger.log(logging.INFO if fetched else logging.WARNING, "Stopped: %s", run.stopped)
 
     def _count(self) -> dict[str, int]:
         run = self._spider.run
-        counts = {name: run.leases.tally[name] for name in ("fetched", "on_topic", "kept")}
-        counts |= {"waiting": run.backlog.waiting, "spent": run.backlog.spent, "budget": run.options.max_pages}
+        counts = dict.fromkeys(("fetched", "on_topic", "kept"), 0) | run.context.counts
+        counts |= {"waiting": run.status.waiting, "spent": run.status.spent, "budget": run.context.options.max_pages}
         for name, count in counts.items():
             self._crawler.stats.set_value(f"topiccrawl/{name}", count)
         return counts

@@ -1,1 +1,1 @@
-"""Which URL is fetched next, and the record of all that were met."""
+"""The queue of URLs, on SQLite and on Redis, with the job state and the shared counters beside it."""

@@ -1,4 +1,4 @@
-"""What a frontier back end does. It stores and orders; the rules are its caller's."""
+"""The queue of URLs that both back ends provide. It stores and orders them; the caller decides what is added."""
 
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ CHARGED_FIRST = 1e8
 HEAD_HOSTS = 16  # the head of the queue is taken from this many hosts
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
 class Lease:
     """One URL, handed to one worker until that worker finishes it or gives it back."""
 
@@ -22,19 +22,20 @@ class Lease:
     repeat: bool  # it may have been requested before, so it stays in the budget whatever happens now
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Politeness:
-    """When and how widely a host may be asked again."""
+    """When a host may be asked again, and how many requests it may get at once."""
 
     rest: float = 0.0  # seconds from now
     limit: int = 1  # requests at once
-    failures: int = 0
+    interval: float = 0.0  # seconds between the starts of requests, where they may overlap
+    failures: int = 0  # in a row
     set_aside: bool = False  # for the rest of the run
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class QueueStatus:
-    """How much work is left."""
+    """How much work is left in the queue."""
 
     waiting: int
     leased: int
@@ -56,24 +57,7 @@ def head_shares(head: int, hosts: int) -> list[int]:
 
 
 class Frontier(Protocol):
-    """The URLs of one crawl, the state of their hosts, and what has been learned, all as plain data."""
-
-    shared: bool  # whether other workers may be changing it
-
-    async def get(self, name: str) -> str | None:
-        """One of the job's values."""
-
-    async def put(self, name: str, value: str) -> None:
-        """Sets one of the job's values."""
-
-    async def setdefault(self, name: str, value: str) -> str:
-        """Sets a value unless it is set, and returns the one that holds: the first writer wins."""
-
-    async def union(self, name: str, values: Collection[str]) -> list[str]:
-        """Adds to a value that is a set of names, and returns all of them."""
-
-    async def pushed_seeds(self, entered: Sequence[bytes]) -> list[bytes]:
-        """Seeds that were pushed from outside. They stay until a later call names them as entered."""
+    """The URLs of one crawl, and the politeness state of their hosts."""
 
     async def begin_run(self, retry: Collection[Reason], seeds: Sequence[str]) -> None:
         """Takes back the leases of a dead run. URLs that ended for these reasons wait again, as do unread seeds."""
@@ -85,7 +69,7 @@ class Frontier(Protocol):
         """Those of the URLs that are known: the entry if it waits or is skipped, otherwise None."""
 
     async def add(self, entries: Sequence[Entry]) -> None:
-        """Inserts or replaces entries, but for URLs that are leased, done or failed."""
+        """Inserts or replaces entries, except URLs that are leased, done or failed."""
 
     def unfetched(self) -> AsyncIterator[list[Entry]]:
         """All that waits or is skipped, in batches. `add` may be called between them."""
@@ -96,8 +80,8 @@ class Frontier(Protocol):
         A host has one lease out until `release` says otherwise.
         """
 
-    async def release(self, lease: Lease, pace: Politeness | None) -> None:
-        """Frees the lease's place at its host, once. With no pace, the host was not contacted."""
+    async def release(self, lease: Lease, politeness: Politeness | None) -> None:
+        """Frees the lease's place at its host. Call it once. None says that the host was not contacted."""
 
     async def give_back(self, lease: Lease, *, attempted: bool, delay: float = 0.0) -> None:
         """Lets a URL wait again, after `delay` seconds. One that was never requested returns to the budget."""
@@ -111,20 +95,5 @@ class Frontier(Protocol):
     async def reprioritize(self, priorities: Mapping[str, float], bonuses: Mapping[str, float]) -> None:
         """Sets the priorities of waiting URLs, and the bonuses that hosts add to all of theirs."""
 
-    async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
-        """Adds to the learner's counters, and returns what others have added that this caller has not seen."""
-
-    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
-        """Records a page's text, and returns its pattern's run of pages with under `least_new` new fingerprints."""
-
-    async def stale_counts(self, patterns: Collection[str]) -> dict[str, int]:
-        """The runs that `record_content` has counted, where they are not 0."""
-
     async def status(self, budget: int) -> QueueStatus:
         """How much work is left within the budget."""
-
-    async def commit(self) -> None:
-        """Makes all that came before survive a kill."""
-
-    async def close(self) -> None:
-        """Lets go of the storage, without a commit."""

@@ -83,7 +83,7 @@ class AddressGuardMiddleware:
                 continue
             if self._is_for_engine(request):
                 return
-            hosts = self._spider.run.links.seed_hosts if self._trust_seeds else frozenset()
+            hosts = self._spider.run.enqueuer.seed_hosts if self._trust_seeds else frozenset()
             if self._seeds is None or len(hosts) != self._seed_count:
                 self._seeds, self._seed_count = asyncio.ensure_future(_classes_of(hosts, look_up=direct)), len(hosts)
             if not is_allowed(address, await self._seeds, self._networks):
@@ -92,7 +92,7 @@ class AddressGuardMiddleware:
 
     def _is_for_engine(self, request: Request) -> bool:
         """A search URL was typed too, but it opens only its own origin, where a site's search has its hits."""
-        options = self._spider.run.options
+        options = self._spider.run.context.options
         if not (options.query and (self._trust_seeds or FOR_ENGINE in request.meta)):
             return False
         return origin_of(request.url) in map(origin_of, engines_of(options, self._spider.settings))

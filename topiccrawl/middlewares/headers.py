@@ -39,7 +39,7 @@ class HeadersMiddleware:
 
     def process_request(self, request: Request) -> None:
         if self._set_language and request.headers.get("Accept-Language") == b"en":
-            options = self._spider.run.options
+            options = self._spider.run.context.options
             request.headers["Accept-Language"] = accept_language(options.keywords or options.query)
         parts = urlparse_cached(request)
         # Scrapy copies headers onto the redirect of a subclass's request, which may lead to another host.

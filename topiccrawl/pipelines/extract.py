@@ -2,63 +2,72 @@
 
 import asyncio
 import time
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
 from typing import Any, Self
 
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
+from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.crawling.reading import Reading, item_fields, item_fields_of_html
 from topiccrawl.extraction.html.markup import Markup
 from topiccrawl.items import PageItem
+from topiccrawl.process_pool import ProcessPool
 from topiccrawl.records import HttpResponse, Reason
 from topiccrawl.relevance.topic import Topic
-from topiccrawl.spiders.topic import TopicSpider, spider_of
+from topiccrawl.spiders.topic import spider_of
 
-# A worker process must parse the page again, so it gets one only when the thread has this much work before it.
-BACKLOG_SECONDS = 0.25
+# The process pool must parse a page again, so it gets one only when the thread has this much work queued.
+QUEUED_SECONDS = 0.25
 SMOOTHING = 0.1  # the weight of the last page in the estimate of what one costs
 
 
 class ExtractPipeline:
-    """Does the dear work, for kept pages only: on a thread, and on the other cores when that falls behind."""
+    """Extracts on a thread, and in the process pool when the thread falls behind. A field that is set stays."""
 
-    def __init__(self, spider: TopicSpider) -> None:
-        self._spider = spider
+    def __init__(self, run: Run, pool: ProcessPool) -> None:
+        self._run = run
+        self._pool = pool
         self._thread = ThreadPoolExecutor(1, "extract")
         self._queued = 0
         self._cost = 0.0  # CPU seconds a page
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(spider_of(crawler))
+        spider = spider_of(crawler)
+        return cls(spider.run, spider.process_pool)
 
     async def process_item(self, item: Any) -> Any:
-        run = self._spider.run
-        visit = run.leases.open.get(item.url) if isinstance(item, PageItem) else None
-        if visit and visit.reading and visit.answer and run.topic:
-            ItemAdapter(item).update(await self._extract(visit.answer, visit.reading, run.topic))
+        visit = self._run.visit_to_store(item.url) if isinstance(item, PageItem) else None
+        if visit and visit.reading and visit.response and visit.verdict and (topic := self._run.judge.topic):
+            given = {field.name: value for field in fields(PageItem) if (value := getattr(item, field.name))}
+            given = {"score": visit.verdict.score, "fetched_at": visit.fetched_at} | given
+            ItemAdapter(item).update(await self._extract(visit.response, visit.reading, topic, given))
             if not item.text:
-                await run.abandon(visit, Reason.NO_TEXT, "the page has no text", self._spider.slot_of(visit))
+                await self._run.abandon(visit, Reason.NO_TEXT, "the page has no text")
                 raise DropItem(Reason.NO_TEXT)
         return item
 
     def close_spider(self) -> None:
         self._thread.shutdown()
 
-    async def _extract(self, answer: HttpResponse, reading: Reading, topic: Topic) -> dict[str, Any]:
-        if self._queued * self._cost > BACKLOG_SECONDS and isinstance(reading.source, Markup):
-            self._spider.crawler.stats.inc_value("topiccrawl/extracted_by_workers")
-            return await self._spider.workers.call(item_fields_of_html, answer, topic)
+    async def _extract(
+        self, response: HttpResponse, reading: Reading, topic: Topic, given: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        if self._queued * self._cost > QUEUED_SECONDS and isinstance(reading.source, Markup):
+            self._run.context.counts["extracted_in_process_pool"] += 1
+            return await self._pool.call(item_fields_of_html, response, topic, given)
         self._queued += 1
         try:
-            return await asyncio.wrap_future(self._thread.submit(self._timed, reading, topic))
+            return await asyncio.wrap_future(self._thread.submit(self._timed, reading, topic, given))
         finally:
             self._queued -= 1
 
-    def _timed(self, reading: Reading, topic: Topic) -> dict[str, Any]:
+    def _timed(self, reading: Reading, topic: Topic, given: Mapping[str, Any]) -> dict[str, Any]:
         began = time.thread_time()
-        fields = item_fields(reading, topic)
+        extracted = item_fields(reading, topic, given)
         self._cost += SMOOTHING * (time.thread_time() - began - self._cost)
-        return fields
+        return extracted

@@ -8,10 +8,11 @@ from pydantic import TypeAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
+from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.crawling.reading import page_fields
 from topiccrawl.items import PageItem
 from topiccrawl.records import Document, Reason
-from topiccrawl.spiders.topic import TopicSpider, spider_of
+from topiccrawl.spiders.topic import spider_of
 
 _STORED = [field.name for field in fields(PageItem)]
 # A value that another pipeline has spoiled fails its own page here, and not the store or a collector later.
@@ -19,25 +20,24 @@ _checked = TypeAdapter(Document).validate_python
 
 
 class StorePipeline:
-    """Stores the item as the pipelines before it left it. A copy of a stored document goes no further."""
+    """Stores the item as the pipelines before it left it. A near-duplicate of a stored document goes no further."""
 
-    def __init__(self, spider: TopicSpider) -> None:
-        self._spider = spider
+    def __init__(self, run: Run) -> None:
+        self._run = run
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(spider_of(crawler))
+        return cls(spider_of(crawler).run)
 
     async def process_item(self, item: Any) -> Any:
-        run = self._spider.run
-        visit = run.leases.open.get(item.url) if isinstance(item, PageItem) else None
+        visit = self._run.visit_to_store(item.url) if isinstance(item, PageItem) else None
         if visit and (page := visit.page):
             adapter = ItemAdapter(item)
             values = {name: adapter[name] for name in _STORED}
             values |= page_fields(page)
-            outcome = await run.keep(visit, _checked(values))
+            outcome = await self._run.keep(visit, _checked(values))
             if outcome is None or outcome.reason is Reason.DUPLICATE:
-                raise DropItem(f"a copy of {outcome.detail}" if outcome else "the crawl has stopped")
-            if outcome.document:  # without the blocks that its site repeats
+                raise DropItem(f"a near-duplicate of {outcome.detail}" if outcome else "the crawl has stopped")
+            if outcome.document:  # without its site's boilerplate
                 adapter.update(text=outcome.document.text, summary=outcome.document.summary)
         return item

@@ -1,110 +1,134 @@
-"""What a run knows about its hosts: their robots.txt, their pace, and whether any of them answers."""
+"""Politeness: whether robots.txt allows a URL, how long its host then rests, and when a host is given up on."""
 
-import random
-import time
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from random import Random
 
 from topiccrawl.frontier.protocol import Lease, Politeness
 from topiccrawl.policy import robots
-from topiccrawl.policy.fetch_failure import NO_ANSWER, TRANSIENT, FetchFailure, Slot
-from topiccrawl.policy.retries import LONGEST_REST, politeness_after
+from topiccrawl.policy.fetch_failure import NO_RESPONSE, TRANSIENT, FetchFailure
+from topiccrawl.policy.retries import back_off
 from topiccrawl.policy.robots import Robots
 from topiccrawl.records import Reason
 from topiccrawl.urls import origin_of
 
 ROBOTS_TRIES = 3
-# This many requests in a row without an answer, over this long, mean that the network is down.
+FAILURES_TO_SET_ASIDE = 7  # with the back-offs between them, about half a minute of failures
+LONGEST_REST = 600.0  # a host that asks for a longer pause is left for the next run
+# This many requests in a row without a response, over this long, mean that the network is down.
 OUTAGE_FAILURES = 50
 OUTAGE_SECONDS = 30.0
 
 
-class PolitenessPolicy:
-    """Decides whether a URL may be requested, and how long its host then rests."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Slot:
+    """What the settings allow at one host."""
 
-    def __init__(self, *, obey_robots: bool, jitter: float) -> None:
+    delay: float
+    concurrency: int
+    throttled: bool = False  # AutoThrottle sets the delay, and counts it from one request's start to the next
+
+
+def politeness_after(slot: Slot, *, failures: int = 0, least_rest: float = 0.0) -> Politeness:
+    """A host's politeness state after a request. A host that must rest gets one request at a time."""
+    rest = max(back_off(failures), least_rest)
+    if slot.throttled and not rest:
+        return Politeness(limit=slot.concurrency, interval=slot.delay)
+    rest = max(rest, slot.delay)
+    set_aside = failures >= FAILURES_TO_SET_ASIDE or least_rest > LONGEST_REST
+    return Politeness(rest=rest, limit=1 if rest else slot.concurrency, failures=failures, set_aside=set_aside)
+
+
+class PolitenessPolicy:
+    """Remembers, for one run, each origin's robots.txt and which hosts respond."""
+
+    def __init__(self, *, obey_robots: bool, jitter: float, clock: Callable[[], float], random: Random) -> None:
         self.set_aside: dict[str, FetchFailure] = {}
+        self.last_failure: FetchFailure | None = None
         self._obey_robots = obey_robots
         self._jitter = jitter
-        self._robots: dict[str, tuple[Robots | FetchFailure, float]] = {}  # by origin, with the time it lapses
+        self._clock = clock
+        self._random = random
+        self._robots: dict[str, tuple[Robots | FetchFailure, float]] = {}  # by origin, with the time it expires
         self._robots_failures: Counter[str] = Counter()
-        self._answering: set[str] = set()
-        self._unanswered = 0
-        self._unanswered_since = 0.0
-        self.last_trouble: FetchFailure | None = None
+        self._responding: set[str] = set()
+        self._no_response_count = 0
+        self._no_response_since = 0.0
 
     def needs_robots(self, url: str) -> bool:
         """Whether the origin's robots.txt must be fetched first."""
-        return self._obey_robots and self._robots.get(origin_of(url), (None, 0.0))[1] <= time.monotonic()
+        return self._obey_robots and self._robots.get(origin_of(url), (None, -1.0))[1] <= self._clock()
 
     def refusal(self, url: str) -> FetchFailure | None:
-        """Why the URL may not be requested, as far as its origin's robots.txt goes."""
+        """Why the URL may not be requested: its robots.txt forbids it, or could not be fetched."""
         rules = self._rules(url)
         if isinstance(rules, Robots):
             return None if rules.allows(url) else FetchFailure(Reason.ROBOTS, "robots.txt forbids it")
         return rules
 
-    def after_robots(self, lease: Lease, answer: Robots | FetchFailure, slot: Slot) -> Politeness:
-        """Takes in an attempt at robots.txt. A host whose rules stay unknown is left for the next run."""
-        origin = origin_of(lease.entry.url)
-        lapses = time.monotonic() + robots.LIFETIME
-        if isinstance(answer, Robots):
-            self._robots[origin] = answer, lapses
-            self._robots_failures.pop(origin, None)
-            if answer.delay > LONGEST_REST:
-                return self._put_aside(lease, FetchFailure(Reason.ROBOTS, f"its Crawl-delay is {answer.delay:g} s"))
-            return self._pace(lease, None, slot, lease.host_failures)
-        self._robots_failures[origin] += 1
-        if answer.reason in TRANSIENT and self._robots_failures[origin] < ROBOTS_TRIES:
-            return self._pace(lease, answer, slot, lease.host_failures + 1)
-        if answer.reason in TRANSIENT and lease.host not in self._answering:
-            self._count_silence(answer)
-            return self._put_aside(lease, answer)
-        # Waiting will not help, or only one of the host's ports is closed: this origin's URLs end with the cause.
-        self._robots[origin] = answer, lapses
-        return self._pace(lease, None, slot, lease.host_failures)
+    def crawl_delay(self, url: str) -> float:
+        """The Crawl-delay of the URL's origin, as far as it is known."""
+        rules = self._rules(url)
+        return rules.delay if isinstance(rules, Robots) else 0.0
 
-    def after_page(self, lease: Lease, trouble: FetchFailure | None, slot: Slot) -> Politeness:
-        """Takes in an answer to a page's request, or the lack of one."""
-        if trouble and trouble.blames_host:
-            return self._pace(lease, trouble, slot, lease.host_failures + 1)
-        self._answering.add(lease.host)
-        return self._pace(lease, None, slot, 0)
+    def after_robots(self, lease: Lease, result: Robots | FetchFailure, slot: Slot) -> Politeness:
+        """Records a request for robots.txt. A host whose rules stay unknown is left for the next run."""
+        origin = origin_of(lease.entry.url)
+        slot = replace(slot, throttled=False)  # the first page waits, also if another worker requests it
+        if isinstance(result, FetchFailure) and result.reason in TRANSIENT:
+            self._robots_failures[origin] += 1
+            if self._robots_failures[origin] < ROBOTS_TRIES:
+                return self._politeness(lease, result, slot, lease.host_failures + 1)
+            if lease.host not in self._responding:
+                self._watch_for_outage(result)
+                return self._set_aside(lease, result)
+        # A failure is kept if waiting will not help, or only one port is closed. The origin's URLs then end with it.
+        self._robots[origin] = result, self._clock() + robots.LIFETIME
+        self._robots_failures.pop(origin, None)
+        if isinstance(result, Robots) and result.delay > LONGEST_REST:
+            return self._set_aside(lease, FetchFailure(Reason.ROBOTS, f"its Crawl-delay is {result.delay:g} s"))
+        return self._politeness(lease, None, slot, lease.host_failures)
+
+    def after_page(self, lease: Lease, failure: FetchFailure | None, slot: Slot) -> Politeness:
+        """Records a request for a page."""
+        if failure and failure.blames_host:
+            return self._politeness(lease, failure, slot, lease.host_failures + 1)
+        self._responding.add(lease.host)
+        return self._politeness(lease, None, slot, 0)
 
     @property
     def outage(self) -> bool:
-        """Whether nothing at all has answered for a while."""
-        return self._unanswered >= OUTAGE_FAILURES and time.monotonic() - self._unanswered_since >= OUTAGE_SECONDS
+        """Whether no host at all has responded for a while."""
+        seconds = self._clock() - self._no_response_since
+        return self._no_response_count >= OUTAGE_FAILURES and seconds >= OUTAGE_SECONDS
 
     @property
     def all_failing(self) -> bool:
-        """Whether hosts were given up on, and none that was tried still answers."""
-        return bool(self.set_aside) and not self._answering
+        """Whether hosts were set aside, and none of the others that were tried responds."""
+        return bool(self.set_aside) and not self._responding
 
     def _rules(self, url: str) -> Robots | FetchFailure | None:
         return self._robots.get(origin_of(url), (None, 0.0))[0]
 
-    def _pace(self, lease: Lease, trouble: FetchFailure | None, slot: Slot, failures: int) -> Politeness:
-        self._count_silence(trouble)
-        rules = self._rules(lease.entry.url)
-        delay = slot.delay * (1 + random.uniform(0, self._jitter))
-        pace = politeness_after(
-            delay=max(delay, rules.delay if isinstance(rules, Robots) else 0.0),
-            concurrency=slot.concurrency,
-            failures=failures,
-            retry_after=trouble.retry_after if trouble else 0.0,
-        )
-        return self._put_aside(lease, trouble) if trouble and pace.set_aside else pace
+    def _politeness(self, lease: Lease, failure: FetchFailure | None, slot: Slot, failures: int) -> Politeness:
+        self._watch_for_outage(failure)
+        if not slot.throttled:
+            slot = replace(slot, delay=slot.delay * (1 + self._random.uniform(0, self._jitter)))
+        least_rest = max(self.crawl_delay(lease.entry.url), failure.retry_after if failure else 0.0)
+        politeness = politeness_after(slot, failures=failures, least_rest=least_rest)
+        return self._set_aside(lease, failure) if failure and politeness.set_aside else politeness
 
-    def _put_aside(self, lease: Lease, trouble: FetchFailure) -> Politeness:
-        self.set_aside[lease.host] = self.last_trouble = trouble
-        self._answering.discard(lease.host)
+    def _set_aside(self, lease: Lease, failure: FetchFailure) -> Politeness:
+        self.set_aside[lease.host] = self.last_failure = failure
+        self._responding.discard(lease.host)
         return Politeness(set_aside=True)
 
-    def _count_silence(self, trouble: FetchFailure | None) -> None:
-        if trouble is None or trouble.reason not in NO_ANSWER:
-            self._unanswered = 0
+    def _watch_for_outage(self, failure: FetchFailure | None) -> None:
+        if failure is None or failure.reason not in NO_RESPONSE:
+            self._no_response_count = 0
             return
-        if not self._unanswered:
-            self._unanswered_since = time.monotonic()
-        self._unanswered += 1
-        self.last_trouble = trouble
+        if not self._no_response_count:
+            self._no_response_since = self._clock()
+        self._no_response_count += 1
+        self.last_failure = failure

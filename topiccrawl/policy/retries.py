@@ -1,14 +1,15 @@
-"""How a host's answers and failures set its pace."""
+"""Which failures are tried again, and after how long."""
 
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from topiccrawl.frontier.protocol import Politeness
+from topiccrawl.policy.fetch_failure import TRANSIENT, FetchFailure
+from topiccrawl.records import Reason
 
 FIRST_BACK_OFF = 0.5
 LONGEST_BACK_OFF = 10.0
-FAILURES_TO_SET_ASIDE = 7  # with the back-offs between them, about half a minute of refusals
-LONGEST_REST = 600.0  # a host that asks for a longer pause is left for the next run
+# Trying these again costs no budget, and their cause may have gone.
+RETRIED_NEXT_RUN = TRANSIENT | {Reason.CERTIFICATE, Reason.ERROR, Reason.ROBOTS, Reason.INWARD_ADDRESS}
 
 
 def back_off(failures: int) -> float:
@@ -16,11 +17,13 @@ def back_off(failures: int) -> float:
     return min(FIRST_BACK_OFF * 2.0 ** min(failures - 1, 16), LONGEST_BACK_OFF) if failures else 0.0
 
 
-def politeness_after(*, delay: float, concurrency: int, failures: int, retry_after: float = 0.0) -> Politeness:
-    """A host's pace after a request. One that must rest, or is failing, gets one request at a time."""
-    rest = max(delay, back_off(failures), retry_after)
-    set_aside = failures >= FAILURES_TO_SET_ASIDE or retry_after > LONGEST_REST
-    return Politeness(rest, 1 if rest else concurrency, failures, set_aside)
+def retry_delay(failure: FetchFailure, *, attempts: int, retries: int, host_set_aside: bool) -> float | None:
+    """Seconds until a URL that has failed `attempts` times waits again. None if it is not retried in this run."""
+    if failure.reason not in TRANSIENT:
+        return None
+    if host_set_aside:  # it waits with the host's other URLs, for the next run
+        return 0.0
+    return back_off(attempts) if attempts <= retries else None
 
 
 def parse_retry_after(value: str, now: datetime) -> float:

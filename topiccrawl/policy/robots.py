@@ -17,8 +17,8 @@ class Robots:
     parsed: Protego | None = None
 
     @classmethod
-    def from_answer(cls, agent: str, status: int, body: bytes) -> "Robots | None":
-        """The rules that an answer stands for. None means that they are unknown, which forbids all for now."""
+    def from_response(cls, agent: str, status: int, body: bytes) -> "Robots | None":
+        """The rules that a response stands for. None means that they are unknown, which forbids all for now."""
         if status >= 500 or status == 429:
             return None
         if not 200 <= status < 300:

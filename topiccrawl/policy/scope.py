@@ -1,5 +1,6 @@
 """Which URLs a crawl may follow: its scope, its filters, its depth and its tunnel."""
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -16,8 +17,10 @@ LIMITS = frozenset({Reason.OUT_OF_SCOPE, Reason.DENIED, Reason.TOO_DEEP, Reason.
 class Scope:
     """The limits of one crawl."""
 
-    def __init__(self, options: Options, hosts: Iterable[str] = ()) -> None:
+    def __init__(self, options: Options, hosts: Iterable[str] = (), depth_limit: int = 0) -> None:
+        """`hosts` are in scope beside the seeds' own. `depth_limit` is Scrapy's setting, where 0 is no limit."""
         self._options = options
+        self._max_depth = min(math.inf if options.max_depth is None else options.max_depth, depth_limit or math.inf)
         self._allow = re.compile(options.allow) if options.allow else None
         self._deny = re.compile(options.deny) if options.deny else None
         self._domains = () if options.scope in NAMED_SCOPES else tuple(f".{d}" for d in options.scope.split(","))
@@ -46,7 +49,7 @@ class Scope:
             return Reason.OUT_OF_SCOPE
         if (self._allow and not self._allow.search(entry.url)) or (self._deny and self._deny.search(entry.url)):
             return Reason.DENIED
-        if self._options.max_depth is not None and entry.depth > self._options.max_depth:
+        if entry.depth > self._max_depth:
             return Reason.TOO_DEEP
         return Reason.TUNNEL if entry.tunnel > self._options.tunnel else None
 

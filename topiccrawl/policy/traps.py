@@ -7,9 +7,9 @@ from topiccrawl.records import Kind, Page
 from topiccrawl.text.fingerprints import fingerprint
 
 # After this many stale pages in a row, a stale page's links are not followed.
-STALE_RUN = 5
-# After this many, the pattern's waiting URLs are skipped too, but for one in PROBE_EVERY, which can end the run.
-DEAD_RUN = 15
+STALE_COUNT = 5
+# After this many, the pattern's waiting URLs are skipped too, but for one in PROBE_EVERY, which can reset the count.
+DEAD_COUNT = 15
 PROBE_EVERY = 16
 FINGERPRINTS = 32
 LONG_PAGE = 12  # clauses
@@ -54,6 +54,6 @@ def least_new(fingerprints: list[int]) -> int:
     return 2 if len(fingerprints) >= LONG_PAGE else 1
 
 
-def is_cut_off(url: str, stale_run: int) -> bool:
-    """Whether a waiting URL is skipped, given its pattern's run of stale pages."""
-    return stale_run >= DEAD_RUN and zlib.crc32(url.encode()) % PROBE_EVERY != 0
+def is_cut_off(url: str, stale_count: int) -> bool:
+    """Whether a waiting URL is skipped, given its pattern's stale count."""
+    return stale_count >= DEAD_COUNT and zlib.crc32(url.encode()) % PROBE_EVERY != 0

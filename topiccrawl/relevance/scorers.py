@@ -5,11 +5,15 @@ from collections.abc import Callable
 from numbers import Real
 from typing import Protocol
 
-from topiccrawl.errors import ArgumentError
+from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.records import Page, Verdict
 from topiccrawl.relevance.classic import ClassicScorer
 from topiccrawl.relevance.default import DefaultScorer
 from topiccrawl.relevance.topic import Topic
+
+
+class ScorerError(CrawlError):
+    """A user's scorer raised an exception on one page."""
 
 
 class Scorer(Protocol):
@@ -44,7 +48,12 @@ class _PlugIn:
             raise ArgumentError({"scorer": f"{name}(topic) must give an object with score(page): {error}"}) from error
 
     def score(self, page: Page) -> Verdict:
-        verdict = self._score(page)
+        try:
+            verdict = self._score(page)
+        except Exception as error:  # an OSError would otherwise pass for a fault of the crawl's file
+            raise ScorerError(
+                f"the scorer {self._name} failed on {page.url}: {type(error).__name__}: {error}"
+            ) from error
         if not (isinstance(verdict, Verdict) and isinstance(verdict.score, Real) and 0 <= verdict.score <= 1):
             raise ArgumentError({"scorer": f"{self._name} must give a Verdict from 0 to 1, not {verdict!r:.80}"})
         return Verdict(float(verdict.score), verdict.terms)

@@ -1,1 +1,1 @@
-"""The frontier that many workers share."""
+"""The back end that many workers share: a job on Redis."""

@@ -1,8 +1,6 @@
-"""The frontier protocol over a Redis job. Each step is one atomic script, so nothing needs a commit."""
+"""The queue of a job on Redis, as one worker uses it."""
 
 import asyncio
-import json
-from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -10,56 +8,34 @@ from typing import Any
 
 from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.protocol import HEAD_HOSTS, Lease, Politeness, QueueStatus, head_shares
-from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
+from topiccrawl.frontier.redis.job import Job
 from topiccrawl.frontier.redis.wire import id_of, pack_entry, pack_outcome, unpack_entry
 from topiccrawl.records import PAGE_READ, Entry, Outcome, Reason
 
 MAX_BACKLOG = 10_000  # uncollected results, about two for each page
 BATCH = 1000  # entries in one script, which holds the server for some milliseconds
-BEATS = 8  # in a lifetime
+BEATS = 8  # heartbeats in one lifetime of the leases
 PAUSE = 0.5  # seconds between looks at a full backlog
 
 
 class RedisFrontier:
     """See `Frontier`. One instance is one worker."""
 
-    shared = True
-
-    def __init__(self, job: Job, *, max_backlog: int = MAX_BACKLOG, lifetime: float = LIFETIME) -> None:
+    def __init__(self, job: Job, worker: str, *, max_backlog: int, lifetime: float) -> None:
         self._job = job
         self._max_backlog = max_backlog
-        self._me = {"worker": process_name(), "lifetime": lifetime}
+        self._me = {"worker": worker, "lifetime": lifetime}
         self._beat_seconds = lifetime / BEATS
-        self._heart: asyncio.Task[None] | None = None
+        self._heartbeat: asyncio.Task[None] | None = None
         self._held: dict[Lease, int] = {}  # with the number of the call that granted it
-        self._calls = self._exchanges = 0
-        self._lessons_read: dict[str, str] = {}
-
-    async def get(self, name: str) -> str | None:
-        return await self._job.value(name) if self._job.id or await self._job.attach(create=False) else None
-
-    async def put(self, name: str, value: str) -> None:
-        await self._job.value(name, "put", value)
-
-    async def setdefault(self, name: str, value: str) -> str:
-        await self._attach()
-        return await self._job.value(name, "setdefault", value) or ""
-
-    async def union(self, name: str, values: Collection[str]) -> list[str]:
-        return list(json.loads(await self._job.value(name, "union", list(values)) or "[]"))
-
-    async def pushed_seeds(self, entered: Sequence[bytes]) -> list[bytes]:
-        if not self._job.id and not await self._job.has_pushed_seeds():
-            return []
-        await self._attach()
-        return list(await self._job.run("seeds", entered=[seed.hex() for seed in entered], count=BATCH))
+        self._calls = 0
 
     async def begin_run(self, retry: Collection[Reason], seeds: Sequence[str]) -> None:
-        await self._attach()
+        await self._job.create()
         await self._job.run(
             "begin", retry=dict.fromkeys(retry, 1), seeds=dict.fromkeys(map(id_of, seeds), 1), **self._me
         )
-        self._heart = asyncio.ensure_future(self._beat())
+        self._heartbeat = asyncio.ensure_future(self._beat())
 
     async def reopen(self, entries: Sequence[Entry]) -> None:
         for start in range(0, len(entries) or 1, BATCH):
@@ -90,15 +66,15 @@ class RedisFrontier:
             "lease", count=count, budget=budget, token=token, max_backlog=self._max_backlog, **self._me
         )
         leases = [
-            Lease(unpack_entry(entry), host, attempts, failures, bool(charged))
+            Lease(entry=unpack_entry(entry), host=host, attempts=attempts, host_failures=failures, repeat=bool(charged))
             for entry, host, attempts, failures, charged in granted
         ]
         self._held.update(dict.fromkeys(leases, token))
         self._calls = token
         return leases
 
-    async def release(self, lease: Lease, pace: Politeness | None) -> None:
-        await self._job.run("release", pace=asdict(pace) if pace else False, **self._claim(lease))
+    async def release(self, lease: Lease, politeness: Politeness | None) -> None:
+        await self._job.run("release", politeness=asdict(politeness) if politeness else False, **self._claim(lease))
 
     async def give_back(self, lease: Lease, *, attempted: bool, delay: float = 0.0) -> None:
         charged = int(attempted or lease.repeat)
@@ -128,56 +104,29 @@ class RedisFrontier:
         by_id = {id_of(url): priority for url, priority in priorities.items()}
         await self._job.run("reprioritize", priorities=by_id, bonuses=bonuses)
 
-    async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
-        self._exchanges += 1
-        flat = [text for name, value in increments.items() for text in (name, repr(float(value)))]
-        last, others = await self._job.run(
-            "exchange", increments=flat, number=str(self._exchanges), **self._lessons_read, **self._me
-        )
-        self._lessons_read = {"after": last}
-        unseen: defaultdict[str, float] = defaultdict(float)
-        for at in range(0, len(others), 2):
-            unseen[others[at]] += float(others[at + 1])
-        return dict(unseen)
-
-    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
-        # Lua's numbers hold only 53 bits, so fingerprints travel as text.
-        prints = list(map(str, fingerprints))
-        return int(await self._job.run("record_content", pattern=pattern, fingerprints=prints, least_new=least_new))
-
-    async def stale_counts(self, patterns: Collection[str]) -> dict[str, int]:
-        return dict(await self._job.run("stale_counts", patterns=list(patterns)))
-
     async def status(self, budget: int) -> QueueStatus:
-        if self._heart and self._heart.done():
-            self._heart.result()
+        if self._heartbeat and self._heartbeat.done():
+            self._heartbeat.result()
         report = await self._job.run("status", budget=budget)
         paused = report["ready_in"] is not None and report["uncollected"] >= self._max_backlog
         ready_in = PAUSE if paused else report["ready_in"]
         return QueueStatus(
-            report["waiting"],
-            report["leased"],
-            report["spent"],
-            report["read"] > 0,
-            ready_in,
-            report["revision"],
-            paused,
+            waiting=report["waiting"],
+            leased=report["leased"],
+            spent=report["spent"],
+            answered=report["read"] > 0,
+            ready_in=ready_in,
+            revision=report["revision"],
+            paused=paused,
         )
 
-    async def commit(self) -> None:
-        pass
-
-    async def close(self) -> None:
-        if self._heart:
-            self._heart.cancel()
-            await asyncio.gather(self._heart, return_exceptions=True)
+    async def leave(self) -> None:
+        """Ends the heartbeat, and gives back the leases that are still held."""
+        if self._heartbeat:
+            self._heartbeat.cancel()
+            await asyncio.gather(self._heartbeat, return_exceptions=True)
             with suppress(CrawlError):  # without Redis, the leases lapse by themselves
                 await self._job.run("leave", **self._me)
-        await self._job.close()
-
-    async def _attach(self) -> None:
-        if not self._job.id:
-            await self._job.attach(create=True)
 
     def _claim(self, lease: Lease) -> dict[str, Any]:
         return {"id": id_of(lease.entry.url), "token": self._held[lease], **self._me}

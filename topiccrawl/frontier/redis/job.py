@@ -1,4 +1,4 @@
-"""One job's keys on a Redis server: runs the Lua scripts, and rides out a time without the server."""
+"""One job's keys on a Redis server: runs the Lua scripts, and waits for a server that is away."""
 
 import asyncio
 import json
@@ -94,11 +94,6 @@ class Job:
         keys, values = [self._prefix, f"{self.name}:start_urls"], [self.id.encode(), encode(arguments), payload]
         reply = await self._patiently(lambda: self._scripts[script](keys, values))
         return json.loads(reply) if isinstance(reply, bytes) else reply
-
-    async def value(self, name: str, how: str = "get", value: object = None) -> str | None:
-        """Gets one of the job's values, or changes it by `put`, `setdefault` or `union`."""
-        found: str | None = await self.run("values", name=name, how=how, value=value)
-        return found
 
     async def load(self) -> JobState:
         """The job's state. That of a job that does not exist is empty."""

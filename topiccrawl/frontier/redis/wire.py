@@ -37,9 +37,20 @@ def pack_entry(entry: Entry) -> list[object]:
 def unpack_entry(packed: Sequence[Any]) -> Entry:
     """An entry as the scripts return it."""
     reason, priority, body, evidence, parent_url = packed
-    url, role, *counts, anchor, revisit = json.loads(body)
-    path = (Role(role), *counts, parent_url or None, anchor, revisit)
-    return Entry._make((url, Reason(reason) if reason else None, *path, b64decode(evidence), priority))
+    url, role, depth, tunnel, redirects, anchor, revisit = json.loads(body)
+    return Entry(
+        url=url,
+        reason=Reason(reason) if reason else None,
+        role=Role(role),
+        depth=depth,
+        tunnel=tunnel,
+        redirects=redirects,
+        parent_url=parent_url or None,
+        anchor=anchor,
+        revisit=revisit,
+        evidence=b64decode(evidence),
+        priority=priority,
+    )
 
 
 def pack_outcome(outcome: Outcome) -> bytes:

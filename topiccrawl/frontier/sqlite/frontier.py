@@ -3,25 +3,21 @@
 import heapq
 import json
 import math
-import time
+import sqlite3
 from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
-from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
-from topiccrawl.errors import CrawlError
+from topiccrawl.frontier.protocol import CHARGED_FIRST, HEAD_HOSTS, Lease, Politeness, QueueStatus, head_shares
 from topiccrawl.frontier.sqlite.host_queue import HostQueue
 from topiccrawl.frontier.sqlite.journal import Journal
-from topiccrawl.frontier.protocol import CHARGED_FIRST, HEAD_HOSTS, Lease, Politeness, QueueStatus, head_shares
 from topiccrawl.records import PAGE_READ, Entry, Outcome, Reason
-from topiccrawl.store.database import open_for_writing, read_value, storage_errors, write_value
 from topiccrawl.store.writer import ENTRY_COLUMNS, Writer, entry_of
 from topiccrawl.urls import host_of
 
 BATCH = 5000
 
 _QUEUE = "FROM frontier WHERE state = 'waiting' AND host = ? ORDER BY charged DESC, priority DESC, id LIMIT ?"
-_EACH = "(SELECT value FROM json_each(?))"
+EACH = "(SELECT value FROM json_each(?))"
 
 
 def _urls(entries: Sequence[Entry]) -> str:
@@ -29,51 +25,24 @@ def _urls(entries: Sequence[Entry]) -> str:
 
 
 class SqliteFrontier:
-    """See `Frontier`. Its errors are sqlite3's; `store.database.storage_errors` explains them."""
+    """See `Frontier`. It never commits."""
 
-    shared = False
-
-    def __init__(self, path: Path, clock: Callable[[], float] = time.monotonic) -> None:
-        self._closing = ExitStack()
-        self._db = self._closing.enter_context(open_for_writing(path))
-        if read_value(self._db, "shared_job"):
-            self._closing.close()
-            raise CrawlError(f"{path} is collected from a job on Redis; set REDIS_URL to go on with that job")
-        self._writer = Writer(self._db)
-        with storage_errors(path):
-            self._journal = Journal(path, read_value(self._db, "stamp") or "")
-            self._closing.callback(self._journal.close)
-            self._recover_leases()
+    def __init__(self, connection: sqlite3.Connection, journal: Journal, clock: Callable[[], float]) -> None:
+        self._db = connection
+        self._journal = journal
         self._clock = clock
+        self._writer = Writer(connection)
         self._hosts = HostQueue()
         self._retries: list[tuple[float, str]] = []  # their rows stay active until they are due
         self._waiting = self._leased = self._spent = self._sampled_to = 0
-        self._answered = self._knowledge_read = False
-
-    async def get(self, name: str) -> str | None:
-        return read_value(self._db, name)
-
-    async def put(self, name: str, value: str) -> None:
-        write_value(self._db, name, value)
-
-    async def setdefault(self, name: str, value: str) -> str:
-        self._db.execute("INSERT OR IGNORE INTO job VALUES (?, ?)", (name, value))
-        return read_value(self._db, name) or ""
-
-    async def union(self, name: str, values: Collection[str]) -> list[str]:
-        members = list(dict.fromkeys([*json.loads(read_value(self._db, name) or "[]"), *values]))
-        write_value(self._db, name, json.dumps(members))
-        return members
-
-    async def pushed_seeds(self, entered: Sequence[bytes]) -> list[bytes]:
-        return []
+        self._answered = False
 
     async def begin_run(self, retry: Collection[Reason], seeds: Sequence[str]) -> None:
         again = "UPDATE frontier SET state = 'waiting', reason = NULL, attempts = 0 WHERE"
         self._db.execute(f"{again} state = 'active'")
-        self._db.execute(f"{again} id IN (SELECT url_id FROM outcomes) AND reason IN {_EACH}", (json.dumps([*retry]),))
+        self._db.execute(f"{again} id IN (SELECT url_id FROM outcomes) AND reason IN {EACH}", (json.dumps([*retry]),))
         self._db.execute(
-            f"{again} url IN {_EACH} AND id IN (SELECT url_id FROM outcomes) AND reason NOT IN {_EACH}",
+            f"{again} url IN {EACH} AND id IN (SELECT url_id FROM outcomes) AND reason NOT IN {EACH}",
             (json.dumps(seeds), json.dumps([*PAGE_READ])),
         )
         self._db.execute(
@@ -99,13 +68,13 @@ class SqliteFrontier:
 
     async def lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
         rows = self._db.execute(
-            f"SELECT {ENTRY_COLUMNS}, state IN ('waiting', 'skipped') FROM frontier WHERE url IN {_EACH}",
+            f"SELECT {ENTRY_COLUMNS}, state IN ('waiting', 'skipped') FROM frontier WHERE url IN {EACH}",
             (json.dumps(urls),),
         )
         return {row[0]: entry_of(row) if row[-1] else None for row in rows}
 
     async def add(self, entries: Sequence[Entry]) -> None:
-        rows = self._db.execute(f"SELECT url, state, charged FROM frontier WHERE url IN {_EACH}", (_urls(entries),))
+        rows = self._db.execute(f"SELECT url, state, charged FROM frontier WHERE url IN {EACH}", (_urls(entries),))
         before = {url: (state, charged) for url, state, charged in rows}
         self._writer.add(entries)
         for entry in entries:
@@ -137,17 +106,19 @@ class SqliteFrontier:
                 continue
             attempts, charged, row_id = rows[0][-3:]
             self._db.execute("UPDATE frontier SET state = 'active', charged = 1 WHERE id = ?", (row_id,))
-            leases.append(Lease(entry_of(rows[0]), name, attempts, host.failures, repeat=bool(charged)))
-            self._journal.charge(leases[-1].entry)
-            host.out += 1
-            self._hosts.set_best(name, second)
+            entry = entry_of(rows[0])
+            leases.append(
+                Lease(entry=entry, host=name, attempts=attempts, host_failures=host.failures, repeat=bool(charged))
+            )
+            self._journal.charge(entry)
+            self._hosts.take(name, second, now)
             self._spent += not charged
         self._waiting -= len(leases)
         self._leased += len(leases)
         return leases
 
-    async def release(self, lease: Lease, pace: Politeness | None) -> None:
-        self._hosts.release(lease.host, pace, self._clock())
+    async def release(self, lease: Lease, politeness: Politeness | None) -> None:
+        self._hosts.release(lease.host, politeness, self._clock())
 
     async def give_back(self, lease: Lease, *, attempted: bool, delay: float = 0.0) -> None:
         charged = attempted or lease.repeat
@@ -184,29 +155,6 @@ class SqliteFrontier:
         for host, bonus in bonuses.items():
             self._hosts.set_bonus(host, bonus)
 
-    async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
-        unseen = {} if self._knowledge_read else dict(self._db.execute("SELECT name, value FROM knowledge"))
-        self._knowledge_read = True
-        self._db.executemany(
-            "INSERT INTO knowledge VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET value = value + ?2",
-            increments.items(),
-        )
-        return unseen
-
-    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
-        new = self._db.executemany("INSERT OR IGNORE INTO seen_text VALUES (?)", zip(fingerprints)).rowcount
-        if new >= least_new:
-            self._db.execute("DELETE FROM patterns WHERE pattern = ?", (pattern,))
-            return 0
-        (run,) = self._db.execute(
-            "INSERT INTO patterns VALUES (?, 1) ON CONFLICT (pattern) DO UPDATE SET stale = stale + 1 RETURNING stale",
-            (pattern,),
-        ).fetchone()
-        return int(run)
-
-    async def stale_counts(self, patterns: Collection[str]) -> dict[str, int]:
-        return dict(self._db.execute(f"SELECT * FROM patterns WHERE pattern IN {_EACH}", (json.dumps([*patterns]),)))
-
     async def status(self, budget: int) -> QueueStatus:
         now, least_rank = self._clock(), self._least_rank(budget)
         name = self._hosts.first(now)
@@ -215,14 +163,13 @@ class SqliteFrontier:
         else:
             ready_at = min([*self._hosts.wake_times(least_rank), *(due for due, _ in self._retries[:1])], default=None)
         ready_in = None if ready_at is None else max(ready_at - now, 0.0)
-        return QueueStatus(self._waiting, self._leased, self._spent, bool(self._answered), ready_in)
-
-    async def commit(self) -> None:
-        self._db.commit()
-        self._journal.clear()
-
-    async def close(self) -> None:
-        self._closing.close()
+        return QueueStatus(
+            waiting=self._waiting,
+            leased=self._leased,
+            spent=self._spent,
+            answered=bool(self._answered),
+            ready_in=ready_in,
+        )
 
     def _end(self, lease: Lease, *, charged: bool) -> None:
         self._leased -= 1
@@ -230,16 +177,14 @@ class SqliteFrontier:
             self._spent -= 1
             self._journal.refund(lease.entry.url)
 
-    def _recover_leases(self) -> None:
+    def recover_leases(self) -> None:
         """Puts what a killed run had requested back in the budget, also URLs that it had not yet committed."""
         lost = self._journal.charged()
-        known = {url for (url,) in self._db.execute(f"SELECT url FROM frontier WHERE url IN {_EACH}", (_urls(lost),))}
+        known = {url for (url,) in self._db.execute(f"SELECT url FROM frontier WHERE url IN {EACH}", (_urls(lost),))}
         self._writer.add(entry for entry in lost if entry.url not in known)
         self._db.execute(
-            f"UPDATE frontier SET charged = 1 WHERE state IN ('waiting', 'skipped') AND url IN {_EACH}", (_urls(lost),)
+            f"UPDATE frontier SET charged = 1 WHERE state IN ('waiting', 'skipped') AND url IN {EACH}", (_urls(lost),)
         )
-        self._db.commit()
-        self._journal.clear()
 
     def _least_rank(self, budget: int) -> float:
         """On a spent budget, only URLs that have their place in it can be leased."""

@@ -8,8 +8,11 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from topiccrawl.records import Entry, Role
+
+_NOTED = ("role", "depth", "tunnel", "redirects", "parent_url", "anchor", "revisit")
 
 
 class Journal:
@@ -27,14 +30,16 @@ class Journal:
             with suppress(ValueError):  # the kill may have torn the last line
                 stamp, url, *path = json.loads(line)
                 if stamp == self._stamp and path:
-                    entries[url] = Entry(url, None, Role(path[0]), *path[1:])
+                    fields: dict[str, Any] = dict(zip(_NOTED, path, strict=True))
+                    fields["role"] = Role(fields["role"])
+                    entries[url] = Entry(url, **fields)
                 else:
                     entries.pop(url, None)
         return list(entries.values())
 
     def charge(self, entry: Entry) -> None:
         """Notes a lease."""
-        self._write(entry.url, *entry[2 : Entry._fields.index("evidence")])
+        self._write(entry.url, *(getattr(entry, name) for name in _NOTED))
 
     def refund(self, url: str) -> None:
         """Notes that a leased URL was not requested after all."""

@@ -23,7 +23,7 @@ end
 -- Its parent is a number, since a page's links would each repeat its address; `parents` maps both ways.
 local URL = { 'state', 'reason', 'charged', 'attempts', 'deaths', 'order', 'priority', 'depth', 'tunnel', 'host',
   'body', 'evidence', 'parent' }
-local HOST = { 'bonus', 'out', 'limit', 'failures', 'ready_at' }
+local HOST = { 'bonus', 'out', 'limit', 'failures', 'ready_at', 'interval' } -- a stored host may lack the last
 local LEASE = { 'worker', 'token', 'host', 'released' }
 
 local function unpacked(names, packed)
@@ -116,15 +116,15 @@ local function held(id)
   return lease and lease.worker == args.worker and lease.token == args.token and lease or nil
 end
 
-local function release(lease, pace)
+local function release(lease, politeness)
   if lease.released then return end
   lease.released = true
   local host = load_host(lease.host)
   host.out = host.out - 1
-  if pace then
-    host.limit, host.failures = pace.limit, pace.failures
-    host.ready_at = pace.set_aside and NEVER or math.max(host.ready_at, now + pace.rest)
-    if pace.set_aside then call('SADD', 'aside', lease.host) end
+  if politeness then
+    host.limit, host.interval, host.failures = politeness.limit, politeness.interval, politeness.failures
+    host.ready_at = politeness.set_aside and NEVER or math.max(host.ready_at, now + politeness.rest)
+    if politeness.set_aside then call('SADD', 'aside', lease.host) end
   end
   save(HOST, 'hosts', lease.host, host)
   line_up(lease.host, host)

@@ -1,4 +1,4 @@
--- Records a page's fingerprints, and returns its pattern's run of stale pages.
+-- Records a page's fingerprints, and returns its URL pattern's stale count.
 local new = #args.fingerprints > 0 and call('SADD', 'seen_text', unpack(args.fingerprints)) or 0
 if new >= args.least_new then
   call('HDEL', 'patterns', args.pattern)

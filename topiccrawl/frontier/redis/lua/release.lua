@@ -1,5 +1,5 @@
--- Frees a lease's place at its host, and sets the host's pace.
+-- Frees a lease's place at its host, and sets the host's politeness state.
 local lease = held(args.id)
 if not lease then return end
-release(lease, args.pace)
+release(lease, args.politeness)
 save(LEASE, 'leases', args.id, lease)

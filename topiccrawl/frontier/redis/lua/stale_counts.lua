@@ -1,4 +1,4 @@
--- The runs of stale pages that are not 0.
-local runs = {}
-for _, pattern in ipairs(args.patterns) do runs[pattern] = tonumber(call('HGET', 'patterns', pattern)) end
-return cjson.encode(runs)
+-- The stale counts that are not 0.
+local counts = {}
+for _, pattern in ipairs(args.patterns) do counts[pattern] = tonumber(call('HGET', 'patterns', pattern)) end
+return cjson.encode(counts)

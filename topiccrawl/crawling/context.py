@@ -1,0 +1,53 @@
+"""What the parts of one run share."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from random import Random
+
+from topiccrawl.frontier.backend import Backend
+from topiccrawl.options import Options
+from topiccrawl.policy.politeness import Slot
+from topiccrawl.records import TIME_FORMAT
+from topiccrawl.store.revisits import SHARE
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rules:
+    """The Scrapy settings that a run follows."""
+
+    concurrency: int
+    slot: Slot  # of a host that has no settings of its own
+    retries: int = 2
+    obey_robots: bool = True
+    jitter: float = 0.0
+    depth_limit: int = 0
+    refresh_share: float = SHARE
+    wait_for_seeds: bool = False
+
+
+def utc_now() -> str:
+    """The time, in the form that is stored."""
+    return datetime.now(UTC).strftime(TIME_FORMAT)
+
+
+@dataclass(slots=True, kw_only=True)
+class Context:
+    """A run's storage, arguments and settings. Time and randomness come from here, so a test can supply its own."""
+
+    backend: Backend
+    options: Options  # once the run has begun, with the job's stored arguments
+    rules: Rules
+    clock: Callable[[], float] = time.monotonic
+    timestamp: Callable[[], str] = utc_now
+    random: Random = field(default_factory=Random)
+    counts: Counter[str] = field(default_factory=Counter)  # of this run, by their names in the stats
+    changed: asyncio.Event = field(default_factory=asyncio.Event)  # set when there may be new work
+
+    @property
+    def shared(self) -> bool:
+        """Whether other workers may be at the same job."""
+        return self.backend.file is None

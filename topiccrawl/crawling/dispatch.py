@@ -1,0 +1,110 @@
+"""Dispatch: leases the URLs that may be requested, and acts on what each request gave."""
+
+from topiccrawl.crawling.context import Context
+from topiccrawl.crawling.enqueueing import Enqueuer
+from topiccrawl.crawling.judging import Judge
+from topiccrawl.crawling.leases import Leases
+from topiccrawl.crawling.reading import Reading
+from topiccrawl.crawling.visit import HOLDS_HOST, FetchResult, NotModified, Redirect, Stage, Visit
+from topiccrawl.frontier.protocol import Politeness
+from topiccrawl.policy import traps
+from topiccrawl.policy.fetch_failure import FetchFailure
+from topiccrawl.policy.politeness import PolitenessPolicy
+from topiccrawl.policy.retries import RETRIED_NEXT_RUN, retry_delay
+from topiccrawl.policy.robots import Robots
+from topiccrawl.records import Kind, Reason, Role
+from topiccrawl.urls import origin_of
+
+_NOT_A_PAGE = {
+    Kind.NOT_FOUND: FetchFailure(Reason.NOT_FOUND, "the page says that it does not exist"),
+    Kind.NO_TEXT: FetchFailure(Reason.NO_TEXT, "the page has no text and no links"),
+    Kind.NEEDS_JAVASCRIPT: FetchFailure(Reason.NEEDS_JAVASCRIPT, "the page seems to need JavaScript, which is not run"),
+}
+
+
+class Dispatcher:
+    """Stands between the frontier and whatever fetches the pages."""
+
+    def __init__(
+        self, context: Context, *, leases: Leases, politeness: PolitenessPolicy, enqueuer: Enqueuer, judge: Judge
+    ) -> None:
+        self._context = context
+        self._leases = leases
+        self._politeness = politeness
+        self._enqueuer = enqueuer
+        self._judge = judge
+
+    async def lease(self) -> list[Visit]:
+        """New visits, each for a page or for its origin's robots.txt. Those that may not be requested are ended."""
+        backend, room = self._context.backend, self._leases.room
+        leases = await backend.frontier.lease(room, self._context.options.max_pages) if room > 0 else []
+        patterns = {self._leases.open(lease): traps.pattern_of(lease.entry.url) for lease in leases}
+        stale = await backend.counters.stale_counts(set(patterns.values())) if patterns else {}
+        for visit, pattern in patterns.items():
+            entry = visit.lease.entry
+            if entry.role is Role.LINK and not entry.revisit and traps.is_cut_off(visit.url, stale.get(pattern, 0)):
+                await self._leases.finish(visit, Reason.TRAP, f"pages like {pattern} have stopped bringing new text")
+            elif self._politeness.needs_robots(visit.url):
+                visit.stage = Stage.FETCHING_ROBOTS
+            elif refusal := self._politeness.refusal(visit.url):
+                await self._leases.finish(visit, refusal.reason, refusal.detail)
+        return [visit for visit in patterns if visit.stage is not Stage.ENDED]
+
+    async def report(self, visit: Visit, result: FetchResult) -> None:
+        """Acts on a request's result. Afterwards the visit has ended, unless its page is to be stored."""
+        content = _unless_empty(result.content) if isinstance(result.content, Reading) else result.content
+        if visit.stage is Stage.FETCHING_ROBOTS:
+            assert isinstance(content, Robots | FetchFailure)
+            await self._after_robots(visit, content, result)
+            return
+        visit.result = result
+        failure = content if isinstance(content, FetchFailure) else None
+        politeness = self._politeness.after_page(visit.lease, failure, result.slot)
+        await self._leases.advance(visit, Stage.JUDGING, _unless_cached(politeness, result))
+        match content:
+            case FetchFailure():
+                await self._after_failure(visit, content, politeness)
+            case Redirect(target):
+                await self._enqueuer.add_redirect(visit.lease.entry, target)
+                await self._leases.finish(visit, Reason.REDIRECT, target)
+            case NotModified():
+                await self._leases.finish(visit, Reason.UNCHANGED)
+            case Reading(page):
+                await self._judge.judge(visit, page)
+
+    async def abandon(self, visit: Visit, reason: Reason, detail: str) -> None:
+        """Ends a visit that a component has dropped or failed on, unless it has ended."""
+        if visit.stage in HOLDS_HOST:
+            politeness = self._politeness.after_page(visit.lease, None, self._context.rules.slot)
+            await self._leases.advance(visit, Stage.JUDGING, politeness)
+        await self._leases.finish(visit, reason, detail)
+
+    async def _after_robots(self, visit: Visit, rules: Robots | FetchFailure, result: FetchResult) -> None:
+        politeness = self._politeness.after_robots(visit.lease, rules, result.slot)
+        if isinstance(rules, Robots):
+            await self._enqueuer.add_sitemaps(visit.lease.entry, f"{origin_of(visit.url)}/robots.txt", rules.sitemaps)
+        await self._leases.give_back(visit, _unless_cached(politeness, result))
+
+    async def _after_failure(self, visit: Visit, failure: FetchFailure, politeness: Politeness) -> None:
+        attempts, retries = visit.lease.attempts + 1, self._context.rules.retries
+        delay = retry_delay(failure, attempts=attempts, retries=retries, host_set_aside=politeness.set_aside)
+        if delay is not None:
+            self._context.counts["retries"] += 1
+            await self._leases.give_back(visit, delay=delay)
+            return
+        if failure.reason not in RETRIED_NEXT_RUN and not visit.last_visit:
+            await self._judge.record_dead_link(visit)
+        await self._leases.finish(visit, failure.reason, failure.detail)
+
+
+def _unless_empty(reading: Reading) -> Reading | Redirect | FetchFailure:
+    """A page without main text or links is a redirect, or a failure."""
+    page = reading.page
+    if page.kind is Kind.REDIRECT:
+        return Redirect(page.redirect) if page.redirect else _NOT_A_PAGE[Kind.NO_TEXT]
+    return _NOT_A_PAGE.get(page.kind, reading)
+
+
+def _unless_cached(politeness: Politeness, result: FetchResult) -> Politeness | None:
+    """A host need not rest after a response that came from the cache."""
+    return None if result.cached and not politeness.set_aside else politeness

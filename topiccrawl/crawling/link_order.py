@@ -1,0 +1,66 @@
+"""Link order: gives each waiting URL its priority, by its role and the crawl's strategy, and keeps that up to date."""
+
+from collections.abc import Sequence
+
+from topiccrawl.crawling.context import Context
+from topiccrawl.options import Strategy
+from topiccrawl.ranking.ranker import RERANK_HEAD, RERANK_SAMPLE, Ranker
+from topiccrawl.records import Entry, Link, Page, Role
+from topiccrawl.relevance.topic import Topic
+
+# Above any link's priority. A URL that is met in two roles keeps the higher one.
+ROLE_PRIORITY = {Role.EXAMPLE: 3e6, Role.SEED: 2e6, Role.HIT: 1.5e6, Role.PART: 1e6, Role.LINK: 0.0}
+
+
+class LinkOrder:
+    """Connects the ranker to the frontier and the shared counters. There is no ranker until the topic is known."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._ranker: Ranker | None = None
+
+    async def set_topic(self, topic: Topic) -> None:
+        """Starts the ranker, with what earlier runs have learned."""
+        self._ranker = Ranker(topic, self._context.options.threshold)
+        await self.exchange()
+
+    def evidence(self, page: Page, score: float, links: Sequence[Link], earlier: Sequence[bytes]) -> list[bytes]:
+        """The evidence on each link's URL: what this page tells, added to what was known."""
+        return self._ranker.observe(page, score, links, earlier) if self._ranker else list(earlier)
+
+    def priorities(self, entries: Sequence[Entry]) -> list[float]:
+        """Each entry's priority. A revisit keeps the one that its refresh gave it."""
+        if ranker := self._ranker_in_use:
+            ranks = ranker.rank([entry.url for entry in entries], [entry.evidence for entry in entries])
+        else:
+            sign = 1.0 if self._context.options.strategy is Strategy.DFS else -1.0
+            ranks = [sign * entry.depth for entry in entries]
+        return [
+            entry.priority if entry.revisit else ROLE_PRIORITY[entry.role] or rank
+            for entry, rank in zip(entries, ranks, strict=True)
+        ]
+
+    async def learn(self, source: Entry, page: Page | None, score: float) -> None:
+        """Shows the ranker what a link led to. Now and then, a bounded part of what waits is ranked again."""
+        ranker, frontier = self._ranker_in_use, self._context.backend.frontier
+        if not ranker or source.revisit:
+            return
+        ranker.learn(source.url, source.evidence, page, score)
+        priorities = {}
+        if ranker.refit():
+            entries = await frontier.sample(RERANK_HEAD, RERANK_SAMPLE)
+            priorities = dict(zip((entry.url for entry in entries), self.priorities(entries), strict=True))
+        bonuses = ranker.host_bonuses()
+        if priorities or bonuses:
+            await frontier.reprioritize(priorities, bonuses)
+
+    async def exchange(self) -> None:
+        """Stores what the ranker has learned, and gives it what earlier runs or other workers have learned."""
+        ranker, backend = self._ranker_in_use, self._context.backend
+        if ranker and (unseen := await backend.counters.exchange(ranker.drain())):
+            ranker.absorb(unseen)
+            await backend.frontier.reprioritize({}, ranker.host_bonuses())
+
+    @property
+    def _ranker_in_use(self) -> Ranker | None:
+        return self._ranker if self._context.options.strategy is Strategy.BEST else None

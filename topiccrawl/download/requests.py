@@ -1,0 +1,44 @@
+"""What the crawler's own requests have in common: its rules, the spider's hook, and the Referer."""
+
+from collections.abc import Callable
+from typing import Any
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.spidermiddlewares.referer import POLICY_SAME_ORIGIN, RefererMiddleware
+
+from topiccrawl.crawling.visit import Visit
+
+# The crawler does these jobs itself for the URLs that it leases. A subclass's own requests leave them to Scrapy.
+OUR_RULES = {"dont_redirect": True, "dont_retry": True, "dont_obey_robotstxt": True, "handle_httpstatus_all": True}
+
+Adjust = Callable[[Request], Request]
+
+
+def visit_of(request: Request | None) -> Visit | None:
+    """The visit that a request is for; None for a subclass's own request."""
+    visit = request.cb_kwargs.get("visit") if request else None
+    return visit if isinstance(visit, Visit) else None
+
+
+def adjusted(request: Request, hook: Callable[[Request], Any]) -> Request:
+    """The request as the spider's hook has changed or replaced it, still with the crawler's callbacks and rules."""
+    ours: dict[str, Any] = {"callback": request.callback, "errback": request.errback, "dont_filter": True}
+    meta, cb_kwargs = dict(request.meta), dict(request.cb_kwargs)
+    changed: object = hook(request) or request
+    if not isinstance(changed, Request):
+        raise TypeError(f"adjust_request must return a Request or None, not {changed!r:.80}")
+    rules = {name: value for name, value in meta.items() if name in OUR_RULES}
+    return changed.replace(meta=meta | changed.meta | rules, cb_kwargs=cb_kwargs, **ours)
+
+
+def set_referer(crawler: Crawler, request: Request, parent_url: str) -> None:
+    """Follows Scrapy's referrer settings. Unless a policy is set, only the parent's own origin gets a Referer."""
+    middleware = crawler.get_spider_middleware(RefererMiddleware)
+    if middleware is None:
+        return
+    if not crawler.settings.getpriority("REFERRER_POLICY"):
+        request.meta.setdefault("referrer_policy", POLICY_SAME_ORIGIN)
+    if referer := middleware.policy(Response(parent_url), request).referrer(parent_url, request.url):
+        request.headers.setdefault("Referer", referer)

@@ -1,0 +1,66 @@
+"""All that a crawl stores, as three protocols behind one back end."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from topiccrawl.frontier.protocol import Frontier
+from topiccrawl.store.job_state import JobState
+
+
+class JobStore(Protocol):
+    """Holds a job's state."""
+
+    async def load(self) -> JobState:
+        """The state as it is now."""
+
+    async def update(self, changes: JobState, *, overwrite: bool = True) -> None:
+        """Stores the values that are set in `changes`. Without `overwrite`, the first writer of each wins."""
+
+    async def add_hosts(self, hosts: JobState) -> None:
+        """Adds to `homes` and `seed_hosts`."""
+
+
+class SharedCounters(Protocol):
+    """Counts that outlast a run, and that all workers add to."""
+
+    async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
+        """Adds to what has been learned. Returns what earlier runs and other workers added, once."""
+
+    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
+        """Records a page's text, and returns the stale count of its URL pattern.
+
+        That is the number of pages in a row with fewer than `least_new` fingerprints that were not seen before.
+        """
+
+    async def stale_counts(self, patterns: Collection[str]) -> dict[str, int]:
+        """The stale counts of these URL patterns, where they are not 0."""
+
+
+class Backend(Protocol):
+    """An SQLite file or a job on Redis. Its `str` names it in messages."""
+
+    @property
+    def frontier(self) -> Frontier:
+        """The queue of URLs."""
+
+    @property
+    def job(self) -> JobStore:
+        """The job's state."""
+
+    @property
+    def counters(self) -> SharedCounters:
+        """What has been learned and seen."""
+
+    @property
+    def file(self) -> Path | None:
+        """The SQLite file. None on Redis, where other workers may change anything at any time."""
+
+    async def pushed_seeds(self, added: Sequence[bytes]) -> list[bytes]:
+        """Seeds that were pushed from outside. They stay until a later call names them as added."""
+
+    async def commit(self) -> None:
+        """Makes all earlier changes survive a kill."""
+
+    async def close(self) -> None:
+        """Closes the storage, without a commit."""

@@ -1,0 +1,65 @@
+"""One worker's access to a job on Redis. Each step is one atomic script, so nothing needs a commit."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from topiccrawl.frontier.redis.frontier import BATCH, MAX_BACKLOG, RedisFrontier
+from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
+
+
+class RedisCounters:
+    """See `SharedCounters`."""
+
+    def __init__(self, job: Job, worker: str) -> None:
+        self._job = job
+        self._worker = worker
+        self._exchanges = 0  # numbers the calls, so that one that is sent twice counts once
+        self._read_to: dict[str, str] = {}
+
+    async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
+        self._exchanges += 1
+        flat = [text for name, value in increments.items() for text in (name, repr(float(value)))]
+        last, others = await self._job.run(
+            "exchange", increments=flat, number=str(self._exchanges), worker=self._worker, **self._read_to
+        )
+        self._read_to = {"after": last}
+        unseen: defaultdict[str, float] = defaultdict(float)
+        for at in range(0, len(others), 2):
+            unseen[others[at]] += float(others[at + 1])
+        return dict(unseen)
+
+    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
+        # Lua's numbers hold only 53 bits, so fingerprints are sent as text.
+        prints = list(map(str, fingerprints))
+        return int(await self._job.run("record_content", pattern=pattern, fingerprints=prints, least_new=least_new))
+
+    async def stale_counts(self, patterns: Collection[str]) -> dict[str, int]:
+        return dict(await self._job.run("stale_counts", patterns=list(patterns)))
+
+
+class RedisBackend:
+    """See `Backend`. One instance is one worker."""
+
+    file = None
+
+    def __init__(self, job: Job, *, max_backlog: int = MAX_BACKLOG, lifetime: float = LIFETIME) -> None:
+        worker = process_name()
+        self.job = job
+        self.frontier = RedisFrontier(job, worker, max_backlog=max_backlog, lifetime=lifetime)
+        self.counters = RedisCounters(job, worker)
+
+    def __str__(self) -> str:
+        return str(self.job)
+
+    async def pushed_seeds(self, added: Sequence[bytes]) -> list[bytes]:
+        if not self.job.id and not await self.job.has_pushed_seeds():
+            return []
+        await self.job.create()
+        return list(await self.job.run("seeds", entered=[seed.hex() for seed in added], count=BATCH))
+
+    async def commit(self) -> None:
+        pass
+
+    async def close(self) -> None:
+        await self.frontier.leave()
+        await self.job.close()
