@@ -7,7 +7,7 @@ from itertools import count
 
 from simulate_web import Task
 
-from topiccrawl.ranking.ranker import RERANK_HEAD, RERANK_SAMPLE, Ranker
+from topiccrawl.ranking.ranker import REPRIORITIZE_HEAD, REPRIORITIZE_SAMPLE, Ranker
 from topiccrawl.records import Kind, Page
 from topiccrawl.relevance.scorers import Scorer
 from topiccrawl.urls import host_of
@@ -61,9 +61,9 @@ class Frontier:
 
     def to_rerank(self) -> list[str]:
         urls = list(self.waiting)
-        head = heapq.nlargest(RERANK_HEAD, urls, key=lambda url: self.waiting[url].priority)
+        head = heapq.nlargest(REPRIORITIZE_HEAD, urls, key=lambda url: self.waiting[url].priority)
         start = self._rotation if self._rotation < len(urls) else 0
-        self._rotation = start + RERANK_SAMPLE
+        self._rotation = start + REPRIORITIZE_SAMPLE
         return list(dict.fromkeys(head + urls[start : self._rotation]))
 
 

@@ -1,5 +1,6 @@
 """Wires the crawler into a Scrapy project, for a TopicSpider only."""
 
+import os
 from typing import Self
 
 from scrapy.crawler import Crawler
@@ -74,6 +75,8 @@ class Addon:
     def update_settings(self, settings: Settings) -> None:
         settings.setdict(DEFAULTS, priority="addon")
         _check_scheduler(settings)
+        # Scrapy's cookie middleware would download the public suffix list, blocking the crawl and passing its guards.
+        os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
         for name, component, place in COMPONENTS:
             settings.setdefault_in_component_priority_dict(name, component, place)
         for scheme in OTHER_SCHEMES:
@@ -85,7 +88,7 @@ class Addon:
 def _check_scheduler(settings: Settings) -> None:
     """No other scheduler reads the frontier, so with one the crawl would make no request."""
     try:
-        is_ours = issubclass(load_object(settings["SCHEDULER"]), Scheduler)
+        is_ours = Scheduler in load_object(settings["SCHEDULER"]).__mro__  # `issubclass` takes any scheduler
     except (ImportError, NameError, ValueError):
         is_ours = False
     if not is_ours:

@@ -101,7 +101,7 @@ def test_a_lowered_limit_takes_a_url_out_of_the_queue(frontier):
     assert frontier.drain() == ["a2"]
 
 
-def test_a_new_host_gets_one_request_until_it_has_answered(frontier):
+def test_a_new_host_gets_one_request_until_it_has_has_pages(frontier):
     frontier.put_urls(a1=4, a2=3, a3=2, a4=1)
     (first,) = frontier.lease(4, 0)
     frontier.end(first, politeness=Politeness(limit=2))
@@ -184,11 +184,11 @@ def test_passing_failures_and_unread_seeds_wait_again_on_the_next_run(start):
     frontier.end(slow, Reason.TIMEOUT, State.FAILED)
     frontier.end(missing, Reason.HTTP_ERROR, State.FAILED)
     frontier.end(missing_seed, Reason.HTTP_ERROR, State.FAILED)
-    assert not frontier.status(4).answered
+    assert not frontier.status(4).has_pages
     frontier.end(read_seed)
     frontier.commit()
     frontier = start([Reason.TIMEOUT], [url("c1"), url("d1")])
-    assert frontier.status(4).answered
+    assert frontier.status(4).has_pages
     assert frontier.drain(4) == ["a1", "c1"]
 
 

@@ -14,7 +14,7 @@ def failure(
     status: QueueStatus, politeness: PolitenessPolicy, seeds: Mapping[str, str], budget: int
 ) -> CrawlError | None:
     """What went wrong with a run that has no more work, if anything did. `seeds` holds why each seed gave no page."""
-    if not status.answered and (politeness.set_aside or not _out_of_budget(status, budget)):
+    if not status.has_pages and (politeness.set_aside or not _out_of_budget(status, budget)):
         causes = _listed({**seeds, **politeness.set_aside}) or "`topiccrawl why` gives each one's cause"
         return CrawlError(f"no seed could be fetched: {causes}")
     if politeness.outage or politeness.all_failing:

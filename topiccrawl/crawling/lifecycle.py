@@ -62,7 +62,7 @@ class Run:
         self.context = context
         self.error: CrawlError | None = None
         self.stopped = ""  # why, once there is no more work
-        self.status = QueueStatus(waiting=0, leased=0, spent=0, answered=False, ready_in=0.0)
+        self.status = QueueStatus(waiting=0, leased=0, spent=0, has_pages=False, ready_in=0.0)
         self.leases = Leases(context)
         self.enqueuer = Enqueuer(context, order)
         self.politeness = PolitenessPolicy(

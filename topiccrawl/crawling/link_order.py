@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from topiccrawl.crawling.context import Context
 from topiccrawl.options import Strategy
-from topiccrawl.ranking.ranker import RERANK_HEAD, RERANK_SAMPLE, Ranker
+from topiccrawl.ranking.ranker import REPRIORITIZE_HEAD, REPRIORITIZE_SAMPLE, Ranker
 from topiccrawl.records import Entry, Link, Page, Role
 from topiccrawl.relevance.topic import Topic
 
@@ -48,7 +48,7 @@ class LinkOrder:
         ranker.learn(source.url, source.evidence, page, score)
         priorities = {}
         if ranker.refit():
-            entries = await frontier.sample(RERANK_HEAD, RERANK_SAMPLE)
+            entries = await frontier.sample(REPRIORITIZE_HEAD, REPRIORITIZE_SAMPLE)
             priorities = dict(zip((entry.url for entry in entries), self.priorities(entries), strict=True))
         bonuses = ranker.host_bonuses()
         if priorities or bonuses:

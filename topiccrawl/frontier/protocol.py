@@ -40,7 +40,7 @@ class QueueStatus:
     waiting: int
     leased: int
     spent: int
-    answered: bool  # whether any page has been fetched and read, in any run
+    has_pages: bool  # whether any page has been fetched and read, in any run
     ready_in: float | None  # seconds until it is worth asking for a lease again; None if time alone brings none
     revision: int = 0  # changes when another worker changes one of the job's values
     paused: bool = False  # nothing is leased until a collector catches up

@@ -16,8 +16,8 @@ from topiccrawl.text.hashing import code_points, hash_terms
 from topiccrawl.text.normalize import normalize
 from topiccrawl.urls import host_of
 
-RERANK_HEAD = 200
-RERANK_SAMPLE = 400
+REPRIORITIZE_HEAD = 200
+REPRIORITIZE_SAMPLE = 400
 REFIT_GROWTH = 1 / 16  # a refit is due when the run has grown by this share,
 REFIT_PAGES = (2, 250)  # within these bounds
 LEARNED_BYTES = 9000  # of a page's text

@@ -131,17 +131,6 @@ def storage_errors(path: Path) -> Iterator[None]:
         raise storage_error(path, error) from error
 
 
-def read_value(connection: sqlite3.Connection, name: str) -> str | None:
-    """One of the job's stored values, such as its `options` or its `topic`."""
-    row = connection.execute("SELECT value FROM job WHERE name = ?", (name,)).fetchone()
-    return row[0] if row else None
-
-
-def write_value(connection: sqlite3.Connection, name: str, value: str) -> None:
-    """Sets one of the job's stored values."""
-    connection.execute("INSERT OR REPLACE INTO job VALUES (?, ?)", (name, value))
-
-
 def _lock(path: Path) -> FileLock:
     return FileLock(f"{path.resolve()}.lock")
 

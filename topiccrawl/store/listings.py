@@ -2,7 +2,6 @@
 
 import sqlite3
 from dataclasses import dataclass, fields
-from typing import Any
 
 from topiccrawl.store.search import IS_NEW
 
@@ -17,7 +16,7 @@ class ListedDocument:
     host: str
     published: str | None
     score: float
-    new: bool
+    new: int | None  # 1 or 0, as the API gives it; None before the first run
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,7 +37,7 @@ class KeptDocument:
     added_at: str
     gone_at: str | None
     text: str
-    new: bool
+    new: int | None  # 1 or 0, as the API gives it; None before the first run
 
 
 def count_kept(connection: sqlite3.Connection) -> int:
@@ -74,7 +73,7 @@ def read_document(connection: sqlite3.Connection, document_id: int) -> KeptDocum
     row = connection.execute(
         f"SELECT {columns}, {IS_NEW} AS new FROM documents WHERE id = ? AND kept", (document_id,)
     ).fetchone()
-    return KeptDocument(**_values(row)) if row else None
+    return KeptDocument(**row) if row else None
 
 
 def title_of(connection: sqlite3.Connection, url: str) -> str | None:
@@ -89,8 +88,4 @@ def _listed(connection: sqlite3.Connection, order: str, count: int) -> list[List
         ORDER BY {order} LIMIT ?""",
         (count,),
     )
-    return [ListedDocument(**_values(row)) for row in rows]
-
-
-def _values(row: sqlite3.Row) -> dict[str, Any]:
-    return dict(row) | {"new": bool(row["new"])}
+    return [ListedDocument(**row) for row in rows]

@@ -114,7 +114,7 @@ class RedisFrontier:
             waiting=report["waiting"],
             leased=report["leased"],
             spent=report["spent"],
-            answered=report["read"] > 0,
+            has_pages=report["read"] > 0,
             ready_in=ready_in,
             revision=report["revision"],
             paused=paused,

@@ -35,7 +35,7 @@ class SqliteFrontier:
         self._hosts = HostQueue()
         self._retries: list[tuple[float, str]] = []  # their rows stay active until they are due
         self._waiting = self._leased = self._spent = self._sampled_to = 0
-        self._answered = False
+        self._has_pages = False
 
     async def begin_run(self, retry: Collection[Reason], seeds: Sequence[str]) -> None:
         again = "UPDATE frontier SET state = 'waiting', reason = NULL, attempts = 0 WHERE"
@@ -55,7 +55,7 @@ class SqliteFrontier:
         ):
             self._waiting += count
             self._hosts.offer(host, rank)
-        self._spent, self._answered = self._db.execute(
+        self._spent, self._has_pages = self._db.execute(
             "SELECT count(*), EXISTS (SELECT 1 FROM outcomes WHERE read_as IS NOT NULL) FROM frontier WHERE charged"
         ).fetchone()
 
@@ -137,7 +137,7 @@ class SqliteFrontier:
         charged = lease.repeat or outcome.fetched_at is not None
         stored = self._writer.finish(outcome, charged=charged)
         self._end(lease, charged=charged)
-        self._answered |= outcome.reason in PAGE_READ
+        self._has_pages |= outcome.reason in PAGE_READ
         return stored
 
     async def sample(self, head: int, others: int) -> list[Entry]:
@@ -167,7 +167,7 @@ class SqliteFrontier:
             waiting=self._waiting,
             leased=self._leased,
             spent=self._spent,
-            answered=bool(self._answered),
+            has_pages=bool(self._has_pages),
             ready_in=ready_in,
         )
 
