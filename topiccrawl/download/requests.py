@@ -30,7 +30,8 @@ def adjusted(request: Request, hook: Callable[[Request], Any]) -> Request:
     if not isinstance(changed, Request):
         raise TypeError(f"adjust_request must return a Request or None, not {changed!r:.80}")
     rules = {name: value for name, value in meta.items() if name in OUR_RULES}
-    return changed.replace(meta=meta | changed.meta | rules, cb_kwargs=cb_kwargs, **ours)
+    ruled: Request = changed.replace(meta=meta | changed.meta | rules, cb_kwargs=cb_kwargs, **ours)
+    return ruled
 
 
 def set_referer(crawler: Crawler, request: Request, parent_url: str) -> None:
