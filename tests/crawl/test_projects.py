@@ -93,7 +93,7 @@ def test_a_login_in_start_ends_first_and_own_requests_keep_the_crawl_delay(site,
     assert site.requested[:3] == ["/form", "/session", "/"]
     assert sorted(site.requested[3:]) == ["/1.png", "/2.png"]
     assert {visit.path: visit.headers for visit in site.visits}["/"]["Cookie"] == "member=1"
-    assert least_gap(site.arrivals()[1:]) > 0.2  # with no delay they would come together
+    assert least_gap(site.arrivals()) > 0.2  # with no delay they would come together
     assert "the filter is open" in result.stdout
 
 

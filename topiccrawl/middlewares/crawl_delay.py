@@ -34,12 +34,14 @@ class CrawlDelayMiddleware:
         return middleware
 
     async def process_request(self, request: Request) -> None:
-        if not (url := resolve(request.url)) or url.endswith("/robots.txt"):
+        if not (url := resolve(request.url)):
             return
         origin = origin_of(url)
         if not (delay := self._known_delay(url) or self._delays.get(origin)):
             return
         if delay > LONGEST_REST:
+            if url.endswith("/robots.txt"):  # it may have changed
+                return
             raise IgnoreRequest(f"the Crawl-delay of {origin} is {delay:g} s")
         now = time.monotonic()
         start = max(now, self._free_at.get(origin, now))
@@ -49,4 +51,6 @@ class CrawlDelayMiddleware:
 
     def _note_delay(self, robotparser: RobotParser, request: Request) -> None:
         if (url := resolve(request.url)) and (delay := robotparser.crawl_delay(self._agent)):
-            self._delays[origin_of(url)] = delay
+            origin = origin_of(url)
+            self._delays[origin] = delay
+            self._free_at.setdefault(origin, time.monotonic() + delay)
