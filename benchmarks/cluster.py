@@ -16,8 +16,8 @@ from urllib.parse import unquote, urlsplit
 
 from aiohttp import web
 from bench import KEYWORDS, article, cost_of, free_port, serve, start, start_crawl
+from recorded_web import is_under, read_rows
 from redis import Redis
-from simulate_web import is_under, read_rows
 
 LATENCY = 0.2  # seconds
 CONCURRENCY = 4  # of each worker

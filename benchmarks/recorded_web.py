@@ -1,0 +1,122 @@
+"""A recorded web, and the tasks to crawl it for.
+
+A web is a folder with `pages.tsv` (url, file, labels) and the files that it names. `:00000` stands for the port.
+A task has `web`, `name`, `seed`, `budget`, `keywords`, and either a `label` or a list of `wanted` pages. It may have
+`doubtful` pages, which do not count, a `set`, and further spider `arguments`. A file of tasks is TSV or JSON lines.
+"""
+
+import csv
+import hashlib
+import json
+import pickle
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from w3lib.encoding import html_to_unicode
+
+from topiccrawl import extraction
+from topiccrawl.crawling.reading import Reading, read_file
+from topiccrawl.errors import UnreadableError
+from topiccrawl.extraction.formats import format_of
+from topiccrawl.records import HttpResponse
+
+PORT = ":8800"  # nothing is requested
+
+
+def key_of(url: str) -> str:
+    """A page's name in a web: its host and its unquoted target."""
+    return unquote(url).removeprefix("http://").replace(PORT, "", 1).replace(":00000", "", 1)
+
+
+def url_of(key: str) -> str:
+    host, _, target = key.partition("/")
+    return f"http://{host}{PORT}/{target}"
+
+
+class Web:
+    """Each page is parsed once, and again only when the extraction's code has changed."""
+
+    def __init__(self, folder: Path, cache_folder: Path) -> None:
+        self._folder = folder
+        self._rows = {key_of(row["url"]): row for row in read_rows(folder / "pages.tsv")}
+        code = b"".join(map(Path.read_bytes, sorted(Path(extraction.__file__).parent.rglob("*.py"))))
+        stamp = hashlib.sha256(code + (folder / "pages.tsv").read_bytes()).hexdigest()[:16]
+        self._cache = cache_folder / f"{folder.name}-{stamp}"
+        self._cache.mkdir(parents=True, exist_ok=True)
+
+    def labelled(self, label: str) -> frozenset[str]:
+        return frozenset(key for key, row in self._rows.items() if is_under(row["labels"].split("|"), label))
+
+    def response(self, url: str) -> HttpResponse | None:
+        if not (row := self._rows.get(key_of(url))):
+            return None
+        body = (self._folder / row["file"]).read_bytes().replace(b":00000", PORT.encode())
+        return HttpResponse(url, 200, (("Content-Type", "text/html"),), body, html_to_unicode(None, body)[0])
+
+    def reading(self, url: str) -> Reading | None:
+        """The parsed page with its article, if the web has it and it can be read."""
+        cached = self._cache / hashlib.sha256(url.encode()).hexdigest()[:24]
+        if cached.exists():
+            return pickle.loads(cached.read_bytes())
+        if not (response := self.response(url)):
+            return None
+        try:
+            reading = read_file(response, format_of("text/html", response.body), "")
+        except UnreadableError:
+            return None
+        (partial := cached.with_suffix(f".{id(reading)}")).write_bytes(pickle.dumps(reading))
+        partial.replace(cached)
+        return reading
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    name: str
+    group: str  # the web's name, and the task's set if it has one
+    web: Web
+    seed: str
+    budget: int
+    keywords: str
+    wanted: frozenset[str]
+    doubtful: frozenset[str] = frozenset()
+    arguments: dict[str, str] = field(default_factory=dict)
+
+
+def load_tasks(path: Path, webs: Path, cache_folder: Path) -> list[Task]:
+    """The tasks of a file whose web is a folder in `webs`."""
+    tasks = []
+    for row in read_rows(path):
+        if (webs / row["web"]).is_dir():
+            web = _load_web(webs / row["web"], cache_folder)
+            task = Task(
+                name=row["name"],
+                group=f"{row['web']} {row.get('set', path.stem)}",
+                web=web,
+                seed=url_of(row["seed"]),
+                budget=int(row["budget"]),
+                keywords=row["keywords"],
+                wanted=web.labelled(row["label"]) if "label" in row else frozenset(map(key_of, row["wanted"])),
+                doubtful=frozenset(map(key_of, row.get("doubtful", ()))),
+                arguments=row.get("arguments", {}),
+            )
+            tasks.append(task)
+    return tasks
+
+
+_load_web = cache(Web)
+
+
+def is_under(labels: list[str], wanted: str) -> bool:
+    """Whether a page has one of the |-separated labels, or a dotted child of one."""
+    prefixes = tuple(f"{label}." for label in wanted.split("|"))
+    return any(f"{label}.".startswith(prefixes) for label in labels)
+
+
+def read_rows(path: Path) -> list[dict[str, Any]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        if path.suffix == ".jsonl":
+            return [json.loads(line) for line in file if line.strip()]
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
