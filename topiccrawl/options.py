@@ -132,7 +132,7 @@ class Options(BaseModel):
     examples: Urls = Field((), description="URLs of pages like those wanted")
     topic_file: File = Field(None, description="a TOML file with any of these arguments")
     threshold: float = Field(0.5, ge=0, le=1, description="the least score, from 0 to 1, of a kept page")
-    scorer: str = Field("default", description="default, classic, or the dotted path of your own")
+    scorer: str = Field("default", description="default, keywords, classic, or the dotted path of your own")
     strategy: Annotated[Strategy, BeforeValidator(_lower)] = Field(Strategy.BEST, description="best, bfs or dfs")
     scope: Annotated[str, BeforeValidator(_scope)] = Field("site", description="site, host, web, or a list of domains")
     allow: Pattern = Field("", description="follow only URLs in which this regular expression is found")

@@ -11,7 +11,7 @@ from topiccrawl.crawling.topic_source import TopicSource
 from topiccrawl.crawling.visit import Stage, Visit
 from topiccrawl.policy import traps
 from topiccrawl.policy.scope import GIVEN
-from topiccrawl.records import Kind, Page, Reason, Role
+from topiccrawl.records import Kind, Page, Reason, Role, Verdict
 from topiccrawl.relevance.fate import PageFacts, decide_fate
 from topiccrawl.relevance.scorers import Scorer, ScorerError, load_scorer
 from topiccrawl.relevance.topic import Topic
@@ -24,6 +24,7 @@ class Judge:
 
     def __init__(self, context: Context, *, leases: Leases, enqueuer: Enqueuer, order: LinkOrder) -> None:
         self.topic: Topic | None = None
+        self.revision = 0  # grows whenever the scorer would judge differently
         self.topic_source = TopicSource(context)
         self._context = context
         self._leases = leases
@@ -38,7 +39,13 @@ class Judge:
         self.topic_source.clear()
         await self._order.set_topic(topic)
         self._scorer = load_scorer(self._context.options.scorer, topic)
+        self.revision += 1
         self._topic_known.set()
+
+    def verdict(self, page: Page) -> Verdict:
+        """What the scorer now says of a page. Nothing is learned from it. The topic must be known."""
+        assert self._scorer
+        return self._scorer.score(page)
 
     def stop(self) -> None:
         """The run has failed, so no page waits for the topic any longer."""

@@ -8,7 +8,7 @@ from typing import Protocol
 from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.records import Page, Verdict
 from topiccrawl.relevance.classic import ClassicScorer
-from topiccrawl.relevance.default import DefaultScorer
+from topiccrawl.relevance.keywords import KeywordScorer
 from topiccrawl.relevance.topic import Topic
 
 
@@ -22,7 +22,11 @@ class Scorer(Protocol):
     def score(self, page: Page) -> Verdict: ...
 
 
-_BUILT_IN: dict[str, Callable[[Topic], Scorer]] = {"default": DefaultScorer, "classic": ClassicScorer}
+_BUILT_IN: dict[str, Callable[[Topic], Scorer]] = {
+    "default": KeywordScorer,
+    "keywords": KeywordScorer,
+    "classic": ClassicScorer,
+}
 
 
 def check_scorer(name: str) -> None:
@@ -60,7 +64,7 @@ class _PlugIn:
 
 
 def _import(name: str) -> Callable[[Topic], Scorer]:
-    advice = "use default, classic, or the dotted path of a class"
+    advice = "use default, keywords, classic, or the dotted path of a class"
     try:
         found: Callable[[Topic], Scorer] = pkgutil.resolve_name(name)
     except Exception as error:  # importing runs the user's code, which can raise anything

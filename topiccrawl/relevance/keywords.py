@@ -1,4 +1,4 @@
-"""The default page scorer. It uses the density, the variety and the positions of the keywords."""
+"""The scorer that counts only the given words. It uses the density, the variety and the positions of the keywords."""
 
 import math
 from collections import Counter
@@ -16,7 +16,7 @@ MIDPOINT = 2.85  # the strength that scores 0.5, for a topic of one keyword
 BREADTH_POWER = 0.15  # more keywords give more matches by chance, so the midpoint rises slowly with their number
 
 
-class DefaultScorer:
+class KeywordScorer:
     """Sums the square root of each term's density, so that several terms count for more than one repeated."""
 
     def __init__(self, topic: Topic) -> None:
