@@ -1,10 +1,12 @@
 """What every frontier back end must do."""
 
 import asyncio
+import time
 
 import pytest
 from frontiers import WIDE, Blocking, names, url
 
+from topiccrawl.frontier.floor import Floor
 from topiccrawl.frontier.protocol import Politeness
 from topiccrawl.frontier.redis.backend import RedisBackend
 from topiccrawl.frontier.sqlite.backend import SqliteBackend
@@ -245,3 +247,107 @@ def test_a_set_of_hosts_grows(frontier):
     frontier.add_hosts(JobState(homes=("b", "a")))
     frontier.add_hosts(JobState(homes=("a", "c"), seed_hosts=("c",)))
     assert (frontier.load().homes, frontier.load().seed_hosts) == (("b", "a", "c"), ("c",))
+
+
+FLOOR = Floor(delay=1)
+RESTING = Politeness(rest=1)
+
+
+def rest(frontier, name, politeness=RESTING):
+    """Fetches one more page of a host, which spends one of the budget and leaves the host in this state."""
+    frontier.put_urls(**{f"{name}0": 1e6})
+    (lease,) = frontier.lease(1, 0)
+    frontier.end(lease, politeness=politeness)
+
+
+def test_a_poor_link_waits_for_the_better_links_of_a_resting_host(frontier):
+    rest(frontier, "a", Politeness(rest=0.3))
+    frontier.put_urls(a1=1, b1=-3)
+    assert frontier.lease(8, 100, FLOOR) == []
+    status = frontier.status(100, FLOOR)
+    assert (status.waiting_for, status.over) == ("a.test", False)
+    assert 0 < status.ready_in <= 0.3
+    time.sleep(status.ready_in + 0.01)
+    (lease,) = frontier.lease(8, 100, FLOOR)
+    assert names([lease]) == ["a1"]
+    frontier.end(lease, politeness=RESTING)
+    assert frontier.status(100, FLOOR).waiting_for == ""
+    assert names(frontier.lease(8, 100, FLOOR)) == ["b1"]
+
+
+@pytest.mark.parametrize(
+    ("politeness", "better", "ready", "waits"),
+    [
+        (Politeness(rest=2), 0.0, -0.7, True),
+        (Politeness(rest=2), 0.0, -0.5, False),  # nearly as good
+        (Politeness(rest=2), -5.0, -9.0, False),  # both are worth next to nothing
+        (Politeness(rest=2), 2e6, -3.0, True),  # a seed is waited for,
+        (Politeness(rest=2), 3e6, 2e6, False),  # but does not wait,
+        (Politeness(rest=2), 3.0, -2e5, False),  # and nor does a revisit that comes after the links
+        (Politeness(rest=20), 0.0, -1.5, False),  # a slow host must be far better
+        (Politeness(rest=20), 0.0, -3.0, True),
+        (Politeness(rest=40), 4.0, -7.0, False),
+        (Politeness(rest=4, failures=2), 0.0, -3.0, True),
+        (Politeness(rest=4, failures=3), 0.0, -3.0, False),
+        (Politeness(rest=9, failures=1), 4.0, -7.0, False),
+        (Politeness(set_aside=True), 4.0, -7.0, False),
+    ],
+)
+def test_only_a_clearly_better_link_that_comes_soon_is_waited_for(frontier, politeness, better, ready, waits):
+    rest(frontier, "a", politeness)
+    frontier.put_urls(a1=better, b1=ready)
+    status = frontier.status(100, FLOOR)
+    assert (status.waiting_for, status.ready_in > 0) == ("a.test" if waits else "", waits)
+    assert names(frontier.lease(8, 100, FLOOR)) == ([] if waits else ["b1"])
+
+
+def test_a_long_rest_is_waited_for_if_it_is_the_pace_of_the_crawl(frontier):
+    rest(frontier, "a", Politeness(rest=70))
+    frontier.put_urls(a1=0, b1=-1)
+    assert frontier.lease(8, 100, Floor(delay=60)) == []
+
+
+@pytest.mark.parametrize(("budget", "waits"), [(0, False), (1201, True), (1301, False), (10**6, False)])
+def test_the_floor_sinks_as_the_budget_grows(frontier, budget, waits):
+    rest(frontier, "a", Politeness(rest=2))
+    rest(frontier, "b", Politeness(rest=2))
+    frontier.put_urls(a1=1, a2=1, a3=-3, b1=1, c1=-3)
+    assert names(frontier.lease(8, budget, FLOOR)) == ([] if waits else ["c1"])
+
+
+def test_the_floor_counts_the_bonuses_of_hosts(frontier):
+    rest(frontier, "a", Politeness(rest=2))
+    frontier.put_urls(a1=-3, b1=0)
+    frontier.reprioritize({}, {"a.test": 3, "b.test": -3})
+    assert frontier.lease(8, 100, FLOOR) == []
+    frontier.reprioritize({"http://a.test/a1": -6}, {})
+    assert names(frontier.lease(8, 100, FLOOR)) == ["b1"]
+
+
+def test_hosts_that_are_alike_are_leased_side_by_side(frontier):
+    frontier.put_urls(a1=1, a2=1, b1=0.8, c1=0.6, d1=-3)
+    assert names(frontier.lease(8, 100, FLOOR)) == ["a1", "b1", "c1"]
+
+
+@pytest.mark.parametrize(("priorities", "budget"), [({"a1": 2}, 100), ({"a1": 2, "a2": 2, "a3": 2}, 1201)])
+def test_a_request_and_its_busy_host_are_waited_for_until_it_seems_to_hang(frontier, priorities, budget):
+    floor = Floor(longest_request=0.5)
+    frontier.put_urls(b1=-3, **priorities)
+    assert names(frontier.lease(8, budget, floor)) == ["a1"]
+    status = frontier.status(budget, floor)
+    assert status.waiting_for == "a.test"
+    assert 0 < status.ready_in <= 0.5
+    time.sleep(status.ready_in + 0.01)
+    assert names(frontier.lease(8, budget, floor)) == ["b1"]
+
+
+def test_a_retry_neither_waits_nor_is_waited_for(frontier):
+    frontier.put_urls(b1=-3, c1=-3)
+    for lease in frontier.lease(2, 100):
+        frontier.release(lease, Politeness(rest=2) if lease.host == "c.test" else None)
+        frontier.give_back(lease, attempted=True)
+    frontier.put_urls(a1=2, d1=-3)
+    retry, good = frontier.lease(8, 100, FLOOR)
+    assert names([retry, good]) == ["b1", "a1"]
+    frontier.end(good)
+    assert names(frontier.lease(8, 100, FLOOR)) == ["d1"]

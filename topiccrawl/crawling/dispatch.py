@@ -6,7 +6,9 @@ from topiccrawl.crawling.judging import Judge
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.reading import Reading
 from topiccrawl.crawling.visit import HOLDS_HOST, FetchResult, NotModified, Redirect, Stage, Visit
+from topiccrawl.frontier.floor import Floor
 from topiccrawl.frontier.protocol import Politeness
+from topiccrawl.options import Strategy
 from topiccrawl.policy import traps
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import PolitenessPolicy
@@ -33,11 +35,17 @@ class Dispatcher:
         self._politeness = politeness
         self._enqueuer = enqueuer
         self._judge = judge
+        self._floor = Floor(delay=context.rules.slot.delay)
+
+    @property
+    def floor(self) -> Floor | None:
+        """The floor, if the priorities say what a link is worth: they do so only in a best-first crawl with a topic."""
+        return self._floor if self._context.options.strategy is Strategy.BEST and self._judge.topic else None
 
     async def lease(self) -> list[Visit]:
         """New visits, each for a page or for its origin's robots.txt. Those that may not be requested are ended."""
         backend, room = self._context.backend, self._leases.room
-        leases = await backend.frontier.lease(room, self._context.options.max_pages) if room > 0 else []
+        leases = await backend.frontier.lease(room, self._context.options.max_pages, self.floor) if room > 0 else []
         patterns = {self._leases.open(lease): traps.pattern_of(lease.entry.url) for lease in leases}
         stale = await backend.counters.stale_counts(set(patterns.values())) if patterns else {}
         for visit, pattern in patterns.items():

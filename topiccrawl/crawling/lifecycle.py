@@ -138,7 +138,8 @@ class Run:
             await self.leases.commit()
             await add_pushed_seeds(self.context, self.enqueuer)
         visits = await self._dispatcher.lease() if may_lease and not self.politeness.outage else []
-        before, self.status = self.status, await self.context.backend.frontier.status(self.context.options.max_pages)
+        frontier, budget = self.context.backend.frontier, self.context.options.max_pages
+        before, self.status = self.status, await frontier.status(budget, self._dispatcher.floor)
         topics = self.judge.topic_source
         if self.status.revision != before.revision:
             await self._follow_other_workers()

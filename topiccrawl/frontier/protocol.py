@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from topiccrawl.frontier.floor import Floor
 from topiccrawl.records import Entry, Outcome, Reason
 
 # Added to the priority of a URL that has its place in the budget already, such as a retry.
@@ -44,6 +45,7 @@ class QueueStatus:
     ready_in: float | None  # seconds until it is worth asking for a lease again; None if time alone brings none
     revision: int = 0  # changes when another worker changes one of the job's values
     paused: bool = False  # nothing is leased until a collector catches up
+    waiting_for: str = ""  # the host whose better links keep the ready ones below the floor
 
     @property
     def over(self) -> bool:
@@ -74,10 +76,10 @@ class Frontier(Protocol):
     def unfetched(self) -> AsyncIterator[list[Entry]]:
         """All that waits or is skipped, in batches. `add` may be called between them."""
 
-    async def lease(self, count: int, budget: int) -> list[Lease]:
+    async def lease(self, count: int, budget: int, floor: Floor | None = None) -> list[Lease]:
         """Up to `count` of the best URLs of ready hosts, keeping the URLs ever leased within `budget` (0: any).
 
-        A host has one lease out until `release` says otherwise.
+        A host has one lease out until `release` says otherwise. With a budget, no link below the floor is leased.
         """
 
     async def release(self, lease: Lease, politeness: Politeness | None) -> None:
@@ -95,5 +97,5 @@ class Frontier(Protocol):
     async def reprioritize(self, priorities: Mapping[str, float], bonuses: Mapping[str, float]) -> None:
         """Sets the priorities of waiting URLs, and the bonuses that hosts add to all of theirs."""
 
-    async def status(self, budget: int) -> QueueStatus:
+    async def status(self, budget: int, floor: Floor | None = None) -> QueueStatus:
         """How much work is left within the budget."""

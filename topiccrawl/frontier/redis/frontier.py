@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 from topiccrawl.errors import CrawlError
+from topiccrawl.frontier.floor import Floor
 from topiccrawl.frontier.protocol import HEAD_HOSTS, Lease, Politeness, QueueStatus, head_shares
 from topiccrawl.frontier.redis.job import Job
 from topiccrawl.frontier.redis.wire import id_of, pack_entry, pack_outcome, unpack_entry
@@ -16,6 +18,11 @@ MAX_BACKLOG = 10_000  # uncollected results, about two for each page
 BATCH = 1000  # entries in one script, which holds the server for some milliseconds
 BEATS = 8  # heartbeats in one lifetime of the leases
 PAUSE = 0.5  # seconds between looks at a full backlog
+
+
+@cache
+def _numbers(floor: Floor | None) -> dict[str, float] | bool:
+    return asdict(floor) if floor else False
 
 
 class RedisFrontier:
@@ -60,10 +67,16 @@ class RedisFrontier:
             if entries:
                 yield [unpack_entry(entry) for entry in entries]
 
-    async def lease(self, count: int, budget: int) -> list[Lease]:
+    async def lease(self, count: int, budget: int, floor: Floor | None = None) -> list[Lease]:
         token = self._calls + 1
         granted = await self._job.run(
-            "lease", count=count, budget=budget, token=token, max_backlog=self._max_backlog, **self._me
+            "lease",
+            count=count,
+            budget=budget,
+            floor=_numbers(floor),
+            token=token,
+            max_backlog=self._max_backlog,
+            **self._me,
         )
         leases = [
             Lease(entry=unpack_entry(entry), host=host, attempts=attempts, host_failures=failures, repeat=bool(charged))
@@ -104,10 +117,10 @@ class RedisFrontier:
         by_id = {id_of(url): priority for url, priority in priorities.items()}
         await self._job.run("reprioritize", priorities=by_id, bonuses=bonuses)
 
-    async def status(self, budget: int) -> QueueStatus:
+    async def status(self, budget: int, floor: Floor | None = None) -> QueueStatus:
         if self._heartbeat and self._heartbeat.done():
             self._heartbeat.result()
-        report = await self._job.run("status", budget=budget)
+        report = await self._job.run("status", budget=budget, floor=_numbers(floor))
         paused = report["ready_in"] is not None and report["uncollected"] >= self._max_backlog
         ready_in = PAUSE if paused else report["ready_in"]
         return QueueStatus(
@@ -118,6 +131,7 @@ class RedisFrontier:
             ready_in=ready_in,
             revision=report["revision"],
             paused=paused,
+            waiting_for=report["waiting_for"],
         )
 
     async def leave(self) -> None:

@@ -33,7 +33,8 @@ T = TypeVar("T")
 @cache
 def _source(script: str) -> str:
     folder = files(__package__) / "lua"
-    return (folder / "common.lua").read_text("utf-8") + (folder / f"{script}.lua").read_text("utf-8")
+    parts = ("common", "floor", script) if script in ("lease", "status") else ("common", script)
+    return "".join((folder / f"{part}.lua").read_text("utf-8") for part in parts)
 
 
 def process_name() -> str:

@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from typing import Any
 
+from topiccrawl.frontier.floor import Floor
 from topiccrawl.frontier.protocol import CHARGED_FIRST, HEAD_HOSTS, Lease, Politeness, QueueStatus, head_shares
 from topiccrawl.frontier.sqlite.host_queue import HostQueue
 from topiccrawl.frontier.sqlite.journal import Journal
@@ -17,6 +18,8 @@ from topiccrawl.urls import host_of
 BATCH = 5000
 
 _QUEUE = "FROM frontier WHERE state = 'waiting' AND host = ? ORDER BY charged DESC, priority DESC, id LIMIT ?"
+_COUNT_BETTER = """SELECT count(*) FROM (
+SELECT 1 FROM frontier WHERE state = 'waiting' AND host = ? AND charged = 0 AND priority > ? LIMIT ?)"""
 EACH = "(SELECT value FROM json_each(?))"
 
 
@@ -34,7 +37,8 @@ class SqliteFrontier:
         self._writer = Writer(connection)
         self._hosts = HostQueue()
         self._retries: list[tuple[float, str]] = []  # their rows stay active until they are due
-        self._waiting = self._leased = self._spent = self._sampled_to = 0
+        self._leased: dict[Lease, float] = {}  # with the time of each
+        self._waiting = self._spent = self._sampled_to = 0
         self._has_pages = False
 
     async def begin_run(self, retry: Collection[Reason], seeds: Sequence[str]) -> None:
@@ -90,7 +94,7 @@ class SqliteFrontier:
             last = rows[-1][-1]
             yield [entry_of(row) for row in rows]
 
-    async def lease(self, count: int, budget: int) -> list[Lease]:
+    async def lease(self, count: int, budget: int, floor: Floor | None = None) -> list[Lease]:
         now = self._clock()
         while self._retries and self._retries[0][0] <= now:
             self._wait_again(heapq.heappop(self._retries)[1])
@@ -104,17 +108,19 @@ class SqliteFrontier:
             if best < host.best:
                 self._hosts.set_best(name, best)
                 continue
+            if floor and self._awaited(name, budget, floor, now):
+                break
             attempts, charged, row_id = rows[0][-3:]
             self._db.execute("UPDATE frontier SET state = 'active', charged = 1 WHERE id = ?", (row_id,))
             entry = entry_of(rows[0])
             leases.append(
                 Lease(entry=entry, host=name, attempts=attempts, host_failures=host.failures, repeat=bool(charged))
             )
+            self._leased[leases[-1]] = now
             self._journal.charge(entry)
             self._hosts.take(name, second, now)
             self._spent += not charged
         self._waiting -= len(leases)
-        self._leased += len(leases)
         return leases
 
     async def release(self, lease: Lease, politeness: Politeness | None) -> None:
@@ -155,24 +161,55 @@ class SqliteFrontier:
         for host, bonus in bonuses.items():
             self._hosts.set_bonus(host, bonus)
 
-    async def status(self, budget: int) -> QueueStatus:
+    async def status(self, budget: int, floor: Floor | None = None) -> QueueStatus:
         now, least_rank = self._clock(), self._least_rank(budget)
         name = self._hosts.first(now)
-        if name is not None and self._hosts.hosts[name].best > least_rank:
-            ready_at: float | None = now
+        awaited = self._awaited(name, budget, floor, now) if floor and name is not None else ""
+        if name is not None and self._hosts.hosts[name].best > least_rank and not awaited:
+            times = [now]
         else:
-            ready_at = min([*self._hosts.wake_times(least_rank), *(due for due, _ in self._retries[:1])], default=None)
-        ready_in = None if ready_at is None else max(ready_at - now, 0.0)
+            times = [*self._hosts.wake_times(least_rank), *(due for due, _ in self._retries[:1])]
+            if floor and awaited:
+                times += self._in_flight(floor, now).values()
         return QueueStatus(
             waiting=self._waiting,
-            leased=self._leased,
+            leased=len(self._leased),
             spent=self._spent,
             has_pages=bool(self._has_pages),
-            ready_in=ready_in,
+            ready_in=max(min(times) - now, 0.0) if times else None,
+            waiting_for=awaited,
         )
 
+    def _awaited(self, ready: str, budget: int, floor: Floor, now: float) -> str:
+        """The host that this ready host's best link waits for. Empty if that link is above the floor."""
+        hosts = self._hosts.hosts
+        rank, needed = hosts[ready].best + hosts[ready].bonus, floor.links_needed(budget - self._spent)
+        least_rank = floor.rank_to_wait_for(rank)
+        if not 0 < needed <= self._waiting + len(self._leased) or least_rank == math.inf:
+            return ""
+
+        def least_priority(name: str) -> float:
+            host = hosts[name]
+            return floor.rank_to_wait_for(rank, rest=host.rest, failures=host.failures) - host.bonus
+
+        in_flight = self._in_flight(floor, now)
+        better = [lease.host for lease in in_flight if lease.entry.priority > least_priority(lease.host)]
+        found, leader = len(better), ""
+        for name in self._hosts.unavailable(least_rank, {lease.host for lease in in_flight}, floor.most_hosts):
+            if count := self._db.execute(
+                _COUNT_BETTER, (name, least_priority(name), max(needed - found, 1))
+            ).fetchone()[0]:
+                found, leader = found + count, leader or name
+            if found >= needed:
+                break
+        return (leader or better[0]) if found >= needed else ""
+
+    def _in_flight(self, floor: Floor, now: float) -> dict[Lease, float]:
+        """The leases that are young enough to wait for, and until when."""
+        return {lease: until for lease, at in self._leased.items() if (until := at + floor.longest_request) > now}
+
     def _end(self, lease: Lease, *, charged: bool) -> None:
-        self._leased -= 1
+        del self._leased[lease]
         if not charged:
             self._spent -= 1
             self._journal.refund(lease.entry.url)

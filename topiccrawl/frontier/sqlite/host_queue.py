@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
 from topiccrawl.frontier.protocol import Politeness
@@ -20,6 +20,7 @@ class Host:
     interval: float = 0.0
     failures: int = 0
     ready_at: float = 0.0
+    rest: float = 0.0  # the whole length of its last rest
     ticket: int = 0  # tells its valid item in the heap from its old ones
 
 
@@ -64,6 +65,7 @@ class HostQueue:
             host.limit, host.interval, host.failures = politeness.limit, politeness.interval, politeness.failures
             if politeness.rest or politeness.set_aside:
                 self._rest(name, math.inf if politeness.set_aside else now + politeness.rest)
+            host.rest = max(host.ready_at - now, host.interval)
         self._requeue(name)
 
     def first(self, now: float) -> str | None:
@@ -81,6 +83,17 @@ class HostQueue:
         """The hosts with the best URLs, ready or not."""
         waiting = ((host.best + host.bonus, name) for name, host in self.hosts.items() if host.best > -math.inf)
         return [name for _, name in heapq.nlargest(count, waiting)]
+
+    def unavailable(self, least_rank: float, active: Set[str], count: int) -> list[str]:
+        """The leading hosts that claim a rank above this one, and are resting, or busy and among the `active`."""
+        claims = (
+            (host.best + host.bonus, name)
+            for name in self._resting | active
+            if (host := self.hosts[name]).best + host.bonus > least_rank
+            and host.ready_at < math.inf
+            and (host.out < host.limit or name in active)
+        )
+        return [name for _, name in heapq.nlargest(count, claims)]
 
     def wake_times(self, least_rank: float) -> Iterator[float]:
         """When each resting host with a URL above this rank will be ready."""

@@ -23,8 +23,9 @@ end
 -- Its parent is a number, since a page's links would each repeat its address; `parents` maps both ways.
 local URL = { 'state', 'reason', 'charged', 'attempts', 'deaths', 'order', 'priority', 'depth', 'tunnel', 'host',
   'body', 'evidence', 'parent' }
-local HOST = { 'bonus', 'out', 'limit', 'failures', 'ready_at', 'interval' } -- a stored host may lack the last
-local LEASE = { 'worker', 'token', 'host', 'released' }
+-- A stored host or lease may lack the last two fields.
+local HOST = { 'bonus', 'out', 'limit', 'failures', 'ready_at', 'interval', 'rest' }
+local LEASE = { 'worker', 'token', 'host', 'released', 'at', 'priority' }
 
 local function unpacked(names, packed)
   if not packed then return nil end
@@ -124,6 +125,7 @@ local function release(lease, politeness)
   if politeness then
     host.limit, host.interval, host.failures = politeness.limit, politeness.interval, politeness.failures
     host.ready_at = politeness.set_aside and NEVER or math.max(host.ready_at, now + politeness.rest)
+    host.rest = math.max(host.ready_at - now, host.interval)
     if politeness.set_aside then call('SADD', 'aside', lease.host) end
   end
   save(HOST, 'hosts', lease.host, host)

@@ -12,7 +12,7 @@ wake()
 local leases = {}
 while #leases < args.count and call('XLEN', 'results') < args.max_backlog do
   local name, id = first(args.budget)
-  if not name then break end
+  if not name or awaited(name) then break end
   local url, host = load(URL, 'urls', id), load_host(name)
   -- URLs on their last life go one at a time, so that the one that kills workers takes no other with it.
   if url.deaths == FATAL_DEATHS - 1 and holds_a_suspect() then break end
@@ -23,7 +23,8 @@ while #leases < args.count and call('XLEN', 'results') < args.max_backlog do
   if (host.interval or 0) > 0 then host.ready_at = now + host.interval end
   save(URL, 'urls', id, url)
   save(HOST, 'hosts', name, host)
-  save(LEASE, 'leases', id, { worker = args.worker, token = args.token, host = name, released = false })
+  save(LEASE, 'leases', id,
+    { worker = args.worker, token = args.token, host = name, released = false, at = now, priority = url.priority })
   line_up(name, host)
 end
 return cjson.encode(leases)

@@ -5,13 +5,18 @@ end
 
 wake()
 local ready_at = earliest('retries')
-if first(args.budget) then
+local ready, waiting_for, too_old_at = first(args.budget), nil, nil
+if ready then waiting_for, too_old_at = awaited(ready) end
+if waiting_for then
+  ready_at = math.min(ready_at, earliest('resting'), too_old_at)
+elseif ready then
   ready_at = now
 elseif args.budget == 0 or count('spent') < args.budget or count('owed') > 0 then
   ready_at = math.min(ready_at, earliest('resting'))
 end
 local report = {
   waiting = count('waiting') + call('ZCARD', 'retries'),
+  waiting_for = waiting_for or '',
   leased = call('HLEN', 'leases'),
   uncollected = call('XLEN', 'results'),
   ready_in = ready_at < NEVER and math.max(ready_at - now, 0) or cjson.null,
