@@ -3,6 +3,9 @@
 A web is a folder with `pages.tsv` (url, file, labels) and the files that it names. `:00000` stands for the port.
 A task has `web`, `name`, `seed`, `budget`, `keywords`, and either a `label` or a list of `wanted` pages. It may have
 `doubtful` pages, which do not count, a `set`, and further spider `arguments`. A file of tasks is TSV or JSON lines.
+
+The tasks in `simulate_tasks.*` have model-written keywords. Their set is `tune` or `held-out`. The wanted and doubtful
+pages in `simulate_tasks.jsonl` are model-labelled, from the titles and excerpts that a search with many synonyms found.
 """
 
 import csv
