@@ -10,9 +10,10 @@ from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 
 from topiccrawl.crawling.lifecycle import Run
-from topiccrawl.crawling.reading import item_fields, page_fields
+from topiccrawl.crawling.reading import item_fields, page_fields, read_file, read_html
 from topiccrawl.crawling.seeds import AskEngines
 from topiccrawl.crawling.visit import FetchResult, Stage, Visit
+from topiccrawl.extraction.formats import Format, format_of
 from topiccrawl.records import TIME_FORMAT, Document, Reason
 
 LONGEST_WAIT = 0.5  # seconds between two steps, as in the scheduler
@@ -47,6 +48,9 @@ async def crawl(run: Run, clock: Clock, fetch: Fetch, ask: AskEngines) -> None:
             while not run.is_over:
                 changed.clear()
                 for visit in await run.step() or ():
+                    if visit.replay:
+                        tasks.create_task(_deliver(run, visit, _replayed(run, visit)))
+                        continue
                     if visit.stage is Stage.LEASED:
                         visit.stage, visit.fetched_at = Stage.FETCHING, clock.timestamp()
                     result, seconds = await fetch(visit)
@@ -63,6 +67,13 @@ async def crawl(run: Run, clock: Clock, fetch: Fetch, ask: AskEngines) -> None:
                     clock.now = wake_at
     finally:
         await run.close("it was interrupted")
+
+
+def _replayed(run: Run, visit: Visit) -> FetchResult:
+    response = visit.replay.response
+    found = format_of(response.media_type, response.body)
+    reading = read_html(response) if found is Format.HTML else read_file(response, found, visit.lease.entry.anchor)
+    return FetchResult(content=reading, slot=run.context.rules.slot, status=response.status, response=response)
 
 
 async def _deliver(run: Run, visit: Visit, result: FetchResult) -> None:

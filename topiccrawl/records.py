@@ -216,6 +216,21 @@ class Document:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class NearMiss:
+    """What is saved of an off-topic document that may yet be kept. `store.near_misses` compresses and reads it."""
+
+    score: float
+    title: str
+    page: bytes  # enough to score it again without parsing
+    response: bytes
+
+    @property
+    def size(self) -> int:
+        """The bytes that it takes."""
+        return len(self.page) + len(self.response)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Outcome:
     """How a URL's lease ended."""
 
@@ -231,6 +246,8 @@ class Outcome:
     validators: dict[str, str] = field(default_factory=dict)  # the headers of a conditional request for it
     fingerprint: int | None = None  # of a document's title and text
     warc: bytes = b""  # the response's record, if it is to be archived
+    near_miss: NearMiss | None = None
+    replayed: bool = False  # it came from a near miss's saved response, and replaces that visit's outcome
 
 
 class Entry(NamedTuple):

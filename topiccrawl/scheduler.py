@@ -22,6 +22,7 @@ from twisted.python.failure import Failure
 
 from topiccrawl.crawling.visit import Stage, Visit
 from topiccrawl.download.requests import adjusted, visit_of
+from topiccrawl.download.responses import replayed_response
 from topiccrawl.download.robots_requests import fetch_robots
 from topiccrawl.download.search_requests import ask_engines
 from topiccrawl.errors import CrawlError
@@ -31,6 +32,7 @@ from topiccrawl.spiders.topic import TopicSpider, spider_of
 logger = logging.getLogger(__name__)
 
 LONGEST_WAIT = 0.5  # seconds between two steps of the run
+BACKOUT_SECONDS = 0.01  # between two looks at a busy engine
 ENDLESS_START_SECONDS = 10.0  # a `start()` that makes no request for this long may never end, and is not waited for
 _WAKE_UP = Request("data:,")  # never queued: handing it to the engine makes the engine look for work
 
@@ -136,9 +138,20 @@ class Scheduler(BaseScheduler):
         except Exception as error:  # the spider's hook may raise anything
             logger.exception("Cannot make the request for %s", visit.url)
             self._start(self._run.abandon(visit, Reason.ERROR, repr(error)))
+            return
+        if visit.replay:
+            self._start(self._replay(replayed_response(visit.replay.response, request), request))
         else:
             visit.stage = Stage.FETCHING
             self._crawler.engine.crawl(request)
+
+    async def _replay(self, response: Response, request: Request) -> None:
+        """Hands a saved response to the spider middlewares, past the downloader."""
+        engine = self._crawler.engine
+        # The engine may be closing, and then this task is cancelled.
+        while engine.needs_backout():  # noqa: ASYNC110 (it gives no signal when it has room again)
+            await asyncio.sleep(BACKOUT_SECONDS)
+        engine.scraper.enqueue_scrape(response, request)
 
     async def _fetch_robots(self, visit: Visit) -> None:
         await self._run.report(visit, await fetch_robots(self._crawler, self._adjust, visit.url))

@@ -9,14 +9,14 @@ from urllib.parse import urlsplit
 import pytest
 from stored import found, run
 
-from topiccrawl.store.schema import MIGRATIONS
+RELEASED = (1,)
 
 
 def paths(urls):
     return {urlsplit(url).path for url in urls}
 
 
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+@pytest.mark.parametrize("version", RELEASED)
 def test_a_released_file_can_be_searched_explained_exported_and_resumed(crawler, site, version):
     with closing(sqlite3.connect(crawler.db)) as connection:
         connection.executescript(Path(__file__).with_name(f"format-{version}.sql").read_text("utf-8"))

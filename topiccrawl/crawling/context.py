@@ -12,6 +12,7 @@ from topiccrawl.frontier.backend import Backend
 from topiccrawl.options import Options
 from topiccrawl.policy.politeness import Slot
 from topiccrawl.records import TIME_FORMAT
+from topiccrawl.store.near_misses import NEAR_MISSES
 from topiccrawl.store.revisits import SHARE
 
 
@@ -26,6 +27,7 @@ class Rules:
     jitter: float = 0.0
     depth_limit: int = 0
     refresh_share: float = SHARE
+    near_misses: int = NEAR_MISSES
     wait_for_seeds: bool = False
 
 

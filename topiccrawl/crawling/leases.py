@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from topiccrawl.crawling.context import Context
+from topiccrawl.crawling.near_misses import NearMissSaver
 from topiccrawl.crawling.visit import HOLDS_HOST, IN_FLIGHT, Stage, Visit
 from topiccrawl.frontier.protocol import Lease, Politeness
 from topiccrawl.options import Archiving
@@ -15,6 +16,7 @@ MAX_UNCOMMITTED = 64  # what a kill can cost in repeated requests
 COMMIT_PAGES = 24
 SHARED_COMMIT_PAGES = 4  # on Redis a commit only passes on what was learned, and other workers need that soon
 COMMIT_SECONDS = 1.0
+_OFF_TOPIC = f"reason/{Reason.OFF_TOPIC}"
 
 
 class Leases:
@@ -24,6 +26,7 @@ class Leases:
         self.seed_failures: dict[str, str] = {}  # why each seed gave no page
         self._context = context
         self._frontier = context.backend.frontier
+        self._near_misses = NearMissSaver(context)
         self._open: dict[str, Visit] = {}
         self._uncommitted = 0
         self._committed_at = context.clock()
@@ -61,10 +64,11 @@ class Leases:
         self._context.changed.set()
 
     async def give_back(self, visit: Visit, politeness: Politeness | None = None, *, delay: float = 0.0) -> None:
-        """Ends a visit with its URL waiting again, unless it has ended."""
+        """Ends a visit with its URL waiting again, unless it has ended. A near miss stays saved."""
         if visit.stage is not Stage.ENDED:
             await self.advance(visit, Stage.ENDED, politeness)
-            await self._frontier.give_back(visit.lease, attempted=visit.fetched_at is not None, delay=delay)
+            if not visit.replay:
+                await self._frontier.give_back(visit.lease, attempted=visit.fetched_at is not None, delay=delay)
             self._close(visit)
 
     async def finish(self, visit: Visit, reason: Reason, detail: str = "", document: Document | None = None) -> Outcome:
@@ -74,7 +78,7 @@ class Leases:
             return outcome
         await self.advance(visit, Stage.ENDED)
         try:
-            outcome = await self._frontier.finish(visit.lease, self._archived(visit, outcome))
+            outcome = await self._store(visit, self._archived(visit, outcome))
         except Exception:
             visit.stage = Stage.STORING  # a document that cannot be written leaves the visit to end as an error
             raise
@@ -91,11 +95,19 @@ class Leases:
     async def commit(self) -> None:
         """Makes the ended visits survive a kill."""
         self._uncommitted, self._committed_at = 0, self._context.clock()
+        await self._near_misses.trim()
         await self._context.backend.commit()
+
+    async def _store(self, visit: Visit, outcome: Outcome) -> Outcome:
+        if outcome.reason is Reason.OFF_TOPIC:
+            outcome = replace(outcome, near_miss=self._near_misses.near_miss_of(visit))
+        if visit.replay:
+            return await self._context.backend.near_misses.finish(outcome)
+        return await self._frontier.finish(visit.lease, outcome)
 
     def _archived(self, visit: Visit, outcome: Outcome) -> Outcome:
         archive = self._context.options.archive
-        wanted = archive is Archiving.ALL or (archive is Archiving.KEPT and outcome.document)
+        wanted = (archive is Archiving.ALL and not visit.replay) or (archive is Archiving.KEPT and outcome.document)
         if not (wanted and visit.response and visit.fetched_at) or outcome.reason is Reason.UNCHANGED:
             return outcome
         return replace(outcome, warc=warc_record(visit.response, visit.fetched_at))
@@ -103,8 +115,14 @@ class Leases:
     def _count(self, visit: Visit, outcome: Outcome) -> None:
         counts, reason = self._context.counts, outcome.reason
         self._uncommitted += 1
-        counts["fetched"] += outcome.fetched_at is not None
-        counts["on_topic"] += outcome.on_topic
+        if visit.replay:
+            counts["replayed"] += 1
+            if counts[_OFF_TOPIC]:  # otherwise another run fetched it, and this run's harvest rate could pass 1
+                counts[_OFF_TOPIC] -= 1
+                counts["on_topic"] += outcome.on_topic
+        else:
+            counts["fetched"] += outcome.fetched_at is not None
+            counts["on_topic"] += outcome.on_topic
         counts["kept"] += reason is Reason.KEPT
         counts[f"reason/{reason}"] += 1
         if visit.lease.entry.role in GIVEN and reason not in PAGE_READ:

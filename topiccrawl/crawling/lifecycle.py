@@ -14,6 +14,7 @@ from topiccrawl.crawling.judging import Judge
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.link_order import LinkOrder
 from topiccrawl.crawling.refresh import begin_refresh
+from topiccrawl.crawling.replaying import Replayer
 from topiccrawl.crawling.seeds import AskEngines, add_hits, add_pushed_seeds
 from topiccrawl.crawling.visit import IN_FLIGHT, FetchResult, Stage, Visit
 from topiccrawl.errors import ArgumentError, CrawlError
@@ -53,8 +54,9 @@ def _stops_the_run_on_error(
 class Run:
     """One run of a crawl, with no Scrapy in it.
 
-    Its caller calls `begin` and `add_seeds`, and then `step` until `is_over`. It fetches each visit that it gets, and
-    calls `report`. A visit that is then at `Stage.STORING` ends with `keep` or `abandon`. Last comes `close`.
+    Its caller calls `begin` and `add_seeds`, and then `step` until `is_over`. It fetches each visit that it gets, or
+    reads the response in its `replay`, and calls `report`. A visit that is then at `Stage.STORING` ends with `keep` or
+    `abandon`. Last comes `close`.
     """
 
     def __init__(self, context: Context) -> None:
@@ -72,6 +74,7 @@ class Run:
         self._dispatcher = Dispatcher(
             context, leases=self.leases, politeness=self.politeness, enqueuer=self.enqueuer, judge=self.judge
         )
+        self._replayer = Replayer(context, leases=self.leases, enqueuer=self.enqueuer, judge=self.judge)
         self._order = order
         self._begun = self._new_refresh = False
 
@@ -137,7 +140,8 @@ class Run:
             await self._order.exchange()
             await self.leases.commit()
             await add_pushed_seeds(self.context, self.enqueuer)
-        visits = await self._dispatcher.lease() if may_lease and not self.politeness.outage else []
+        visits = await self._replayer.step() if may_lease else []
+        visits += await self._dispatcher.lease() if may_lease and not self.politeness.outage else []
         frontier, budget = self.context.backend.frontier, self.context.options.max_pages
         before, self.status = self.status, await frontier.status(budget, self._dispatcher.floor)
         topics = self.judge.topic_source
@@ -147,14 +151,14 @@ class Run:
             no_more = not self.leases.at(IN_FLIGHT) and (blocked or self.status.ready_in is None)
             if no_more or topics.has_enough:
                 await self.judge.set_topic(await topics.infer())
-        elif not self.leases and (self.politeness.outage or await self._has_no_work()):
+        elif not self.leases and await self._has_no_work():
             await self._conclude()
         return visits
 
     @_stops_the_run_on_error
     async def report(self, visit: Visit, result: FetchResult) -> None:
-        """See `Dispatcher.report`."""
-        await self._dispatcher.report(visit, result)
+        """See `Dispatcher.report` and `Replayer.report`."""
+        await (self._replayer if visit.replay else self._dispatcher).report(visit, result)
 
     def visit_to_store(self, url: str) -> Visit | None:
         """The visit that waits for this URL's document, if there is one."""
@@ -200,7 +204,11 @@ class Run:
             await self.judge.set_topic(state.topic)
 
     async def _has_no_work(self) -> bool:
-        if not self.status.over or await add_pushed_seeds(self.context, self.enqueuer):
+        if not (self.status.over or self.politeness.outage) or self._replayer.has_work_left():
+            return False
+        if self.politeness.outage:
+            return True
+        if await add_pushed_seeds(self.context, self.enqueuer):
             return False
         return not self.context.rules.wait_for_seeds or 0 < self.context.options.max_pages <= self.status.spent
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Any
 
 from topiccrawl.crawling.reading import Reading
+from topiccrawl.frontier.backend import Replay
 from topiccrawl.frontier.protocol import Lease
 from topiccrawl.policy.fetch_failure import FetchFailure, one_line
 from topiccrawl.policy.politeness import Slot
@@ -65,6 +66,7 @@ class Visit:
     result: FetchResult | None = None
     verdict: Verdict | None = None
     on_topic: bool = False
+    replay: Replay | None = None  # a near miss, whose saved response takes the place of a request
 
     @property
     def url(self) -> str:
@@ -114,4 +116,5 @@ class Visit:
             document=document,
             validators={name: value for name, value in validators.items() if value and value.isprintable()},
             fingerprint=self.fingerprint,
+            replayed=self.replay is not None,
         )

@@ -2,6 +2,7 @@
 
 from scrapy import Request
 from scrapy.http import Headers, Response, TextResponse
+from scrapy.responsetypes import responsetypes
 from scrapy.settings import BaseSettings
 
 from topiccrawl.crawling.reading import Reading, read_file, read_html, unreadable
@@ -50,6 +51,20 @@ def _plain_response(url: str, response: Response) -> HttpResponse:
     )
     encoding = response.encoding if isinstance(response, TextResponse) else None
     return HttpResponse(url=url, status=response.status, headers=headers, body=response.body, encoding=encoding)
+
+
+def replayed_response(saved: HttpResponse, request: Request) -> Response:
+    """A saved response as Scrapy's downloader would give it, with the flag `replayed`."""
+    headers = Headers()
+    for name, value in saved.headers:
+        headers.appendlist(name, value)
+    kind = responsetypes.from_args(headers=headers, url=saved.url, body=saved.body)
+    response = kind(
+        saved.url, status=saved.status, headers=headers, body=saved.body, flags=["replayed"], request=request
+    )
+    if not saved.encoding:
+        return response
+    return response.replace(cls=kind if issubclass(kind, TextResponse) else TextResponse, encoding=saved.encoding)
 
 
 def session_request(visit: Visit, response: Response) -> Request | None:

@@ -67,6 +67,8 @@ class Report:
         fetched, on_topic = counts["fetched"], counts["on_topic"]
         if fetched:
             logger.info("Kept %d of %d pages fetched (harvest rate %.2f)", counts["kept"], fetched, on_topic / fetched)
+        if replayed := counts.get("replayed"):
+            logger.info("Near misses that were judged again and replayed, with no request: %d", replayed)
         if fetched and not counts["kept"]:
             logger.info("To keep more, try other keywords, a seed nearer the topic, or a lower threshold")
         if file := run.context.backend.file or run.context.options.db:

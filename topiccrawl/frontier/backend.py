@@ -1,10 +1,12 @@
-"""All that a crawl stores, as three protocols behind one back end."""
+"""All that a crawl stores, as four protocols behind one back end."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from topiccrawl.frontier.protocol import Frontier
+from topiccrawl.records import Entry, HttpResponse, Outcome
 from topiccrawl.store.job_state import JobState
 
 
@@ -37,6 +39,37 @@ class SharedCounters(Protocol):
         """The stale counts of these URL patterns, where they are not 0."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Replay:
+    """A near miss that one worker has claimed."""
+
+    entry: Entry
+    response: HttpResponse
+    fetched_at: str
+
+
+class NearMisses(Protocol):
+    """The saved near misses. `Frontier.finish` saves each with its outcome; a revisit that finds a change drops it."""
+
+    async def scan(self, cursor: int, count: int) -> tuple[int, dict[str, bytes]]:
+        """The next cursor, and about `count` compressed pages by URL. A scan begins and ends with the cursor 0."""
+
+    async def set_scores(self, scores: Mapping[str, float]) -> None:
+        """Replaces the scores of these URLs' near misses."""
+
+    async def trim(self, most: int, most_bytes: int) -> None:
+        """Deletes those with the lowest scores, until the rest are within both bounds."""
+
+    async def claim(self, url: str) -> Replay | None:
+        """A URL's near miss, unless it has none or another worker has it. It stays saved until `finish`."""
+
+    async def is_claimed(self, url: str) -> bool:
+        """Whether `claim` has failed only because another worker has the near miss."""
+
+    async def finish(self, outcome: Outcome) -> Outcome:
+        """Replaces a claimed near miss with its new outcome, and returns that as stored."""
+
+
 class Backend(Protocol):
     """An SQLite file or a job on Redis. Its `str` names it in messages."""
 
@@ -51,6 +84,10 @@ class Backend(Protocol):
     @property
     def counters(self) -> SharedCounters:
         """What has been learned and seen."""
+
+    @property
+    def near_misses(self) -> NearMisses:
+        """The off-topic documents that may yet be kept."""
 
     @property
     def file(self) -> Path | None:

@@ -123,6 +123,10 @@ class Collector:
 def _apply(writer: Writer, kind: str, payload: str) -> None:
     if kind == "entries":
         writer.add(map(unpack_entry, json.loads(payload)))
+    elif kind == "near_miss_scores":
+        writer.near_misses.set_scores(json.loads(payload))
+    elif kind == "near_misses_deleted":
+        writer.near_misses.delete(json.loads(payload))
     elif kind == "fatal":
         url = unpack_entry(["", 0, payload, "", ""]).url
         writer.finish(Outcome(url=url, state=State.FAILED, reason=Reason.ERROR, detail="each worker that took it died"))

@@ -25,6 +25,7 @@ from topiccrawl.items import PageItem
 from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessPool
 from topiccrawl.relevance.scorers import check_scorer
+from topiccrawl.store.near_misses import NEAR_MISSES
 from topiccrawl.store.revisits import SHARE
 
 ADDON = "topiccrawl.addon.Addon"
@@ -128,5 +129,6 @@ def rules_of(settings: BaseSettings) -> Rules:
         jitter=settings.getfloat("DOWNLOAD_DELAY_JITTER"),
         depth_limit=settings.getint("DEPTH_LIMIT"),
         refresh_share=settings.getfloat("TOPICCRAWL_REFRESH_SHARE", SHARE),
+        near_misses=settings.getint("TOPICCRAWL_NEAR_MISSES", NEAR_MISSES),
         wait_for_seeds=bool(settings["REDIS_URL"]) and settings.getbool("TOPICCRAWL_WAIT_FOR_SEEDS"),
     )

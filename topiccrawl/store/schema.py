@@ -121,8 +121,25 @@ SELECT url, state, reason, depth, parent_url, host, anchor, detail, status, scor
 FROM frontier LEFT JOIN outcomes ON url_id = frontier.id WHERE reason IS NOT 'out-of-scope';
 """
 
+_SECOND_FORMAT = """
+-- Off-topic documents that may yet be kept. `score` is the newest, and `page` and `response` are compressed.
+CREATE TABLE near_miss_pages (
+    url_id INTEGER PRIMARY KEY REFERENCES frontier,
+    score REAL NOT NULL,
+    size INTEGER NOT NULL,
+    title TEXT NOT NULL,
+    page BLOB NOT NULL,
+    response BLOB NOT NULL
+);
+CREATE INDEX near_miss_scores ON near_miss_pages (score, size);
+
+CREATE VIEW near_misses AS
+SELECT url, title, near_miss_pages.score, fetched_at
+FROM near_miss_pages JOIN outcomes USING (url_id) JOIN frontier ON frontier.id = url_id WHERE read_as = 'off-topic';
+"""
+
 # Format N is what the first N scripts make. A released script never changes: add one.
-MIGRATIONS = (_FIRST_FORMAT,)
+MIGRATIONS = (_FIRST_FORMAT, _SECOND_FORMAT)
 
 
 def migrate(connection: sqlite3.Connection, migrations: Sequence[str] = MIGRATIONS) -> None:

@@ -10,6 +10,7 @@ from topiccrawl.records import PAGE_READ, Document, Entry, Outcome, Reason, Role
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.documents import DocumentWriter
 from topiccrawl.store.job_state import read_options
+from topiccrawl.store.near_misses import NearMissTable
 from topiccrawl.urls import host_of
 
 ENTRY_COLUMNS = ", ".join(Entry._fields)
@@ -29,7 +30,7 @@ ON CONFLICT (url_id) DO UPDATE SET
     detail = ?2, status = ?3, score = coalesce(?4, score), terms = coalesce(?5, terms),
     on_topic = iif(?4 IS NULL, on_topic, ?6), fetched_at = coalesce(?7, fetched_at), read_as = coalesce(?8, read_as),
     validators = coalesce(?9, validators), fingerprint = coalesce(?10, fingerprint),
-    checks = checks + (read_as IS NOT NULL), changes = changes + coalesce(?10 != fingerprint, 0)
+    checks = checks + (read_as IS NOT NULL AND NOT ?11), changes = changes + coalesce(?10 != fingerprint, 0)
 """
 _UNCHANGED = """
 UPDATE outcomes SET checks = checks + 1, status = 200, fetched_at = ?, validators = coalesce(?, validators),
@@ -52,6 +53,7 @@ class Writer:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self.near_misses = NearMissTable(connection)
         self._documents = DocumentWriter(connection)
         self._archive = Archive(connection)
 
@@ -60,14 +62,17 @@ class Writer:
         self._connection.executemany(_UPSERT_ENTRY, ((*entry, host_of(entry.url)) for entry in entries))
 
     def finish(self, outcome: Outcome, *, charged: bool = True) -> Outcome:
-        """Stores a known URL's outcome and its document. Returns the outcome as stored."""
+        """Stores a known URL's outcome and its document. Returns the outcome as stored.
+
+        A replay is no revisit, and leaves the URL's place in the budget as it is.
+        """
         if outcome.document:
             outcome = self._keep(outcome, outcome.document)
         execute, url, reason = self._connection.execute, outcome.url, outcome.reason
         url_id, revisited = execute(
-            """UPDATE frontier SET state = ?, reason = ?, charged = ? WHERE url = ?
+            """UPDATE frontier SET state = ?, reason = ?, charged = coalesce(?, charged) WHERE url = ?
             RETURNING id, EXISTS (SELECT 1 FROM outcomes WHERE url_id = frontier.id)""",
-            (outcome.state, reason, charged, url),
+            (outcome.state, reason, None if outcome.replayed else charged, url),
         ).fetchone()
         validators = json.dumps(outcome.validators) if outcome.validators else None
         if reason is Reason.UNCHANGED:
@@ -78,10 +83,10 @@ class Writer:
         verdict = outcome.verdict
         judged = (verdict.score, json.dumps(verdict.terms, ensure_ascii=False)) if verdict else (None, None)
         read = (reason, validators or "{}", outcome.fingerprint) if reason in PAGE_READ else (None, None, None)
-        execute(
-            _UPSERT_OUTCOME,
-            (url_id, outcome.detail, outcome.status, *judged, outcome.on_topic, outcome.fetched_at, *read),
-        )
+        row = (url_id, outcome.detail, outcome.status, *judged, outcome.on_topic, outcome.fetched_at, *read)
+        execute(_UPSERT_OUTCOME, (*row, outcome.replayed))
+        if outcome.near_miss or revisited:
+            self.near_misses.save(url_id, outcome.near_miss)
         if revisited and (reason in _GONE or outcome.status in (404, 410)):
             execute("UPDATE documents SET gone_at = coalesce(gone_at, ?) WHERE url = ?", (outcome.fetched_at, url))
         if outcome.warc and (reason is not Reason.DUPLICATE or self._archives_all()):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from topiccrawl.frontier.redis.frontier import BATCH, MAX_BACKLOG, RedisFrontier
 from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
+from topiccrawl.frontier.redis.near_misses import RedisNearMisses
 
 
 class RedisCounters:
@@ -47,6 +48,7 @@ class RedisBackend:
         self.job = job
         self.frontier = RedisFrontier(job, worker, max_backlog=max_backlog, lifetime=lifetime)
         self.counters = RedisCounters(job, worker)
+        self.near_misses = RedisNearMisses(job, worker)
 
     def __str__(self) -> str:
         return str(self.job)

@@ -11,7 +11,7 @@ from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.floor import Floor
 from topiccrawl.frontier.protocol import HEAD_HOSTS, Lease, Politeness, QueueStatus, head_shares
 from topiccrawl.frontier.redis.job import Job
-from topiccrawl.frontier.redis.wire import id_of, pack_entry, pack_outcome, unpack_entry
+from topiccrawl.frontier.redis.wire import id_of, near_miss_arguments, pack_entry, pack_outcome, unpack_entry
 from topiccrawl.records import PAGE_READ, Entry, Outcome, Reason
 
 MAX_BACKLOG = 10_000  # uncollected results, about two for each page
@@ -104,6 +104,7 @@ class RedisFrontier:
             read=read,
             charged=int(fetched or lease.repeat),
             counts=[name for name, holds in counts.items() if holds],
+            near_miss=near_miss_arguments(outcome),
             **self._claim(lease),
         )
         del self._held[lease]

@@ -21,7 +21,7 @@ from topiccrawl.store.job_state import JobState
 
 logger = logging.getLogger(__name__)
 
-FORMAT = "1"  # of the keys and the stream
+FORMAT = 2  # of the keys and the stream; a job of an earlier format is continued as it is
 PATIENCE = 75.0  # seconds without Redis
 FIRST_PATIENCE = 3.0  # before it has ever answered, a wrong address is the likelier cause
 RETRY_SECONDS = 0.5
@@ -84,7 +84,7 @@ class Job:
             await self._patiently(lambda: self._client.hsetnx(key, "id", new))
         found = await self._patiently(lambda: self._client.hget(key, "id"))
         self.id = found.decode() if isinstance(found, bytes) else ""
-        if self.id and not self.id.startswith(f"{FORMAT}-"):
+        if self.id and not self.id.startswith(tuple(f"{known}-" for known in range(1, FORMAT + 1))):
             raise CrawlError(f"{self} was made by a newer topiccrawl; upgrade to work on it")
         return bool(self.id)
 

@@ -8,8 +8,10 @@ from hashlib import blake2b
 from typing import Any
 
 from topiccrawl.frontier.redis.job import encode
-from topiccrawl.records import Document, Entry, Outcome, Reason, Role, State, Verdict
+from topiccrawl.records import Document, Entry, NearMiss, Outcome, Reason, Role, State, Verdict
 from topiccrawl.urls import host_of
+
+_COMPRESSED = ("page", "response")
 
 
 def id_of(url: str) -> str:
@@ -55,7 +57,17 @@ def unpack_entry(packed: Sequence[Any]) -> Entry:
 
 def pack_outcome(outcome: Outcome) -> bytes:
     """An outcome with its document, for the stream."""
-    return encode(asdict(outcome) | {"warc": b64encode(outcome.warc).decode()})
+    fields: dict[str, Any] = asdict(outcome) | {"warc": b64encode(outcome.warc).decode()}
+    if near_miss := fields["near_miss"]:
+        near_miss |= {name: b64encode(near_miss[name]).decode() for name in _COMPRESSED}
+    return encode(fields)
+
+
+def near_miss_arguments(outcome: Outcome) -> dict[str, object] | bool:
+    """What the scripts read of an outcome's near miss; False if it has none."""
+    if near_miss := outcome.near_miss:
+        return {"url": outcome.url, "score": near_miss.score, "page": b64encode(near_miss.page).decode()}
+    return False
 
 
 def unpack_outcome(packed: str) -> Outcome:
@@ -63,5 +75,7 @@ def unpack_outcome(packed: str) -> Outcome:
     fields = json.loads(packed)
     for name, kind in (("verdict", Verdict), ("document", Document)):
         fields[name] = fields[name] and kind(**fields[name])
+    if near_miss := fields.get("near_miss"):  # the first format has none
+        fields["near_miss"] = NearMiss(**near_miss | {name: b64decode(near_miss[name]) for name in _COMPRESSED})
     fields["warc"] = b64decode(fields["warc"])
     return Outcome(**fields | {"state": State(fields["state"]), "reason": Reason(fields["reason"])})

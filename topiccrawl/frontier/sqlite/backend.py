@@ -10,6 +10,7 @@ from pathlib import Path
 from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.sqlite.frontier import EACH, SqliteFrontier
 from topiccrawl.frontier.sqlite.journal import Journal
+from topiccrawl.frontier.sqlite.near_misses import SqliteNearMisses
 from topiccrawl.store.database import open_for_writing, storage_errors
 from topiccrawl.store.job_state import JobState, read_job, update_job
 
@@ -84,6 +85,7 @@ class SqliteBackend:
             self._closing = stack.pop_all()
         self.job = SqliteJob(self._db)
         self.counters = SqliteCounters(self._db)
+        self.near_misses = SqliteNearMisses(self._db)
 
     def __str__(self) -> str:
         return str(self.file)

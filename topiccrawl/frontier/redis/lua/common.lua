@@ -183,3 +183,32 @@ local function first(budget)
   if budget > 0 and count('spent') >= budget and -best[2] < CHARGED_FIRST / 2 then return nil end
   return name, id_at(best[1])
 end
+
+-- `near_misses` has what is needed to score each again, and `near_miss_outcomes` the outcome with its response.
+local NEAR_MISS = { 'url', 'size', 'body', 'page' }
+
+-- Returns the URL, if it had a near miss.
+local function delete_near_miss(id)
+  local near_miss = load(NEAR_MISS, 'near_misses', id)
+  if not near_miss then return nil end
+  for _, key in ipairs({ 'near_misses', 'near_miss_outcomes', 'replays' }) do call('HDEL', key, id) end
+  call('ZREM', 'near_miss_scores', id)
+  count('near_miss_bytes', -near_miss.size)
+  return near_miss.url
+end
+
+local function replace_near_miss(id, body, given, outcome)
+  delete_near_miss(id)
+  if not given then return end
+  given.body, given.size = body, #body + #given.page + #outcome
+  save(NEAR_MISS, 'near_misses', id, given)
+  call('HSET', 'near_miss_outcomes', id, outcome)
+  call('ZADD', 'near_miss_scores', given.score, id)
+  count('near_miss_bytes', given.size)
+end
+
+-- The live worker that has claimed a near miss, if one has.
+local function replaying_worker(id)
+  local worker = call('HGET', 'replays', id)
+  return worker and (tonumber(call('ZSCORE', 'workers', worker)) or 0) > now and worker
+end

@@ -1,0 +1,52 @@
+"""The near misses of a job on Redis, as one worker uses them."""
+
+from base64 import b64decode
+from collections.abc import Mapping
+
+from topiccrawl.frontier.backend import Replay
+from topiccrawl.frontier.redis.job import Job
+from topiccrawl.frontier.redis.wire import id_of, near_miss_arguments, pack_outcome, unpack_entry, unpack_outcome
+from topiccrawl.records import PAGE_READ, Outcome
+from topiccrawl.store.near_misses import response_in
+
+
+class RedisNearMisses:
+    """See `NearMisses`. A claim holds for as long as its worker's heart beats."""
+
+    def __init__(self, job: Job, worker: str) -> None:
+        self._job = job
+        self._worker = worker
+
+    async def scan(self, cursor: int, count: int) -> tuple[int, dict[str, bytes]]:
+        after, pages = await self._job.run("near_miss_scan", cursor=str(cursor), count=count)
+        return int(after), {url: b64decode(page) for url, page in pages}
+
+    async def set_scores(self, scores: Mapping[str, float]) -> None:
+        await self._job.run("near_miss_scores", scores=[[id_of(url), url, score] for url, score in scores.items()])
+
+    async def trim(self, most: int, most_bytes: int) -> None:
+        await self._job.run("near_miss_trim", most=most, most_bytes=most_bytes)
+
+    async def claim(self, url: str) -> Replay | None:
+        if not (claimed := await self._job.run("near_miss_claim", id=id_of(url), worker=self._worker)):
+            return None
+        entry, outcome = unpack_entry(claimed[0]), unpack_outcome(claimed[1])
+        assert outcome.near_miss
+        assert outcome.fetched_at
+        return Replay(entry=entry, response=response_in(url, outcome.near_miss.response), fetched_at=outcome.fetched_at)
+
+    async def is_claimed(self, url: str) -> bool:
+        return bool(await self._job.run("near_miss_claimed", id=id_of(url)))
+
+    async def finish(self, outcome: Outcome) -> Outcome:
+        await self._job.run(
+            "near_miss_finish",
+            pack_outcome(outcome),
+            id=id_of(outcome.url),
+            worker=self._worker,
+            reason=outcome.reason,
+            read=outcome.reason in PAGE_READ,
+            on_topic=int(outcome.on_topic),
+            near_miss=near_miss_arguments(outcome),
+        )
+        return outcome
