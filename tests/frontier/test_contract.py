@@ -261,12 +261,12 @@ def rest(frontier, name, politeness=RESTING):
 
 
 def test_a_poor_link_waits_for_the_better_links_of_a_resting_host(frontier):
-    rest(frontier, "a", Politeness(rest=0.3))
+    rest(frontier, "a", Politeness(rest=1.5))
     frontier.put_urls(a1=1, b1=-3)
     assert frontier.lease(8, 100, FLOOR) == []
     status = frontier.status(100, FLOOR)
     assert (status.waiting_for, status.over) == ("a.test", False)
-    assert 0 < status.ready_in <= 0.3
+    assert 0 < status.ready_in <= 1.5
     time.sleep(status.ready_in + 0.01)
     (lease,) = frontier.lease(8, 100, FLOOR)
     assert names([lease]) == ["a1"]
@@ -331,12 +331,12 @@ def test_hosts_that_are_alike_are_leased_side_by_side(frontier):
 
 @pytest.mark.parametrize(("priorities", "budget"), [({"a1": 2}, 100), ({"a1": 2, "a2": 2, "a3": 2}, 1201)])
 def test_a_request_and_its_busy_host_are_waited_for_until_it_seems_to_hang(frontier, priorities, budget):
-    floor = Floor(longest_request=0.5)
+    floor = Floor(longest_request=1)
     frontier.put_urls(b1=-3, **priorities)
     assert names(frontier.lease(8, budget, floor)) == ["a1"]
     status = frontier.status(budget, floor)
     assert status.waiting_for == "a.test"
-    assert 0 < status.ready_in <= 0.5
+    assert 0 < status.ready_in <= 1
     time.sleep(status.ready_in + 0.01)
     assert names(frontier.lease(8, budget, floor)) == ["b1"]
 

@@ -8,6 +8,7 @@ from frontiers import WIDE, Blocking, names, url
 from redis_server import PASSWORD, until
 
 from topiccrawl.errors import CrawlError
+from topiccrawl.frontier.floor import Floor
 from topiccrawl.frontier.protocol import Politeness
 from topiccrawl.frontier.redis.backend import RedisBackend
 from topiccrawl.records import Entry, Reason
@@ -46,6 +47,18 @@ def test_workers_share_the_budget_and_each_hosts_politeness(worker):
     assert names(two.lease(5, 2)) == ["b1"]
     one.end(first, politeness=Politeness(rest=500))
     assert names(two.lease(5, 0)) == ["c1"]
+
+
+def test_the_floor_counts_what_other_workers_hold_and_hosts_of_the_first_release(worker, redis):
+    one, two = worker(), worker()
+    one.put_urls(a1=2, b1=-3)
+    (lease,) = one.lease(1, 100)
+    assert two.lease(5, 100, Floor()) == []
+    one.end(lease)
+    resting = "cmsgpack.pack({0, 0, 1, 0, redis.call('TIME')[1] + 25})"
+    redis.client.eval(f"redis.call('HSET', KEYS[1], 'a.test', {resting})", 1, "topiccrawl:{shared}:hosts")
+    one.put_urls(a2=2)
+    assert two.status(100, Floor()).waiting_for == "a.test"
 
 
 def test_a_dead_workers_urls_go_to_the_others_and_its_late_answer_does_no_harm(worker, redis):

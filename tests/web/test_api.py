@@ -1,4 +1,6 @@
+import sqlite3
 import tomllib
+from contextlib import closing
 from importlib.resources import files
 
 import feedparser
@@ -8,7 +10,9 @@ from loopback import article, prose
 from redis_server import until
 
 from topiccrawl.records import Reason
+from topiccrawl.store.job_state import JobState, Progress, update_job
 from topiccrawl.web.app import create_app
+from topiccrawl.web.crawls import Crawls, Phase
 from topiccrawl.web.forms import start_argument
 
 TOKEN = "a-long-enough-token"
@@ -40,6 +44,18 @@ def test_a_crawls_whole_life(site, client, tmp_path):
     assert (saved.text, saved.headers["content-type"]) == (html, "application/octet-stream")
     assert client.delete("/api/crawls/火山").status_code == 204
     assert not list(tmp_path.iterdir())
+
+
+def test_a_running_crawl_says_whom_it_waits_for_and_how_long_it_has_left(store, client, monkeypatch, tmp_path):
+    store.keep("a.test/1", prose("volcano", "1"))
+    with closing(sqlite3.connect(tmp_path / "stored.db")) as file, file:
+        update_job(file, JobState(progress=Progress(waiting_for="<b>.test", seconds_left=600)))
+    english, chinese = (client.get(f"/crawls/stored?lang={language}").text for language in ("en", "zh"))
+    assert "Waiting for &lt;b&gt;.test" in english
+    assert "About 10 min left" in english
+    assert "约 10 分钟" in chinese
+    monkeypatch.setattr(Crawls, "phase", lambda *_: Phase.PAUSED)
+    assert client.get("/api/crawls/stored").json()["progress"] is None
 
 
 def test_search_export_and_feed_share_their_filters(store, client):

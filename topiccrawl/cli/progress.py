@@ -4,7 +4,7 @@ import logging
 import sys
 from typing import Self
 
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.progress_bar import ProgressBar as Bar
 from rich.table import Table
@@ -14,14 +14,19 @@ from scrapy.crawler import Crawler
 from scrapy.statscollectors import StatsCollector
 from scrapy.utils.log import get_scrapy_root_handler
 
+from topiccrawl.cli.display import printable
+from topiccrawl.crawling.progress import ProgressMeter, in_words
+from topiccrawl.spiders.topic import spider_of
+
 COUNTS = ("fetched", "kept", "on_topic", "waiting", "spent", "budget")
 BAR_WIDTH = 16
 
 
 class ProgressBar:
-    """Draws the crawl's stats on the terminal's last line, below the log."""
+    """Draws the crawl's stats on the terminal's last lines, below the log."""
 
-    def __init__(self, stats: StatsCollector) -> None:
+    def __init__(self, stats: StatsCollector, meter: ProgressMeter) -> None:
+        self._meter = meter
         self._stats = stats
         # Standard output may be carrying a feed.
         self._live = Live(
@@ -33,7 +38,7 @@ class ProgressBar:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        bar = cls(crawler.stats)
+        bar = cls(crawler.stats, spider_of(crawler).run.meter)
         crawler.signals.connect(bar._start, signals.engine_started)
         crawler.signals.connect(bar._stop, signals.spider_closed)
         return bar
@@ -57,7 +62,8 @@ class ProgressBar:
             Bar(total=budget or None, completed=spent, width=BAR_WIDTH),
             Text(f"{progress} pages, kept {kept:,}, harvest rate {harvest:.2f}, waiting {waiting:,}", no_wrap=True),
         )
-        return line
+        sentences = printable(" ".join(in_words(self._meter.progress)))
+        return Group(line, Text(sentences, "dim")) if sentences else line
 
 
 def _follow_stderr() -> None:

@@ -6,7 +6,9 @@ from dataclasses import asdict
 from topiccrawl.cli.db_options import add_db_option, add_json_option, chosen_crawl, reading
 from topiccrawl.cli.display import say, show_json, show_table
 from topiccrawl.cli.redis_options import add_job_options, on_job
+from topiccrawl.crawling.progress import in_words
 from topiccrawl.store.database import is_running
+from topiccrawl.store.job_state import Progress, read_job
 from topiccrawl.store.status import Status, read_status
 
 HELP = "show a crawl's counts, hosts and harvest rate, or a shared job's workers"
@@ -23,13 +25,15 @@ def run(arguments: argparse.Namespace) -> int:
         _show_job(arguments)
         return 0
     with reading(arguments) as connection:
-        status = read_status(connection)
+        status, progress = read_status(connection), read_job(connection).progress
     path = chosen_crawl(arguments)
     running = is_running(path)
+    progress = progress if running else None
     if arguments.json:
-        show_json({"db": str(path.absolute()), "running": running, **asdict(status)})
+        about = {"db": str(path.absolute()), "running": running, "progress": asdict(progress) if progress else None}
+        show_json(about | asdict(status))
     else:
-        _show(status, running=running)
+        _show(status, progress, running=running)
     return 0
 
 
@@ -44,17 +48,24 @@ def _show_job(arguments: argparse.Namespace) -> None:
     say(f"Job {arguments.job}: {'over' if job.over else 'running' if job.workers else 'without workers'}", "bold")
     say(f"Fetched {job.fetched:,} pages, {job.on_topic:,} on topic; {budget}")
     say(f"Waiting {job.waiting:,}, leased {job.leased:,}")
+    _show_progress(job.progress)
     say(f"Backlog: {job.backlog:,} results for {job.database or 'a file'}; collector: {job.collector or 'none'}")
     show_table(("Worker", "Leases"), job.workers.items())
 
 
-def _show(status: Status, *, running: bool) -> None:
+def _show_progress(progress: Progress | None) -> None:
+    for sentence in in_words(progress) if progress else ():
+        say(sentence)
+
+
+def _show(status: Status, progress: Progress | None, *, running: bool) -> None:
     topic = ", ".join(status.keywords) or "not known yet"
     budget = f"a budget of {status.budget:,}" if status.budget else "no limit"
     say(f"Topic{' (inferred)' if status.inferred else ''}: {topic}", "bold")
     say(f"Fetched {status.fetched:,} pages with {budget}: {status.on_topic:,} on topic, {status.kept:,} kept")
     say(f"Harvest rate: {status.harvest_rate:.2f}")
     say("Running" if running else f"Stopped: {status.stopped or 'cut short; the same command resumes it'}")
+    _show_progress(progress)
     show_table(
         ("State", "Reason", "URLs"),
         (

@@ -13,6 +13,7 @@ from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.crawling.judging import Judge
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.link_order import LinkOrder
+from topiccrawl.crawling.progress import ProgressMeter
 from topiccrawl.crawling.refresh import begin_refresh
 from topiccrawl.crawling.replaying import Replayer
 from topiccrawl.crawling.seeds import AskEngines, add_hits, add_pushed_seeds
@@ -23,9 +24,10 @@ from topiccrawl.policy.politeness import PolitenessPolicy
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN
 from topiccrawl.records import Document, Outcome, Reason, Role
 from topiccrawl.store.database import storage_error
-from topiccrawl.store.job_state import JobState, Round, RunSettings
+from topiccrawl.store.job_state import JobState, Progress, Round, RunSettings
 
 POLL_SECONDS = 0.05
+PROGRESS_SECONDS = 3.0  # between two writes of the progress, which `status` and the web page read
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -65,6 +67,7 @@ class Run:
         self.error: CrawlError | None = None
         self.stopped = ""  # why, once there is no more work
         self.status = QueueStatus(waiting=0, leased=0, spent=0, has_pages=False, ready_in=0.0)
+        self.meter = ProgressMeter()
         self.leases = Leases(context)
         self.enqueuer = Enqueuer(context, order)
         self.politeness = PolitenessPolicy(
@@ -76,6 +79,7 @@ class Run:
         )
         self._replayer = Replayer(context, leases=self.leases, enqueuer=self.enqueuer, judge=self.judge)
         self._order = order
+        self._progress_stored_at = context.clock()
         self._begun = self._new_refresh = False
 
     @property
@@ -104,7 +108,7 @@ class Run:
         state = await backend.job.load()
         options = context.options = context.options.resuming(state.options or context.options)
         pace = RunSettings(concurrency=rules.concurrency, delay=rules.slot.delay)
-        await backend.job.update(JobState(options=options, pace=pace, stopped="", failed=False))
+        await backend.job.update(JobState(options=options, pace=pace, stopped="", failed=False, progress=Progress()))
         self.enqueuer.set_scope(state)
         self._new_refresh = options.refresh and state.round not in (Round.REFRESH, None)
         if self._new_refresh:
@@ -144,6 +148,7 @@ class Run:
         visits += await self._dispatcher.lease() if may_lease and not self.politeness.outage else []
         frontier, budget = self.context.backend.frontier, self.context.options.max_pages
         before, self.status = self.status, await frontier.status(budget, self._dispatcher.floor)
+        await self._measure_progress()
         topics = self.judge.topic_source
         if self.status.revision != before.revision:
             await self._follow_other_workers()
@@ -193,6 +198,15 @@ class Run:
             await self.leases.give_back(visit)
         self.stopped = self.stopped or interruption
         await self._record_stop(self.stopped)
+
+    async def _measure_progress(self) -> None:
+        context, now = self.context, self.context.clock()
+        waiting_for = self.status.waiting_for if self.leases.room > 0 else ""
+        budget = 0 if self.status.over else context.options.max_pages  # a worker that waits for seeds has no pace
+        self.meter.update(now, spent=self.status.spent, budget=budget, waiting_for=waiting_for)
+        if context.options.max_pages and now >= self._progress_stored_at + PROGRESS_SECONDS:
+            self._progress_stored_at = now
+            await context.backend.job.update(JobState(progress=self.meter.progress))
 
     async def _follow_other_workers(self) -> None:
         """Takes over the limits, the seeds and the topic that other workers have stored."""

@@ -8,6 +8,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
+from topiccrawl.crawling.progress import in_words
 from topiccrawl.spiders.topic import spider_of
 
 logger = logging.getLogger("topiccrawl")
@@ -23,7 +24,7 @@ class Report:
         self._spider = spider_of(crawler)
         self._interval = interval
         self._logged_at = time.monotonic()
-        self._stopping = self._paused = False
+        self._stopping = self._paused = self._wait_explained = False
         self._ticker = create_looping_call(self._tick)
 
     @classmethod
@@ -48,9 +49,15 @@ class Report:
         if run.status.paused and not self._paused:
             logger.warning("Paused until a collector writes the results that wait: run `topiccrawl collect`")
         self._paused = run.status.paused
+        progress = run.meter.progress
+        if progress.waiting_for and progress.seconds_left and not self._wait_explained:
+            self._wait_explained = True
+            logger.info("%s Poorer links are held back, to save the budget.", " ".join(in_words(progress)))
         if 0 < self._interval <= time.monotonic() - self._logged_at:
             self._logged_at = time.monotonic()
             logger.info("Fetched %(fetched)d, on topic %(on_topic)d, kept %(kept)d, waiting %(waiting)d", counts)
+            if sentences := in_words(run.meter.progress):
+                logger.info("%s", " ".join(sentences))
 
     def _spider_closed(self) -> None:
         self._count()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.redis.job import RETRY_SECONDS, Job
+from topiccrawl.store.job_state import Progress
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,6 +24,7 @@ class JobStatus:
     fetched: int
     on_topic: int
     over: bool  # no worker is left, and none would find work
+    progress: Progress | None  # while it has workers
 
 
 async def find(job: Job, wait: float = 0.0) -> None:
@@ -52,6 +54,7 @@ async def job_status(job: Job) -> JobStatus:
         fetched=report["fetched"],
         on_topic=report["on_topic"],
         over=begun and not (report["workers"] or report["leased"]) and report["ready_in"] is None,
+        progress=state.progress if report["workers"] else None,
     )
 
 

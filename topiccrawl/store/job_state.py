@@ -29,6 +29,14 @@ class RunSettings:
 
 
 @dataclass(frozen=True, slots=True)
+class Progress:
+    """How a run that is under way goes."""
+
+    waiting_for: str = ""  # the host whose better links it waits for, although others are ready
+    seconds_left: int | None = None  # until the budget is spent, at the current pace
+
+
+@dataclass(frozen=True, slots=True)
 class CollectedFile:
     """The file that a shared job is collected into."""
 
@@ -81,6 +89,7 @@ class JobState:
     began: str | None = _stored()  # when the round began
     stopped: str | None = _stored()  # why the last run ended; empty while it runs, and after a kill
     failed: bool | None = _flag()
+    progress: Progress | None = _record(Progress)  # it means nothing once the run has ended
 
     homes: tuple[str, ...] | None = _names()  # the hosts that define the scope
     seed_hosts: tuple[str, ...] | None = _names()  # the hosts that the user typed

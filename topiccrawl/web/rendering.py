@@ -9,6 +9,8 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from topiccrawl.crawling.progress import rounded_time
+
 LANGUAGES = ("en", "zh")  # in the order of words.toml
 COOKIE = "topiccrawl_language"
 YEAR = 365 * 24 * 3600
@@ -27,6 +29,7 @@ TEMPLATES = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
 TEMPLATES.globals["crawl_url"] = crawl_url
+TEMPLATES.filters["rounded_time"] = rounded_time
 TEMPLATES.filters["number"] = "{:,}".format
 
 

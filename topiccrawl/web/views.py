@@ -66,6 +66,7 @@ def overview(crawls: Crawls, path: Path) -> dict[str, Any]:
             "seeds": list(job.options.seed[:NEWEST]) if job.options else [],
             "query": job.options.query if job.options else "",
             "shared": job.shared_job is not None,
+            "progress": asdict(job.progress) if job.progress and phase is Phase.RUNNING else None,
             "new": count_new(connection),
             "harvest_curve": harvest_curve(connection, PLOT_POINTS),
             "newest": [asdict(listed) for listed in newest_documents(connection, NEWEST)],
