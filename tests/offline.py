@@ -45,7 +45,7 @@ class Offline(CrawlFile):
         self._sites[site.url("")] = site
         return site
 
-    def crawl(self, hits=(), **given):
+    def crawl(self, hits=(), backend=None, **given):
         """Keyword arguments are spider arguments, or settings if they are in capitals. There is no delay by default."""
         own = {name: value for name, value in ({"DOWNLOAD_DELAY": 0} | given).items() if name.isupper()}
         self._settings = Settings(DEFAULTS | {name: value for name, value in own.items() if value is not None})
@@ -54,7 +54,7 @@ class Offline(CrawlFile):
         self._caplog.clear()
         self.run = Run(
             Context(
-                backend=SqliteBackend(options.db, self.clock),
+                backend=backend or SqliteBackend(options.db, self.clock),
                 options=options,
                 rules=rules_of(self._settings),
                 clock=self.clock,

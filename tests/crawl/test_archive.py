@@ -121,7 +121,7 @@ def test_rescore_knows_the_section_for_which_a_page_was_kept(site, crawler):
 
 def test_without_an_archive_rescore_judges_the_documents_and_says_what_it_cannot(site, crawler):
     site["/"] = article("volcano", "/", site.articles("chess", ["/c", "/d"]))
-    crawler.crawl(seed=site.url(), max_pages=2).succeeded()
+    crawler.crawl(seed=site.url(), max_pages=2, TOPICCRAWL_NEAR_MISSES=0).succeeded()
     first = crawler.rows("pages", site)
     assert "archive=all" in rescore(crawler, "--keywords", "chess")
     assert crawler.kept(site) == set()

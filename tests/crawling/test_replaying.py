@@ -1,5 +1,6 @@
 """Near misses are saved within their bound, and replayed once the scorer would keep them."""
 
+import gzip
 import sqlite3
 import zlib
 from contextlib import closing
@@ -10,7 +11,7 @@ from loopback import article, page, prose
 from stored import run
 
 from topiccrawl.crawling.judging import Judge
-from topiccrawl.store.archive import Archive
+from topiccrawl.store.archive import Archive, archive_path
 
 BFS = {"keywords": "volcano", "scorer": SCORER, "strategy": "bfs", "tunnel": 5, "CONCURRENT_REQUESTS": 1}
 
@@ -83,3 +84,18 @@ def test_no_more_than_the_bound_are_saved_and_never_a_noindex_page(web, offline,
     LessonScorer.taught = True
     offline.crawl(TOPICCRAWL_NEAR_MISSES=bound).succeeded()
     assert len(offline.kept(web)) == saved
+
+
+def test_rescore_gains_a_near_miss_without_an_archive(web, offline):
+    add_pages(web)
+    offline.crawl(seed=web.url(), max_pages=3, **BFS).succeeded()
+    run("rescore", "--db", offline.db, "--keywords", "chess", "--scorer", "keywords")
+    assert offline.kept(web) == {"/near.html"}
+    assert not offline.query("SELECT * FROM near_misses")
+
+
+def test_a_replayed_page_is_archived_once(web, offline):
+    add_pages(web)
+    offline.crawl(seed=web.url(), archive="all", **BFS).succeeded()
+    assert "/near.html" in offline.kept(web)
+    assert gzip.decompress(archive_path(offline.db).read_bytes()).count(b"<h1>On chess") == 1

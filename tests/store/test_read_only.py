@@ -40,6 +40,12 @@ for db in folder.glob("*.db"):
         "original": client.get(f"/api/crawls/{db.stem}/documents/1/original").text,
         "rescore": "permissions" in run("rescore", "--db", db, "--keywords", "chess", status=1),
     }
+seen["released"] = {
+    "search": len(found(folder / "format-1.sqlite", "熔岩")),
+    "status": json.loads(run("status", "--db", folder / "format-1.sqlite", "--json"))["kept"],
+}
+run("export", "--db", folder / "format-1.sqlite", out)
+seen["released"]["export"] = len(out.read_bytes().splitlines())
 print(json.dumps(seen))
 """
 
@@ -64,6 +70,9 @@ def test_a_finished_a_killed_and_an_older_crawl_are_read_in_a_read_only_folder(s
     copy("older")
     with closing(sqlite3.connect(folder / "older.db")) as connection:
         connection.executescript("DELETE FROM search; UPDATE job SET value = '0' WHERE name = 'index_version'")
+    with closing(sqlite3.connect(folder / "format-1.sqlite")) as connection:
+        connection.executescript(Path(__file__).with_name("format-1.sql").read_text("utf-8"))
+        connection.execute("PRAGMA journal_mode = WAL")
 
     before = {path: path.read_bytes() for path in folder.iterdir()}
     for path in (*before, folder):
@@ -76,6 +85,7 @@ def test_a_finished_a_killed_and_an_older_crawl_are_read_in_a_read_only_folder(s
 
     seen = json.loads(reader.stdout)
     assert "is read-only and must be migrated" in seen.pop("no room")
+    assert seen.pop("released") == {"search": 1, "status": 2, "export": 2}
     whole = {"search": [url], "export": url, "status": 1, "why": "kept", "web": 1, "original": "saved", "rescore": True}
     assert seen == dict.fromkeys(("finished", "killed", "log-alone", "older"), whole)
     assert {path: path.read_bytes() for path in folder.iterdir()} == before

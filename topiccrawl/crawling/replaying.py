@@ -55,7 +55,8 @@ class Replayer:
         urls = list(islice(self._passed, max(self._leases.room, 0))) if self._passed else []
         visits = [visit for url in urls if (visit := await self._open(url, is_part=self._passed.pop(url)))]
         # A replay that ends during this step may add links that the run's status does not show yet.
-        self._had_visits = any(visit.replay for visit in self._leases.at(tuple(Stage)))
+        if visits or self._had_visits:
+            self._had_visits = any(visit.replay for visit in self._leases.at(tuple(Stage)))
         return visits
 
     async def report(self, visit: Visit, result: FetchResult) -> None:

@@ -17,6 +17,7 @@ from topiccrawl.relevance.scorers import load_scorer
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.documents import DocumentWriter
+from topiccrawl.store.near_misses import NearMissTable
 from topiccrawl.store.rescoring import ReadPage, RescoreTables, StoredDocument
 from topiccrawl.store.url_history import read_history
 
@@ -49,6 +50,7 @@ class Judge:
         self._scorer = load_scorer(options.scorer, topic)
         self._tables = RescoreTables(connection)
         self._archive = Archive(connection)
+        self._near_misses = NearMissTable(connection)
         self._pool = pool
         # New site boilerplate would be trimmed from the other documents too, and going back could not restore it.
         self._documents = DocumentWriter(connection, learn_boilerplate=False)
@@ -95,6 +97,7 @@ class Judge:
             elif reading:
                 self._keep(reading, verdict.score, page.fetched_at)
         self._tables.set_verdict(page, verdict, on_topic=fate.on_topic)
+        self._near_misses.set_scores({page.url: verdict.score} if verdict else {})
         self._judged[page.url] = _Judged(page=page, verdict=verdict, fate=fate, unsaved=unsaved)
 
     def _judge_further_pages(self) -> None:
@@ -125,8 +128,8 @@ class Judge:
         return any(each.url == link.url and each.place is Place.PART for each in links)
 
     def _read(self, page: ReadPage) -> Reading | None:
-        """Reads the page's archived response, if it has one that is a document or a list."""
-        response = self._archive.read(page.url)
+        """Reads the page's saved response, if it has one that is a document or a list."""
+        response = self._near_misses.response(page.url) or self._archive.read(page.url)
         found = response and response.status < 300 and format_of(response.media_type, response.body)
         if not (response and found):
             return None
