@@ -5,8 +5,9 @@ import os
 from pathlib import Path
 
 import pytest
+from files import pdf
 from learning import SCORER, add_pages
-from loopback import Reply, page, prose
+from loopback import Reply, article, page, prose
 
 PROJECT = """
 import os, signal
@@ -45,15 +46,30 @@ class KillOnce:
 """
 
 
+def use_the_project(crawler):
+    (crawler.folder / "own.py").write_text(PROJECT)
+    (crawler.folder / "settings.py").write_text("from topiccrawl.settings import *\nSPIDER_MODULES += ['own']")
+    crawler.environment["PYTHONPATH"] += f"{os.pathsep}{Path(__file__).parents[1]}"
+    crawler.environment["SCRAPY_SETTINGS_MODULE"] = "settings"
+
+
+def test_an_attachment_is_replayed(site, crawler):
+    add_pages(site)
+    site["/"] = article("volcano", "/", ["/rules.pdf", "/lesson"])
+    site["/rules.pdf"] = Reply(pdf(prose("chess", "rules"), "On chess"), headers={"Content-Type": "application/pdf"})
+    use_the_project(crawler)
+    given = {"seed": site.url(), "keywords": "volcano", "scorer": SCORER, "strategy": "bfs", "CONCURRENT_REQUESTS": 1}
+    assert "replayed, with no request: 1" in crawler.crawl(**given).succeeded().log
+    assert site.requested == ["/", "/rules.pdf", "/lesson"]
+    assert crawler.rows("pages", site)["/rules.pdf"]["title"] == "On chess"
+
+
 @pytest.mark.parametrize("backend", ["sqlite", "redis"])
 def test_a_replay_that_is_killed_is_made_again_through_parse_and_the_feeds(site, crawler, request, backend):
     add_pages(site)
     body = page("On chess 棋", prose("chess", "near"), ["/dull"]).replace('<meta charset="utf-8">', "").encode("gbk")
     site["/near.html"] = Reply(body, headers={"Content-Type": "text/html; charset=gbk"})
-    (crawler.folder / "own.py").write_text(PROJECT)
-    crawler.environment["PYTHONPATH"] += f"{os.pathsep}{Path(__file__).parents[1]}"
-    (crawler.folder / "settings.py").write_text("from topiccrawl.settings import *\nSPIDER_MODULES = ['own']")
-    crawler.environment["SCRAPY_SETTINGS_MODULE"] = "settings"
+    use_the_project(crawler)
     given = {"spider": "own", "seed": site.url(), "keywords": "volcano", "scorer": SCORER, "max_pages": 4}
     redis = request.getfixturevalue("redis") if backend == "redis" else None
     if redis:

@@ -10,7 +10,9 @@ from dataclasses import asdict, replace
 from topiccrawl.records import HttpResponse, Kind, NearMiss, Page
 
 NEAR_MISSES = 2000  # saved at most, unless a setting says otherwise
-BYTES_EACH = 32 * 1024  # the bound in bytes is this for each one in the bound in number; a news page takes about half
+BYTES_EACH = (
+    32 * 1024
+)  # the bound in bytes is this for each one in the bound in number; a news page takes a little less
 _LEVEL = 1  # the fastest, because most near misses are never read again
 # Credentials, and what described the body before it was decompressed.
 _LEFT_OUT = re.compile(r"cookie|authorization|authenticat|token|-encoding$|^content-length$", re.IGNORECASE)
