@@ -94,7 +94,7 @@ def test_a_typed_argument_is_taken_or_named(name, typed):
     else:
         named = {name}
         assert (
-            Options.parse({"job": options.name}).resuming(Options.model_validate_json(options.to_json())).to_json()
+            Options.parse({"job": options.name}).resuming(Options.from_json(options.to_json())).to_json()
             == options.to_json()
         )
         keywords = parse_keywords(options.keywords) if options.keywords else keywords_of(options.query)

@@ -10,7 +10,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, ValidationError
 
 from topiccrawl.errors import ArgumentError
 from topiccrawl.text.keywords import parse_keywords
@@ -19,7 +19,8 @@ from topiccrawl.urls import host_of, resolve
 
 JOB_NAME = re.compile(r"[\w-][\w.-]{0,99}")
 NAMED_SCOPES = ("site", "host", "web")
-TOPIC_ARGUMENTS = ("keywords", "exclude", "examples", "scorer")
+NAMING_ARGUMENTS = ("keywords", "exclude", "examples", "scorer")  # a job's name depends on these even if left out
+TOPIC_ARGUMENTS = (*NAMING_ARGUMENTS, "require")
 # These say where the arguments and the crawl are, so they are not stored with it.
 LOCATIONS = {"seed_file", "topic_file", "job", "db"}
 SEARCH_URL = "TOPICCRAWL_SEARCH_URL"
@@ -129,6 +130,7 @@ class Options(BaseModel):
     seed_file: File = Field(None, description="a UTF-8 file with one start URL a line")
     keywords: Terms = Field("", description="the topic, such as 'battery^2, electric car'; inferred if left out")
     exclude: Terms = Field("", description="terms that count against a page")
+    require: Terms = Field("", description="terms of which a kept page must hold at least one")
     examples: Urls = Field((), description="URLs of pages like those wanted")
     topic_file: File = Field(None, description="a TOML file with any of these arguments")
     threshold: float = Field(0.5, ge=0, le=1, description="the least score, from 0 to 1, of a kept page")
@@ -154,6 +156,8 @@ class Options(BaseModel):
     )
     job: Annotated[str | None, AfterValidator(_job)] = Field(None, description="the crawl's name")
     db: File = Field(None, description="the crawl's SQLite file; by default crawls/JOB.db")
+
+    _first_format: int = PrivateAttr(2)  # of the crawl, when it began
 
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:
@@ -188,18 +192,33 @@ class Options(BaseModel):
         if self.db and not self.has_start:
             return self.db.stem
         query = [normalize(self.query).split()] if self.query else []
-        identity = json.dumps([sorted(self.seed), *map(self._meaning, TOPIC_ARGUMENTS), *query])
+        require = [{"require": self._meaning("require")}] if self.require else []
+        identity = json.dumps([sorted(self.seed), *map(self._meaning, NAMING_ARGUMENTS), *query, *require])
         urls = self.seed or self.examples
         host = re.sub(r"[^\w.-]", "_", host_of(urls[0]) if urls else self.query[:30]).lstrip(".")[:80]
         return f"{host}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
 
     def to_json(self) -> str:
         """What is stored with the crawl."""
-        return self.model_dump_json(exclude=LOCATIONS | {"refresh"})
+        stored = self.model_dump(mode="json", exclude=LOCATIONS | {"refresh"})
+        return json.dumps(stored | {"first_format": self._first_format}, ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        """Stored arguments. What format 1 called the `default` scorer is now `keywords`."""
+        stored = json.loads(text)
+        if "first_format" not in stored and stored.get("scorer", "default") == "default":
+            stored["scorer"] = "keywords"
+        first_format = stored.pop("first_format", 1)
+        options = cls.model_validate(stored)
+        options._first_format = first_format
+        return options
 
     def resuming(self, before: Self) -> Self:
         """These arguments over a crawl's stored ones: seeds add up, and the topic must be the same."""
         given = {name: getattr(self, name) for name in self.model_fields_set}
+        if (before._first_format, before.scorer, self.scorer) == (1, "keywords", "default"):
+            given.pop("scorer", None)  # the command that began the crawl still resumes it
         for name in TOPIC_ARGUMENTS:
             if given.pop(name, None) and self._meaning(name) != before._meaning(name):
                 was = _joined(getattr(before, name)).replace("\n", ", ") or "(none)"
@@ -210,7 +229,7 @@ class Options(BaseModel):
     def _meaning(self, name: str) -> object:
         """A topic argument, apart from its order and spelling."""
         value = getattr(self, name)
-        if name in ("keywords", "exclude") and value:
+        if name in ("keywords", "exclude", "require") and value:
             return sorted((normalize(term), weight) for term, weight in parse_keywords(value).items())
         return sorted(value) if name == "examples" else value
 

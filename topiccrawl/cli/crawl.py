@@ -10,7 +10,7 @@ from topiccrawl.options import Options
 HELP = "start a crawl, or resume it"
 SETTINGS_MODULE = "topiccrawl.settings"
 # Arguments that are lists, so that repeating their option adds to them.
-LISTS = {"seed", "keywords", "exclude", "examples", "search_url"}
+LISTS = {"seed", "keywords", "exclude", "require", "examples", "search_url"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -14,7 +14,7 @@ from topiccrawl.options import Options
 from topiccrawl.store.database import open_readonly
 
 HELP = "fetch search engines' hits, and put them in order of relevance"
-ARGUMENTS = ("search_url", "keywords", "exclude", "threshold", "scorer")
+ARGUMENTS = ("search_url", "keywords", "exclude", "require", "threshold", "scorer")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

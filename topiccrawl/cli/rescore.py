@@ -8,7 +8,7 @@ from topiccrawl.errors import ArgumentError
 from topiccrawl.options import Options
 
 HELP = "judge a crawl's stored pages by other keywords or another threshold, with no request"
-CHANGEABLE = ("keywords", "exclude", "threshold", "scorer")
+CHANGEABLE = ("keywords", "exclude", "require", "threshold", "scorer")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     given = {name: value for name in CHANGEABLE if (value := getattr(arguments, name)) is not None}
     if not (given or arguments.original) or not given.get("keywords", "left out").strip():
-        raise ArgumentError({"keywords": "give --keywords, --exclude, --threshold, --scorer or --original"})
+        raise ArgumentError({"keywords": "give --keywords, --exclude, --require, --threshold, --scorer or --original"})
     result = rescore(arguments.db.expanduser(), given, original=arguments.original)
     say(f"Kept {result.kept:,} documents, where there were {result.kept_before:,}. Nothing was deleted.")
     if result.unsaved:

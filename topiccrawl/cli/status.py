@@ -47,6 +47,7 @@ def _show_job(arguments: argparse.Namespace) -> None:
     budget = f"{job.spent:,} of the budget of {job.budget:,} spent" if job.budget else "no budget"
     say(f"Job {arguments.job}: {'over' if job.over else 'running' if job.workers else 'without workers'}", "bold")
     say(f"Fetched {job.fetched:,} pages, {job.on_topic:,} on topic; {budget}")
+    _show_words("Learned words", job.learned)
     say(f"Waiting {job.waiting:,}, leased {job.leased:,}")
     _show_progress(job.progress)
     say(f"Backlog: {job.backlog:,} results for {job.database or 'a file'}; collector: {job.collector or 'none'}")
@@ -58,10 +59,17 @@ def _show_progress(progress: Progress | None) -> None:
         say(sentence)
 
 
+def _show_words(heading: str, words: list[str]) -> None:
+    if words:
+        say(f"{heading}: {', '.join(words)}")
+
+
 def _show(status: Status, progress: Progress | None, *, running: bool) -> None:
     topic = ", ".join(status.keywords) or "not known yet"
     budget = f"a budget of {status.budget:,}" if status.budget else "no limit"
     say(f"Topic{' (inferred)' if status.inferred else ''}: {topic}", "bold")
+    _show_words("Required, one of", status.require)
+    _show_words("Learned words", status.learned)
     say(f"Fetched {status.fetched:,} pages with {budget}: {status.on_topic:,} on topic, {status.kept:,} kept")
     say(f"Harvest rate: {status.harvest_rate:.2f}")
     say("Running" if running else f"Stopped: {status.stopped or 'cut short; the same command resumes it'}")

@@ -26,6 +26,10 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _counted(terms: dict[str, int]) -> str:
+    return ", ".join(f"{term} ×{count}" for term, count in terms.items())
+
+
 def _show(explanation: Explanation) -> None:
     say(f"{explanation.url}: {explanation.reason or explanation.state}", "bold")
     say(explanation.message)
@@ -34,7 +38,9 @@ def _show(explanation: Explanation) -> None:
         _show(explanation.target)
         return
     if explanation.score is not None:
-        say(f"Terms found: {', '.join(f'{term} ×{count}' for term, count in explanation.terms.items()) or 'none'}")
+        say(f"Terms found: {_counted(explanation.terms) or 'none'}")
+    if explanation.related:
+        say(f"Related words found (learned, or parts of keywords): {_counted(explanation.related)}")
     for address in explanation.addresses:
         say(f"Also at {address}")
     steps = ((step.url, step.anchor, step.reason or step.state) for step in explanation.path)

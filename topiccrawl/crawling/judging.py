@@ -13,10 +13,16 @@ from topiccrawl.policy import traps
 from topiccrawl.policy.scope import GIVEN
 from topiccrawl.records import Kind, Page, Reason, Role, Verdict
 from topiccrawl.relevance.fate import PageFacts, decide_fate
-from topiccrawl.relevance.scorers import Scorer, ScorerError, load_scorer
+from topiccrawl.relevance.profile import Profile
+from topiccrawl.relevance.scorers import ScorerError
+from topiccrawl.relevance.scoring import Scoring
 from topiccrawl.relevance.topic import Topic
+from topiccrawl.store.job_state import JobState
 
 logger = logging.getLogger(__name__)
+
+# The profile is revised when the run's pages have grown by this share, within these numbers of pages.
+REVISION_SHARE, FEWEST_PAGES, MOST_PAGES = 0.15, 3, 250
 
 
 class Judge:
@@ -30,7 +36,8 @@ class Judge:
         self._leases = leases
         self._enqueuer = enqueuer
         self._order = order
-        self._scorer: Scorer | None = None
+        self._scorer: Scoring | None = None
+        self._observed = self._revised_at = 0  # in pages of this run
         self._topic_known = asyncio.Event()
 
     async def set_topic(self, topic: Topic) -> None:
@@ -38,7 +45,8 @@ class Judge:
         self.topic = topic
         self.topic_source.clear()
         await self._order.set_topic(topic)
-        self._scorer = load_scorer(self._context.options.scorer, topic)
+        self._scorer = Scoring(self._context.options.scorer, topic)
+        self.follow((await self._context.backend.job.load()).profile)
         self.revision += 1
         self._topic_known.set()
 
@@ -46,6 +54,30 @@ class Judge:
         """What the scorer now says of a page. Nothing is learned from it. The topic must be known."""
         assert self._scorer
         return self._scorer.score(page)
+
+    def lacks_required(self, verdict: Verdict) -> bool:
+        """Whether the topic has required terms, and this verdict has none of them."""
+        return bool(self.topic and self.topic.lacks_required(verdict.terms))
+
+    def follow(self, stored: Profile | None) -> None:
+        """Takes over what an earlier run or another worker has learned."""
+        if self._scorer and stored and stored != self._scorer.profile:
+            self.revision += stored.weights != self._scorer.profile.weights
+            self._scorer.adopt(stored)
+
+    async def revise(self) -> None:
+        """Learns from the pages that were judged since the last time, and stores the profile with the job."""
+        scorer, job = self._scorer, self._context.backend.job
+        if not (scorer and scorer.learns) or self._observed == self._revised_at:
+            return
+        self._revised_at = self._observed
+        if self._context.shared:
+            self.follow((await job.load()).profile)
+        before = scorer.profile
+        scorer.revise()
+        self.revision += scorer.profile.weights != before.weights
+        if scorer.profile != before:
+            await job.update(JobState(profile=scorer.profile))
 
     def stop(self) -> None:
         """The run has failed, so no page waits for the topic any longer."""
@@ -57,8 +89,12 @@ class Judge:
         entry, obey_robots = visit.lease.entry, self._context.rules.obey_robots
         if not (scorer := self._scorer or await self._await_topic(visit, page)):
             return
+        if self._observed - self._revised_at >= min(max(REVISION_SHARE * self._observed, FEWEST_PAGES), MOST_PAGES):
+            await self.revise()
+        is_new = not (page.feed or entry.revisit)
+        self._observed += is_new
         try:
-            visit.verdict = scorer.score(page)
+            visit.verdict = scorer.score_and_observe(page) if is_new else scorer.score(page)
         except ScorerError as error:
             logger.error("%s", error, exc_info=error.__cause__)
             await self._leases.finish(visit, Reason.ERROR, str(error))
@@ -69,11 +105,12 @@ class Judge:
             is_list=page.kind is Kind.LIST,
             is_feed=page.feed,
             noindex=page.noindex and obey_robots,
+            lacks_required=self.lacks_required(visit.verdict),
             continues_article=entry.role is Role.PART and page.series is not None,
         )
         fate = decide_fate(facts, self._context.options.threshold)
         visit.on_topic = fate.on_topic
-        stale_count = 0 if page.feed or entry.revisit else await self._record_content(visit.url, page)
+        stale_count = await self._record_content(visit.url, page) if is_new else 0
         # A feed counts as a link that led to nothing, so that a long row of feeds does not use up the budget.
         await self._order.learn(entry, *((None, 0.0) if page.feed else (page, score)))
         if not (page.nofollow and obey_robots):
@@ -91,7 +128,7 @@ class Judge:
         await self._record_content(visit.url, None)
         await self._order.learn(visit.lease.entry, None, 0.0)
 
-    async def _await_topic(self, visit: Visit, page: Page) -> Scorer | None:
+    async def _await_topic(self, visit: Visit, page: Page) -> Scoring | None:
         self.topic_source.add_sample(visit.lease.entry.role, page)
         await self._leases.advance(visit, Stage.AWAITING_TOPIC)
         await self._topic_known.wait()

@@ -209,16 +209,20 @@ class Run:
             await context.backend.job.update(JobState(progress=self.meter.progress))
 
     async def _follow_other_workers(self) -> None:
-        """Takes over the limits, the seeds and the topic that other workers have stored."""
+        """Takes over the limits, the seeds, the topic and the profile that other workers have stored."""
         context, state = self.context, await self.context.backend.job.load()
         if state.options:
             context.options = state.options.model_copy(update={"job": context.options.job, "db": context.options.db})
         self.enqueuer.set_scope(state)
         if self.judge.topic is None and state.topic:
             await self.judge.set_topic(state.topic)
+        self.judge.follow(state.profile)
 
     async def _has_no_work(self) -> bool:
-        if not (self.status.over or self.politeness.outage) or self._replayer.has_work_left():
+        if not (self.status.over or self.politeness.outage):
+            return False
+        await self.judge.revise()
+        if self._replayer.has_work_left():
             return False
         if self.politeness.outage:
             return True
@@ -236,5 +240,6 @@ class Run:
 
     async def _record_stop(self, why: str, *, failed: bool = False) -> None:
         await self._order.exchange()
+        await self.judge.revise()
         await self.context.backend.job.update(JobState(stopped=why, failed=failed))
         await self.leases.commit()

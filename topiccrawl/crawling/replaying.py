@@ -74,6 +74,7 @@ class Replayer:
         facts = PageFacts(
             score=visit.verdict.score,
             noindex=page.noindex and obey_robots,
+            lacks_required=self._judge.lacks_required(visit.verdict),
             continues_article=entry.role is Role.PART and page.series is not None,
         )
         fate = decide_fate(facts, self._context.options.threshold)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from dataclasses import replace
 
 from topiccrawl.crawling.context import Context
 from topiccrawl.discovery.engines import keywords_of
@@ -58,7 +59,7 @@ class TopicSource:
         if self._context.options.examples and not examples:
             logger.warning("No example could be fetched, so the topic has none of their terms")
         topic, advice = await asyncio.to_thread(infer_topic, given.keywords, given.exclude, examples, seeds)
-        topic = await self._store(topic)
+        topic = await self._store(replace(topic, require=given.require))
         logger.info("Inferred topic: %s", one_line(", ".join(topic.keywords)))
         if advice:
             logger.warning("%s", advice)
@@ -67,7 +68,8 @@ class TopicSource:
     def _given(self) -> Topic:
         options = self._context.options
         keywords = parse_keywords(options.keywords) if options.keywords else keywords_of(options.query)
-        return Topic(keywords, parse_keywords(options.exclude) if options.exclude else {})
+        exclude, require = (parse_keywords(typed) if typed else {} for typed in (options.exclude, options.require))
+        return Topic(keywords, exclude, require=require)
 
     async def _store(self, topic: Topic) -> Topic:
         backend = self._context.backend

@@ -23,6 +23,7 @@ class JobStatus:
     budget: int
     fetched: int
     on_topic: int
+    learned: list[str]  # the best words first
     over: bool  # no worker is left, and none would find work
     progress: Progress | None  # while it has workers
 
@@ -53,6 +54,7 @@ async def job_status(job: Job) -> JobStatus:
         budget=budget,
         fetched=report["fetched"],
         on_topic=report["on_topic"],
+        learned=state.profile.best_words if state.profile else [],
         over=begun and not (report["workers"] or report["leased"]) and report["ready_in"] is None,
         progress=state.progress if report["workers"] else None,
     )

@@ -90,7 +90,7 @@ class Collector:
             hits=job.hits,
         )
         if read_job(connection).first_topic is None:  # a rescored file keeps its own topic
-            copied = replace(copied, options=job.options, topic=job.topic)
+            copied = replace(copied, options=job.options, topic=job.topic, profile=job.profile)
         update_job(connection, copied)
 
     async def _pair(self, connection: sqlite3.Connection) -> None:

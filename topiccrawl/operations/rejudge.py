@@ -13,7 +13,8 @@ from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessDiedError, ProcessPool
 from topiccrawl.records import Document, Kind, Outcome, Place, Reason, Role, State, Verdict
 from topiccrawl.relevance.fate import Fate, PageFacts, decide_fate
-from topiccrawl.relevance.scorers import load_scorer
+from topiccrawl.relevance.profile import Background, Profile
+from topiccrawl.relevance.scoring import Scoring
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.documents import DocumentWriter
@@ -22,11 +23,14 @@ from topiccrawl.store.rescoring import ReadPage, RescoreTables, StoredDocument
 from topiccrawl.store.url_history import read_history
 
 _IN_A_DOCUMENT = frozenset({Reason.KEPT, Reason.DUPLICATE, Reason.PART})
+_SAVED_AS = {"keywords": "default", "default": "learning"}  # format 1 saved the verdicts of `keywords` as `default`
 
 
 def topic_key(topic: Topic, options: Options) -> str:
     """A name for all that a score depends on. Verdicts are saved under it."""
-    return json.dumps([sorted(topic.keywords.items()), sorted(topic.exclude.items()), options.scorer])
+    scorer = _SAVED_AS.get(options.scorer, options.scorer)
+    require = [sorted(topic.require)] if topic.require else []
+    return json.dumps([sorted(topic.keywords.items()), sorted(topic.exclude.items()), scorer, *require])
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,7 +51,7 @@ class Judge:
     def __init__(self, connection: sqlite3.Connection, topic: Topic, options: Options, pool: ProcessPool) -> None:
         self._connection = connection
         self._topic, self._threshold, self._key = topic, options.threshold, topic_key(topic, options)
-        self._scorer = load_scorer(options.scorer, topic)
+        self._scorer = Scoring(options.scorer, topic)
         self._tables = RescoreTables(connection)
         self._archive = Archive(connection)
         self._near_misses = NearMissTable(connection)
@@ -55,6 +59,19 @@ class Judge:
         # New site boilerplate would be trimmed from the other documents too, and going back could not restore it.
         self._documents = DocumentWriter(connection, learn_boilerplate=False)
         self._judged: dict[str, _Judged] = {}
+
+    def learn(self, background: Background) -> Profile:
+        """Takes up what was learned under this topic before. For a new topic, it learns from the saved pages."""
+        if saved := self._tables.saved_profile(self._key):
+            self._scorer.adopt(saved)
+        elif self._scorer.learns:
+            self._scorer.adopt(Profile(background=background))
+            for page in self._tables.read_pages():
+                reading = self._read(page)
+                if content := reading.page if reading else self._tables.stored_page(page.url):
+                    self._scorer.score_and_observe(content)
+            self._scorer.revise()
+        return self._scorer.profile
 
     def run(self, key_before: str) -> int:
         """Judges all pages. Returns how many could not be scored or kept, because they were not saved."""
@@ -82,7 +99,13 @@ class Judge:
         def fate_if(*, noindex: bool) -> Fate:
             if verdict is None:
                 return Fate(reason=Reason.LIST if page.is_list else Reason.OFF_TOPIC, on_topic=False)
-            facts = PageFacts(score=verdict.score, is_list=page.is_list, noindex=noindex, continues_article=continues)
+            facts = PageFacts(
+                score=verdict.score,
+                is_list=page.is_list,
+                noindex=noindex,
+                lacks_required=self._topic.lacks_required(verdict.terms),
+                continues_article=continues,
+            )
             return decide_fate(facts, self._threshold)
 
         fate = fate_if(noindex=page.read_as is Reason.NOINDEX)

@@ -11,6 +11,7 @@ from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessPool
 from topiccrawl.ranking.ranker import Ranker
 from topiccrawl.records import Kind, Page
+from topiccrawl.relevance.profile import Background, Profile
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.database import open_for_writing, open_readonly, storage_errors
 from topiccrawl.store.job_state import JobState, read_job, update_job
@@ -29,7 +30,7 @@ class Rescored:
 
 
 def rescore(path: Path, given: Mapping[str, object], *, original: bool = False) -> Rescored:
-    """Applies `keywords`, `exclude`, `scorer` and `threshold` as given, or the crawl's original ones, in one step."""
+    """Applies the topic, the scorer and the threshold as given, or the crawl's original ones, in one step."""
     open_readonly(path).close()
     with open_for_writing(path) as connection, storage_errors(path), closing(ProcessPool(1)) as pool:
         job = read_job(connection)
@@ -38,11 +39,16 @@ def rescore(path: Path, given: Mapping[str, object], *, original: bool = False) 
         first = job.first_topic or (job.topic, job.options)
         topic, options = _changed(job.topic, job.options, given, first if original else None)
         kept_before = count_kept(connection)
-        unsaved = Judge(connection, topic, options, pool).run(topic_key(job.topic, job.options))
+        key_before, learned = topic_key(job.topic, job.options), job.profile or Profile()
+        RescoreTables(connection).save_profile(key_before, learned)
+        judge = Judge(connection, topic, options, pool)
+        # Few off-topic pages are saved. Under the same keywords, the crawl's count of their words still holds.
+        profile = judge.learn(learned.background if topic.keywords == job.topic.keywords else Background())
+        unsaved = judge.run(key_before)
         if topic != job.topic or options.scorer != job.options.scorer:
             _reset_ranking(RescoreTables(connection), Ranker(topic, options.threshold))
             update_job(connection, JobState(limits=""))  # makes the next run rank all waiting links again
-        update_job(connection, JobState(first_topic=first, topic=topic, options=options))
+        update_job(connection, JobState(first_topic=first, topic=topic, options=options, profile=profile))
         connection.commit()
         return Rescored(kept_before=kept_before, kept=count_kept(connection), unsaved=unsaved)
 
@@ -52,15 +58,17 @@ def _changed(
 ) -> tuple[Topic, Options]:
     if first:
         topic, first_options = first
-        names = ("keywords", "exclude", "examples", "scorer", "threshold")
+        names = ("keywords", "exclude", "require", "examples", "scorer", "threshold")
         options = options.model_copy(update={name: getattr(first_options, name) for name in names})
     typed = Options.parse({**given, "job": "rescore"})
     options = options.model_copy(update={name: getattr(typed, name) for name in given})
     if typed.keywords:
-        topic = Topic(parse_keywords(typed.keywords), topic.exclude)
+        topic = replace(topic, keywords=parse_keywords(typed.keywords), inferred=False)
         options = options.model_copy(update={"examples": ()})
     if "exclude" in given:
         topic = replace(topic, exclude=parse_keywords(typed.exclude) if typed.exclude else {})
+    if "require" in given:
+        topic = replace(topic, require=parse_keywords(typed.require) if typed.require else {})
     return topic, options
 
 

@@ -7,13 +7,15 @@ from topiccrawl.errors import CrawlError
 from topiccrawl.options import Options, typed_url
 from topiccrawl.policy.scope import Scope
 from topiccrawl.records import Entry, Reason, State
-from topiccrawl.store.job_state import read_job, read_options
+from topiccrawl.relevance.topic import RELATED, Topic
+from topiccrawl.store.job_state import read_job
 from topiccrawl.store.url_history import UrlHistory, other_addresses, read_history
 
 NEVER_SEEN = "never-seen"
 LONGEST_PATH = 200
 
 _DEPTH_LIMIT = "It is at depth {depth}, which is deeper than Scrapy's DEPTH_LIMIT setting allowed."
+_LACKS_REQUIRED = "It is off-topic, because it has none of the required terms: {terms}."
 _MESSAGES: dict[str, str] = {
     Reason.KEPT: "It was kept: it scored {score}, and the threshold is {threshold}.",
     Reason.OFF_TOPIC: "It is off-topic: it scored {score}, and the threshold is {threshold}.",
@@ -61,7 +63,8 @@ class Explanation:
     detail: str = ""
     status: int | None = None
     score: float | None = None
-    terms: dict[str, int] = field(default_factory=dict)  # occurrences; an excluded term starts with "-"
+    terms: dict[str, int] = field(default_factory=dict)  # occurrences; "-" starts an excluded term, "+" a required one
+    related: dict[str, int] = field(default_factory=dict)  # the same for learned words and parts of keywords
     path: list[Step] = field(default_factory=list)  # from the seed to the URL
     addresses: list[str] = field(default_factory=list)  # its near-duplicates and further pages
     target: "Explanation | None" = None  # what became of the URL that it redirects to
@@ -73,21 +76,23 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
         url = typed_url(typed.strip())
     except ValueError as error:
         raise CrawlError(str(error)) from None
-    options = read_options(connection) or Options.model_validate({})
+    job = read_job(connection)
+    options = job.options or Options.model_validate({})
     found = next(filter(None, (read_history(connection, spelling) for spelling in _spellings(url))), None)
     if found is None:
-        reason = Scope(options, read_job(connection).homes or ()).refusal(Entry(url=url))
+        reason = Scope(options, job.homes or ()).refusal(Entry(url=url))
         message = _MESSAGES[reason or NEVER_SEEN].format(**dict(options))
         return Explanation(url=url, state=NEVER_SEEN, reason=reason, message=message)
     explanation = Explanation(
         url=found.url,
         state=found.state,
         reason=found.reason,
-        message=_message(found, options),
+        message=_message(found, options, job.topic),
         detail=found.detail,
         status=found.status,
         score=found.score,
-        terms=found.terms,
+        terms={term: count for term, count in found.terms.items() if not term.startswith(RELATED)},
+        related={term[1:]: count for term, count in found.terms.items() if term.startswith(RELATED)},
         path=_path(connection, found),
         addresses=other_addresses(connection, found.url),
     )
@@ -96,14 +101,17 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
     return explanation
 
 
-def _message(found: UrlHistory, options: Options) -> str:
+def _message(found: UrlHistory, options: Options, topic: Topic | None) -> str:
     key = found.reason if found.reason in _MESSAGES else found.state
     score = "" if found.score is None else f"{found.score:.2f}"
     message = _MESSAGES[key].format(**dict(options), score=score, detail=found.detail or found.reason)
+    lacks_required = key == Reason.OFF_TOPIC and found.score == 0 and topic and topic.lacks_required(found.terms)
+    if topic and lacks_required:
+        message = _LACKS_REQUIRED.format(terms=", ".join(topic.require))
     if found.has_document and key != Reason.KEPT:
         gone = f", and has been gone since {found.gone_at[:10]}" if found.gone_at else ""
         return f"It was kept on an earlier visit{gone}. {message}"
-    if key == Reason.OFF_TOPIC and (found.score is None or found.score >= options.threshold):
+    if key == Reason.OFF_TOPIC and not lacks_required and (found.score is None or found.score >= options.threshold):
         return "It was off-topic when it was fetched, and was not saved, so `rescore` cannot keep it."
     if key == Reason.TOO_DEEP and (options.max_depth is None or found.depth <= options.max_depth):
         return _DEPTH_LIMIT.format(depth=found.depth)

@@ -13,6 +13,7 @@ class PageFacts:
     is_list: bool = False
     is_feed: bool = False  # or a sitemap
     noindex: bool = False  # it asks not to be indexed, and the crawl obeys that
+    lacks_required: bool = False  # the topic has required terms, and the page has none
     continues_article: bool = False  # it is a further page of an article that is on topic
 
 
@@ -26,10 +27,11 @@ class Fate:
 
 def decide_fate(facts: PageFacts, threshold: float) -> Fate:
     """The page's fate. The store may still find that a kept page is a near-duplicate, or a part of an article."""
-    on_topic = not facts.is_feed and (facts.score >= threshold or facts.continues_article)
+    passes = facts.score >= threshold and (facts.is_list or not facts.lacks_required)
+    on_topic = not facts.is_feed and (passes or facts.continues_article)
     if facts.is_feed:
         reason = Reason.FEED
-    elif facts.is_list and threshold > 0:
+    elif facts.is_list and (threshold > 0 or facts.lacks_required):
         reason = Reason.LIST
     elif not on_topic:
         reason = Reason.OFF_TOPIC

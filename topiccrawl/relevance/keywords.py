@@ -21,7 +21,7 @@ class KeywordScorer:
 
     def __init__(self, topic: Topic) -> None:
         self._topic = topic
-        self._midpoint = MIDPOINT * sum(share for share in topic.shares if share > 0) ** BREADTH_POWER
+        self._midpoint = midpoint_of(topic)
 
     def score(self, page: Page) -> Verdict:
         topic, text = self._topic, normalize(judged_text(page))
@@ -38,13 +38,19 @@ class KeywordScorer:
             density += IN_TITLE * (number in in_title) + IN_LEAD * (number in in_lead)
             strength += topic.shares[number] * math.sqrt(density)
         # A keyword in the section counts only if the title or the text also supports the topic.
-        if strength > 0 and (in_section := self._best_keyword(page.section)) is not None:
+        if strength > 0 and (in_section := best_keyword(topic, page.section)) is not None:
             strength += topic.shares[in_section] * math.sqrt(IN_SECTION)
             terms[in_section] += 1
         odds = (max(strength, 0.0) / self._midpoint) ** 2
         return Verdict(odds / (1 + odds), {topic.names[number]: count for number, count in terms.most_common()})
 
-    def _best_keyword(self, text: str) -> int | None:
-        shares = self._topic.shares
-        found = [number for number, _, _ in self._topic.matcher.find(normalize(text)) if shares[number] > 0]
-        return max(found, key=shares.__getitem__, default=None)
+
+def midpoint_of(topic: Topic) -> float:
+    """The strength that scores 0.5."""
+    return MIDPOINT * math.pow(sum(share for share in topic.shares if share > 0), BREADTH_POWER)
+
+
+def best_keyword(topic: Topic, text: str) -> int | None:
+    """The number of the heaviest keyword in a text."""
+    found = [number for number, _, _ in topic.matcher.find(normalize(text)) if topic.shares[number] > 0]
+    return max(found, key=topic.shares.__getitem__, default=None)

@@ -8,7 +8,9 @@ from typing import Protocol
 from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.records import Page, Verdict
 from topiccrawl.relevance.classic import ClassicScorer
+from topiccrawl.relevance.default import DefaultScorer
 from topiccrawl.relevance.keywords import KeywordScorer
+from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.topic import Topic
 
 
@@ -23,7 +25,7 @@ class Scorer(Protocol):
 
 
 _BUILT_IN: dict[str, Callable[[Topic], Scorer]] = {
-    "default": KeywordScorer,
+    "default": lambda topic: DefaultScorer(topic, Profile()),
     "keywords": KeywordScorer,
     "classic": ClassicScorer,
 }

@@ -1,21 +1,26 @@
 """The topic: what a crawl is looking for."""
 
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from topiccrawl.text.matching import Matcher
 from topiccrawl.text.normalize import normalize
 
+# What a term in a verdict starts with, if it is not a keyword. Parts of keywords and learned words are related.
+EXCLUDED, REQUIRED, RELATED = "-", "+", "~"
+
 
 @dataclass(frozen=True)
 class Topic:
-    """Weighted keywords, and weighted terms that count against a page, both as they were typed."""
+    """Weighted keywords, terms that count against a page, and terms of which it must hold one, all as typed."""
 
     keywords: dict[str, float]
     exclude: dict[str, float]
     inferred: bool = False
+    require: dict[str, float] = field(default_factory=dict)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)
@@ -29,19 +34,28 @@ class Topic:
         found = {number for number, _, _ in self.matcher.find(normalize(text))}
         return sum((self.weights[number] for number in found if number < len(self.keywords)), 0.0)
 
+    def lacks_required(self, terms: Iterable[str]) -> bool:
+        """Whether a document with these terms in its verdict cannot be kept."""
+        return bool(self.require) and {REQUIRED + term for term in self.require}.isdisjoint(terms)
+
     @cached_property
     def matcher(self) -> Matcher:
-        """Matches all terms. They are numbered as in `names` and `weights`: keywords first, then excluded terms."""
-        return Matcher([*self.keywords, *self.exclude])
+        """Matches all terms, numbered as in `names` and `weights`: keywords, excluded terms, then required terms."""
+        return Matcher([*self.keywords, *self.exclude, *self.require])
 
     @cached_property
     def names(self) -> list[str]:
-        return [*self.keywords, *(f"-{term}" for term in self.exclude)]
+        return [
+            *self.keywords,
+            *(EXCLUDED + term for term in self.exclude),
+            *(REQUIRED + term for term in self.require),
+        ]
 
     @cached_property
     def weights(self) -> list[float]:
-        """The weight of each term. Excluded terms have negative weights."""
-        return [*self.keywords.values(), *(-weight for weight in self.exclude.values())]
+        """The weight of each term. Excluded terms have negative weights, and required ones that of the best keyword."""
+        required = [max(self.keywords.values())] * len(self.require)
+        return [*self.keywords.values(), *(-weight for weight in self.exclude.values()), *required]
 
     @cached_property
     def shares(self) -> list[float]:
@@ -49,5 +63,5 @@ class Topic:
         heaviest = max(self.keywords.values())
         return [weight / heaviest if weight > 0 else weight for weight in self.weights]
 
-    def __reduce__(self) -> tuple[type[Self], tuple[dict[str, float], dict[str, float], bool]]:
-        return type(self), (self.keywords, self.exclude, self.inferred)  # a matcher cannot be pickled
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        return type(self), (self.keywords, self.exclude, self.inferred, self.require)  # a matcher cannot be pickled

@@ -32,7 +32,12 @@ def content_words(normalized: str) -> list[str]:
     return [word for word in segment(normalized) if len(word) > 1 and not word.isdigit() and stem(word) not in common]
 
 
+def common_words() -> list[str]:
+    """Returns the words that say nothing of a page's subject."""
+    lines = files(__package__).joinpath("common_words.txt").read_text("utf-8").splitlines()
+    return [word for line in lines if not line.startswith("#") for word in line.split()]
+
+
 @cache
 def _common_stems() -> frozenset[str]:
-    lines = files(__package__).joinpath("common_words.txt").read_text("utf-8").splitlines()
-    return frozenset(stem(word) for line in lines if not line.startswith("#") for word in line.split())
+    return frozenset(map(stem, common_words()))

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, Self
 
 from topiccrawl.options import Options
+from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.topic import Topic
 
 
@@ -65,7 +66,7 @@ def _record(kind: Callable[..., object], separators: tuple[str, str] | None = No
 
 @lru_cache(maxsize=8)  # checking a long list of seeds is slow, and the web app reads the state every second
 def _options(text: str) -> Options:
-    return Options.model_validate_json(text)
+    return Options.from_json(text)
 
 
 def _first_topic(text: str) -> tuple[Topic, Options]:
@@ -79,6 +80,7 @@ class JobState:
 
     options: Options | None = _stored(_options, Options.to_json)
     topic: Topic | None = _stored(Topic.from_json, Topic.to_json)
+    profile: Profile | None = _stored(lru_cache(maxsize=8)(Profile.from_json), Profile.to_json)  # what was learned
     # The topic and the arguments from before the first `rescore`.
     first_topic: tuple[Topic, Options] | None = _stored(
         _first_topic, lambda two: json.dumps([x.to_json() for x in two])

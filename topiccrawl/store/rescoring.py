@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from topiccrawl.records import Kind, Link, Page, Reason, Role, Verdict
+from topiccrawl.relevance.profile import Profile
 from topiccrawl.store.index import index_document
 
 _READ_PAGES = """
@@ -89,6 +90,15 @@ class RescoreTables:
             (topic_key, page.url_id, page.fingerprint),
         ).fetchone()
         return Verdict(row["score"], json.loads(row["terms"])) if row else None
+
+    def save_profile(self, topic_key: str, profile: Profile) -> None:
+        """Saves what was learned under this topic, for going back to it."""
+        self._db.execute("INSERT OR REPLACE INTO job VALUES ('profile of ' || ?, ?)", (topic_key, profile.to_json()))
+
+    def saved_profile(self, topic_key: str) -> Profile | None:
+        """What was learned under this topic, if the crawl has had it."""
+        row = self._db.execute("SELECT value FROM job WHERE name = 'profile of ' || ?", (topic_key,)).fetchone()
+        return Profile.from_json(row["value"]) if row else None
 
     def set_verdict(self, page: ReadPage, verdict: Verdict | None, *, on_topic: bool) -> None:
         """Replaces the page's score and terms. None means that it could not be scored."""

@@ -26,6 +26,8 @@ class Status:
 
     keywords: list[str]
     inferred: bool
+    require: list[str]
+    learned: list[str]  # the best words first
     budget: int  # 0 is no limit
     spent: int  # of the budget, which a refresh renews
     fetched: int
@@ -61,6 +63,8 @@ def read_status(connection: sqlite3.Connection) -> Status:
     return Status(
         keywords=list(job.topic.keywords) if job.topic else [],
         inferred=job.topic.inferred if job.topic else False,
+        require=list(job.topic.require) if job.topic else [],
+        learned=job.profile.best_words if job.profile else [],
         budget=job.options.max_pages if job.options else 0,
         spent=connection.execute(
             "SELECT count(*) FROM outcomes CROSS JOIN frontier ON frontier.id = url_id WHERE charged"

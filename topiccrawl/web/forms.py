@@ -79,8 +79,8 @@ def checked_crawl(given: Mapping[str, object], *, allow_private: bool) -> tuple[
     """Raises ArgumentError with every mistake. No file and no Python path can be named."""
     barred = [*NOT_OFFERED, *["search_url"] * (not allow_private)]
     problems = {name: "it cannot be given here" for name in barred if name in given}
-    if given.get("scorer", "default") not in ("default", "classic"):
-        problems["scorer"] = "use default or classic"
+    if given.get("scorer", "default") not in ("default", "keywords", "classic"):
+        problems["scorer"] = "use default, keywords or classic"
     try:
         form = RunSettingsForm.model_validate(
             {name: given[name] for name in RunSettingsForm.model_fields if name in given}

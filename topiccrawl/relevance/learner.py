@@ -1,0 +1,168 @@
+"""Learns the subject's words: those that the best pages share, and that off-topic pages lack (Rocchio's method)."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccrawl.records import Kind, Page
+from topiccrawl.relevance.default import Analysis, term_worth
+from topiccrawl.relevance.profile import Background, Exemplar, Profile
+from topiccrawl.relevance.terms import Hashes, hashes_of, is_common, spell_terms, whole_words
+from topiccrawl.relevance.topic import Topic
+from topiccrawl.text.normalize import normalize
+
+MOST_EXEMPLARS = 12  # more of them add pages that are only near the subject
+MOST_TERMS = 200
+# Only the keywords' strength says what a page is used for. So what was learned cannot feed on itself, and drift.
+EXEMPLAR_STRENGTH, BACKGROUND_STRENGTH = 0.8, 0.6
+FEWEST_TERMS = 8  # an exemplar with fewer new terms teaches nothing
+DUPLICATE_SHARE = 0.7  # of the terms of the smaller of two exemplars
+LEAST_SHARE = 0.02  # added to a term's share of the background, so that rare names do not outweigh all else
+LEAST_LIFT = 1.5  # a learned term is at least this many times as common in the exemplars as in the background
+HALF_CONFIDENT_EXEMPLARS, HALF_CONFIDENT_BACKGROUND = 2, 8  # pages
+SHOWN_SHARE = 0.3  # of the exemplars must hold a word, for it to be shown
+BUCKET_BITS = 16
+MOST_BACKGROUND = 255  # pages, as a count is one byte. Then all counts are halved, so old pages fade
+MOST_SENTENCES = 50_000  # that are remembered, to know boilerplate and copies
+
+_SENTENCE_END = re.compile(r"[\n。!?;]|\. ")
+
+
+class Learner:
+    """Collects exemplars and background from the pages that it is shown, and derives a profile from them."""
+
+    def __init__(self, topic: Topic) -> None:
+        self._topic = topic
+        self._exemplars: list[Exemplar] = []
+        self._background_pages = 0
+        self._background = np.zeros(1 << BUCKET_BITS, np.uint8)
+        self._sentences: set[int] = set()
+
+    def observe(self, page: Page, analysis: Analysis, *, may_be_kept: bool) -> None:
+        """Takes a document or a list. A list can only be background."""
+        strength, is_document = analysis.mentions.strength, page.kind is Kind.DOCUMENT
+        sentences = _SENTENCE_END.split(analysis.opening) if is_document else []
+        if strength < BACKGROUND_STRENGTH:
+            self._add_background(analysis.hashes)
+        elif is_document and may_be_kept and strength >= self._least_strength:
+            own = spell_terms("\n".join(each for each in sentences if hash(each) not in self._sentences))
+            terms = " ".join(sorted(term for term in own.values() if not is_common(term)))
+            size = len(analysis.hashes)
+            self._add_exemplar(Exemplar(url=page.url, strength=round(strength, 3), size=size, terms=terms))
+        if len(self._sentences) > MOST_SENTENCES:
+            self._sentences.clear()
+        self._sentences.update(map(hash, sentences))
+
+    def absorb(self, profile: Profile) -> None:
+        """Takes what an earlier run or another worker has collected. Taking it twice changes nothing."""
+        for exemplar in profile.exemplars:
+            if exemplar not in self._exemplars:
+                self._add_exemplar(exemplar)
+        if profile.background.pages > self._background_pages < MOST_BACKGROUND // 2:
+            self._background_pages = profile.background.pages
+            self._background = np.frombuffer(profile.background.counts, np.uint8).copy()
+
+    def profile(self) -> Profile:
+        """What is known now."""
+        exemplars, pages = tuple(self._exemplars), self._background_pages
+        background = Background(pages=pages, counts=self._background.tobytes() if pages else b"")
+        collected = Profile(exemplars=exemplars, background=background)
+        if len(exemplars) < 2 or not pages:
+            return collected
+        terms, hashes, table = _term_table(exemplars)
+        weights, baseline = self._weigh(terms, hashes, table)
+        if not weights:
+            return collected
+        squared = len(exemplars) ** 2
+        confidence = squared / (squared + HALF_CONFIDENT_EXEMPLARS**2) * pages / (pages + HALF_CONFIDENT_BACKGROUND)
+        return replace(
+            collected,
+            weights=weights,
+            baseline=round(baseline, 4),
+            strength=round(fmean(exemplar.strength for exemplar in exemplars), 3),
+            confidence=round(confidence, 3),
+            words=self._words(weights, terms, table),
+        )
+
+    @property
+    def _least_strength(self) -> float:
+        is_full = len(self._exemplars) == MOST_EXEMPLARS
+        return self._exemplars[-1].strength + 0.001 if is_full else EXEMPLAR_STRENGTH
+
+    def _add_background(self, hashes: Hashes) -> None:
+        if len(hashes) < FEWEST_TERMS:
+            return
+        if self._background_pages == MOST_BACKGROUND:
+            self._background_pages //= 2
+            self._background //= 2
+        self._background_pages += 1
+        self._background[_buckets(hashes)] += 1
+
+    def _add_exemplar(self, new: Exemplar) -> None:
+        """Of near-duplicates only the strongest stays, or one story's words would pass for the subject's."""
+        terms = set(new.terms.split())
+
+        def is_copy(other: Exemplar) -> bool:
+            others = other.terms.split()
+            shared = len(terms.intersection(others))
+            return other.url == new.url or shared >= DUPLICATE_SHARE * min(len(terms), len(others))
+
+        copies = list(filter(is_copy, self._exemplars))
+        if len(terms) >= FEWEST_TERMS and all(_rank(new) < _rank(copy) for copy in copies):
+            others = (exemplar for exemplar in self._exemplars if exemplar not in copies)
+            self._exemplars = sorted([*others, new], key=_rank)[:MOST_EXEMPLARS]
+
+    def _weigh(self, terms: list[str], hashes: Hashes, table: NDArray[np.int64]) -> tuple[dict[str, float], float]:
+        """The weights and the baseline, scaled so that a new page like the exemplars has a likeness of 1."""
+        count = len(self._exemplars)
+        worths = np.array([term_worth(exemplar.size) for exemplar in self._exemplars])
+        centroid = worths @ table / count
+        usual = self._background[_buckets(hashes)] / self._background_pages
+        smoothed = (usual * self._background_pages + 0.5) / (self._background_pages + 1) + LEAST_SHARE
+        rarity = -np.log(smoothed) * (table.mean(0) >= LEAST_LIFT * smoothed)
+        best = np.argsort(-centroid * rarity, kind="stable")[:MOST_TERMS]
+        best = best[rarity[best] > 0]
+        weights = (centroid * rarity)[best]
+
+        # Each exemplar is measured against the others alone, as a new page would be.
+        own = worths / count * (table[:, best] @ rarity[best])
+        typical = float(np.mean(worths * (table[:, best] @ weights - own))) * count / (count - 1)
+        baseline = float(weights @ usual[best] * worths.mean())
+        if typical <= LEAST_LIFT * baseline:
+            return {}, 0.0
+        scaled = (weights / (typical - baseline)).round(4).tolist()
+        return dict(zip((terms[at] for at in best), scaled, strict=True)), baseline / (typical - baseline)
+
+    def _words(self, weights: dict[str, float], terms: list[str], table: NDArray[np.int64]) -> dict[str, list[str]]:
+        """The learned terms as words, without the keywords and without those that few exemplars hold."""
+        holders = dict(zip(terms, (2 ** np.arange(len(table)) @ table).tolist(), strict=True))
+        given = spell_terms(normalize("\n".join(self._topic.keywords)))
+        shown = (
+            term
+            for term, hashed in zip(weights, hashes_of(weights).tolist(), strict=True)
+            if hashed not in given and holders[term].bit_count() >= SHOWN_SHARE * len(table)
+        )
+        return whole_words(shown, holders)
+
+
+def _term_table(exemplars: Sequence[Exemplar]) -> tuple[list[str], Hashes, NDArray[np.int64]]:
+    """The terms that two or more exemplars hold, their hashes, and a row of ones and zeros for each exemplar."""
+    rows = [exemplar.terms.split() for exemplar in exemplars]
+    spelled = [term for row in rows for term in row]
+    hashes, first, columns = np.unique(hashes_of(spelled), return_index=True, return_inverse=True)
+    table = np.zeros((len(rows), len(hashes)), np.int64)
+    table[np.repeat(np.arange(len(rows)), list(map(len, rows))), columns] = 1
+    shared = table.sum(0) > 1
+    return [spelled[at] for at in first[shared]], hashes[shared], table[:, shared]
+
+
+def _rank(exemplar: Exemplar) -> tuple[float, str]:
+    return -exemplar.strength, exemplar.url
+
+
+def _buckets(hashes: Hashes) -> NDArray[np.uint32]:
+    return hashes >> np.uint32(32 - BUCKET_BITS)

@@ -1,0 +1,57 @@
+"""What a crawl has learned about its subject, as one value that is stored with the job."""
+
+import json
+import zlib
+from base64 import b64decode, b64encode
+from dataclasses import asdict, dataclass, field
+from typing import Self
+
+SHOWN_WORDS = 20
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Exemplar:
+    """One of the pages that say the keywords most."""
+
+    url: str
+    strength: float  # of its keywords
+    size: int  # its distinct terms, with the common ones and the boilerplate
+    terms: str  # the others, sorted and separated by spaces
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Background:
+    """How many off-topic pages hold each term."""
+
+    pages: int = 0
+    counts: bytes = field(default=b"", repr=False)  # a byte for each bucket of hashes
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Profile:
+    """The scorer reads the first five fields. `Learner` derives them from the exemplars and the background."""
+
+    weights: dict[str, float] = field(default_factory=dict)  # by term, the heaviest first
+    baseline: float = 0.0  # what the weights give an off-topic page. Less that, they give an exemplar 1
+    strength: float = 0.0  # the mean of the exemplars
+    confidence: float = 0.0  # from 0 to 1
+    words: dict[str, list[str]] = field(default_factory=dict)  # to show, each with its terms; no keyword is one
+    exemplars: tuple[Exemplar, ...] = ()  # the strongest first
+    background: Background = Background()
+
+    @property
+    def best_words(self) -> list[str]:
+        return list(self.words)[:SHOWN_WORDS]
+
+    def to_json(self) -> str:
+        stored = asdict(self)
+        stored["background"]["counts"] = b64encode(zlib.compress(self.background.counts, 1)).decode()
+        return json.dumps(stored, ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        stored = json.loads(text)
+        exemplars = tuple(Exemplar(**exemplar) for exemplar in stored.pop("exemplars"))
+        background = stored.pop("background")
+        counts = zlib.decompress(b64decode(background["counts"]))
+        return cls(**stored, exemplars=exemplars, background=Background(pages=background["pages"], counts=counts))

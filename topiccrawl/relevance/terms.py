@@ -1,0 +1,87 @@
+"""The terms that the default scorer learns: words, and pairs of Han characters. They are compared by their hashes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topiccrawl.relevance.vocabulary import common_words
+from topiccrawl.text.hashing import code_points, hash_terms
+from topiccrawl.text.tokens import UNSPACED
+
+MOST_PAIRS = 4  # more of them in a row are a quoted phrase, not a word
+
+_PAIR = re.compile(f"[{UNSPACED}]{{2}}")
+_TERM = re.compile(rf"{_PAIR.pattern}|[^\W\d_{UNSPACED}]{{1,30}}|.", re.DOTALL)
+_PARTICLES = frozenset("的了是和也在与及或被把将这那")  # a pair with one of these mostly spans two words
+
+Hashes = NDArray[np.uint32]
+
+
+def count_terms(normalized: str) -> tuple[Hashes, NDArray[np.intp]]:
+    """The hashes of a text's distinct terms, in order, and how often each occurs."""
+    return np.unique(hash_terms(code_points(normalized))[1], return_counts=True)
+
+
+def spell_terms(normalized: str) -> dict[int, str]:
+    """Each distinct term of a text by its hash, as it is first written there."""
+    offsets, hashes = hash_terms(code_points(normalized))
+    distinct, first = np.unique(hashes, return_index=True)
+    matches = (_TERM.match(normalized, offset) for offset in offsets[first].tolist())
+    return {hashed: match[0] for hashed, match in zip(distinct.tolist(), matches, strict=True) if match}
+
+
+def hashes_of(terms: Collection[str]) -> Hashes:
+    """The hash of each term that `spell_terms` gave."""
+    offsets, hashes = hash_terms(code_points(" ".join(terms)))
+    starts = np.cumsum([0, *(len(term) + 1 for term in terms)])
+    found = np.zeros(len(terms), np.uint32)
+    found[np.searchsorted(starts, offsets, "right") - 1] = hashes
+    return found
+
+
+def is_common(term: str) -> bool:
+    """Whether a term says nothing of any subject."""
+    return term in _common() or term.removesuffix("s") in _common() or not _PARTICLES.isdisjoint(term)
+
+
+def join_pairs(groups: Mapping[str, int]) -> dict[str, list[str]]:
+    """Words, each with its terms. Overlapping pairs of one group are joined: 美联 and 联储 give 美联储."""
+    left, words = dict(groups), {}
+    while left:
+        word = next(iter(left))
+        group, terms = left.pop(word), [word]
+        alike = [term for term in left if left[term] == group] if _PAIR.fullmatch(word) else []
+        while pair := next((term for term in alike if term[0] == word[-1] or term[-1] == word[0]), ""):
+            word = word + pair[1] if pair[0] == word[-1] else pair[0] + word
+            terms.append(pair)
+            alike.remove(pair)
+            del left[pair]
+        words[word] = terms
+    return words
+
+
+def whole_words(terms: Iterable[str], holders: Mapping[str, int]) -> dict[str, list[str]]:
+    """The words that these terms spell, each with its terms. `holders` has a bit for each text that holds a term.
+
+    A pair spans two words if it occurs only in texts with a commoner pair that overlaps it, as 房破 does with 票房.
+    """
+    starting, ending = defaultdict(set), defaultdict(set)
+    for pair in filter(_PAIR.fullmatch, holders):
+        starting[pair[0]].add(holders[pair])
+        ending[pair[1]].add(holders[pair])
+
+    def spans_words(term: str) -> bool:
+        own = holders[term]
+        return any(other != own and other | own == other for other in ending[term[0]] | starting[term[-1]])
+
+    words = join_pairs({term: holders[term] for term in terms if not spans_words(term)})
+    return {word: pairs for word, pairs in words.items() if len(pairs) <= MOST_PAIRS}
+
+
+@cache
+def _common() -> frozenset[str]:
+    return frozenset(common_words())
