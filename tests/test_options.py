@@ -87,7 +87,14 @@ def test_resuming_keeps_what_is_left_out_and_adds_seeds():
     assert options.seed == ("https://example.org/", "https://example.net/")
 
 
-@pytest.mark.parametrize("other", [{"keywords": "oak"}, {"exclude": "oak"}, {"scorer": "classic"}])
+@pytest.mark.parametrize("other", [{"keywords": "oak"}, {"exclude": "oak"}, {"require": "oak"}, {"scorer": "classic"}])
 def test_another_topic_is_refused(other):
     with pytest.raises(ArgumentError, match="another topic"):
         parse(**other).resuming(parse(keywords="owl"))
+
+
+def test_a_job_has_the_name_that_the_first_release_gave_it_unless_it_has_required_terms():
+    given = {"seed": "https://example.org/", "keywords": "battery"}
+    assert Options.parse(given).name == "example.org-457ebbdf"
+    assert Options.parse(given | {"require": "a, b"}).name == Options.parse(given | {"require": "B，a"}).name
+    assert Options.parse(given | {"require": "a, b"}).name != Options.parse(given).name

@@ -27,6 +27,7 @@ def test_a_released_job_is_resumed_and_collected_under_its_id(redis, offline, cr
     crawler.command("collect", "--redis", redis.url, "--job", "old", "--db", crawler.db).succeeded()
     assert crawler.kept(web) == set(paths)
     assert redis.client.hget("topiccrawl:{old}:job", "id") == job_id
+    assert asyncio.run(redis.job("old").load()).options.scorer == "keywords"
 
 
 def test_a_newer_job_is_refused(redis):

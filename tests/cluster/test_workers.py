@@ -100,3 +100,15 @@ def test_refresh_archive_and_rescore_work_over_redis(site, crawler, cluster):
     assert len(site.requested) == 5
     crawler.command("rescore", "--db", crawler.db, "--keywords", "chess").succeeded()
     assert crawler.kept(site) == {first}
+
+
+def test_what_one_worker_has_learned_reaches_the_next_and_the_collected_file(site, crawler, cluster):
+    subjects = ("volcano", "chess", "bakery")
+    paths = [path for subject in subjects for path in site.articles(subject, [f"/{subject}{n}" for n in range(8)])]
+    site["/"] = page("Home", links=paths)
+    site["/unnamed"] = article("volcano", "/unnamed").replace("volcano", "mountain")
+    crawler.finish(cluster.worker(seed=site.url(), keywords="volcano")).succeeded()
+    assert "magma" in json.loads(cluster.command("status", "--json").stdout)["learned"]
+    crawler.finish(cluster.worker(seed=site.url("/unnamed"), db=crawler.db)).succeeded()
+    assert crawler.kept(site) == {*paths[:8], "/unnamed"}
+    assert "magma" in crawler.command("status", "--db", crawler.db).stdout

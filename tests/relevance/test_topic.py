@@ -13,3 +13,10 @@ def test_a_topic_survives_storage_and_another_process():
 def test_a_sentence_weighs_each_keyword_once():
     assert TOPIC.weigh("电池，电池和 Heat Pumps 的广告") == 3
     assert TOPIC.weigh("足球") == 0
+
+
+def test_required_terms_count_for_links_like_the_best_keyword_and_an_older_topic_has_none():
+    topic = Topic({"5G": 2, "6G": 1}, {"ad": 1}, require={"华为": 1})
+    assert [topic.shares[number] for number, _, _ in topic.matcher.find("华为")] == [1]
+    assert Topic.from_json(topic.to_json()) == topic == pickle.loads(pickle.dumps(topic))
+    assert Topic.from_json('{"keywords": {"5G": 1}, "exclude": {}, "inferred": false}').require == {}

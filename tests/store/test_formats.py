@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 import pytest
 from stored import found, run
 
+from topiccrawl.options import Options
+
 RELEASED = (1,)
 
 
@@ -35,3 +37,17 @@ def test_a_released_file_can_be_searched_explained_exported_and_resumed(crawler,
         "火山喷发": None,
         "Notes on the volcano, number new": None,
     }
+
+
+def test_a_file_of_format_1_goes_on_with_the_keywords_scorer_until_it_is_rescored(offline):
+    def scorer():
+        return Options.from_json(offline.query("SELECT value FROM job WHERE name = 'options'")[0]["value"]).scorer
+
+    with closing(sqlite3.connect(offline.db)) as connection:
+        connection.executescript(Path(__file__).with_name("format-1.sql").read_text("utf-8"))
+    for _ in range(2):
+        offline.crawl(scorer="default").succeeded()
+        assert scorer() == "keywords"
+    run("rescore", "--db", offline.db, "--scorer", "default")
+    offline.crawl(scorer="default").succeeded()
+    assert scorer() == "default"

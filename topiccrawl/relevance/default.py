@@ -18,9 +18,8 @@ OPENING_BYTES = 3000  # likeness is measured on this much of a text; more is slo
 PADDING_TERMS = 20  # added to every page's size, so that one term does not make a short page alike
 SIZE_POWER = 0.65  # above a cosine's 0.5, because a long page meets more learned terms by chance
 # With full confidence, a page's strength is the sum of these two shares of its keywords' strength and its likeness.
-KEYWORDS_WORTH, LIKENESS_WORTH = 0.9, 1.8
+KEYWORDS_WORTH, LIKENESS_WORTH = 0.9, 2.0
 USUAL_STRENGTH = 2.0  # where exemplars are stronger than this, keywords are cheap, and count for less
-WITHOUT_KEYWORDS = 0.8  # multiplies the likeness of a page that has no keyword, nor a part of one
 NAMED_WORDS = 8  # learned words in a verdict
 
 
@@ -65,7 +64,9 @@ class DefaultScorer:
             places = np.searchsorted(page.hashes, self._hashes).clip(max=len(page.hashes) - 1)
             counts = page.counts[places] * (page.hashes[places] == self._hashes)
             likeness = float(self._weights @ (counts > 0)) * term_worth(len(page.hashes)) - profile.baseline
-            likeness = max(likeness, 0.0) * _trust(mentions)
+            likeness = max(likeness, 0.0)
+            if mentions.excluded:  # they take the same share of the likeness as of the keywords
+                likeness *= strength / (strength + mentions.excluded)
             cheapness = math.sqrt(max(profile.strength / USUAL_STRENGTH, 1.0))
             learned = KEYWORDS_WORTH * strength / cheapness + LIKENESS_WORTH * likeness
             strength += profile.confidence * (learned - strength)
@@ -81,10 +82,3 @@ class DefaultScorer:
                 if len(found) == NAMED_WORDS:
                     break
         return found
-
-
-def _trust(mentions: Mentions) -> float:
-    """The share of its likeness that a page gets. Excluded terms take as much of it as they take of the keywords."""
-    if mentions.keywords:
-        return mentions.strength / mentions.keywords
-    return 0.0 if mentions.excluded else WITHOUT_KEYWORDS

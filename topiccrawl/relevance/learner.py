@@ -11,19 +11,19 @@ from numpy.typing import NDArray
 from topiccrawl.records import Kind, Page
 from topiccrawl.relevance.default import Analysis, term_worth
 from topiccrawl.relevance.profile import Background, Exemplar, Profile
-from topiccrawl.relevance.terms import Hashes, hashes_of, is_common, spell_terms, whole_words
+from topiccrawl.relevance.terms import Hashes, hashes_of, is_common, sketch_of, spell_terms, whole_words
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.text.normalize import normalize
 
 MOST_EXEMPLARS = 12  # more of them add pages that are only near the subject
 MOST_TERMS = 200
 # Only the keywords' strength says what a page is used for. So what was learned cannot feed on itself, and drift.
-EXEMPLAR_STRENGTH, BACKGROUND_STRENGTH = 0.8, 0.6
+EXEMPLAR_STRENGTH, BACKGROUND_STRENGTH = 0.7, 0.5
 FEWEST_TERMS = 8  # an exemplar with fewer new terms teaches nothing
-DUPLICATE_SHARE = 0.7  # of the terms of the smaller of two exemplars
+DUPLICATE_SHARE = 0.3  # of an exemplar's sketch
 LEAST_SHARE = 0.02  # added to a term's share of the background, so that rare names do not outweigh all else
 LEAST_LIFT = 1.5  # a learned term is at least this many times as common in the exemplars as in the background
-HALF_CONFIDENT_EXEMPLARS, HALF_CONFIDENT_BACKGROUND = 2, 8  # pages
+HALF_CONFIDENT_EXEMPLARS, HALF_CONFIDENT_BACKGROUND = 2, 5  # pages
 SHOWN_SHARE = 0.3  # of the exemplars must hold a word, for it to be shown
 BUCKET_BITS = 16
 MOST_BACKGROUND = 255  # pages, as a count is one byte. Then all counts are halved, so old pages fade
@@ -49,10 +49,12 @@ class Learner:
         if strength < BACKGROUND_STRENGTH:
             self._add_background(analysis.hashes)
         elif is_document and may_be_kept and strength >= self._least_strength:
-            own = spell_terms("\n".join(each for each in sentences if hash(each) not in self._sentences))
-            terms = " ".join(sorted(term for term in own.values() if not is_common(term)))
-            size = len(analysis.hashes)
-            self._add_exemplar(Exemplar(url=page.url, strength=round(strength, 3), size=size, terms=terms))
+            own = "\n".join(each for each in sentences if hash(each) not in self._sentences)
+            terms = " ".join(sorted(term for term in spell_terms(own).values() if not is_common(term)))
+            size, sketch = len(analysis.hashes), sketch_of(own)
+            self._add_exemplar(
+                Exemplar(url=page.url, strength=round(strength, 3), size=size, terms=terms, sketch=sketch)
+            )
         if len(self._sentences) > MOST_SENTENCES:
             self._sentences.clear()
         self._sentences.update(map(hash, sentences))
@@ -104,15 +106,13 @@ class Learner:
 
     def _add_exemplar(self, new: Exemplar) -> None:
         """Of near-duplicates only the strongest stays, or one story's words would pass for the subject's."""
-        terms = set(new.terms.split())
-
-        def is_copy(other: Exemplar) -> bool:
-            others = other.terms.split()
-            shared = len(terms.intersection(others))
-            return other.url == new.url or shared >= DUPLICATE_SHARE * min(len(terms), len(others))
-
-        copies = list(filter(is_copy, self._exemplars))
-        if len(terms) >= FEWEST_TERMS and all(_rank(new) < _rank(copy) for copy in copies):
+        sketch = set(new.sketch)
+        copies = [
+            other
+            for other in self._exemplars
+            if other.url == new.url or len(sketch.intersection(other.sketch)) >= DUPLICATE_SHARE * len(sketch)
+        ]
+        if len(new.terms.split()) >= FEWEST_TERMS and all(_rank(new) < _rank(copy) for copy in copies):
             others = (exemplar for exemplar in self._exemplars if exemplar not in copies)
             self._exemplars = sorted([*others, new], key=_rank)[:MOST_EXEMPLARS]
 

@@ -25,6 +25,7 @@ PARTS_WORTH = 0.4  # all the parts of a keyword, apart from each other, against 
 COVERAGE_POWER = 4  # half of the parts are worth little: 香港 is not 香港示威
 REPEAT_POWER = 1.5  # a long keyword is not repeated by chance, so each repeat counts like its length to this power
 MOST_LENGTH = 3  # in words
+SHORTENED_FROM = 4  # a keyword of this many Han characters may lose an inner one: 新能源车 is 新能源汽车
 
 _PIECE = re.compile(f"([{HAN}]+)|{TOKEN.pattern}")
 
@@ -97,15 +98,20 @@ class MentionCounter:
         return named
 
     def _split(self, keyword: str) -> _Compound | None:
-        """Adds the keyword's parts: its words, and each pair of Han characters."""
+        """Adds the keyword's parts: its words, each pair of Han characters, and its shortened forms."""
         parts: list[str] = []
         units: list[list[int]] = []
         length = 0.0
         for piece in _PIECE.finditer(normalize(keyword)):
             word, first = piece[0], len(self._parts) + len(parts)
             if piece[1] and len(word) > 1:
-                parts += [word[at : at + 2] for at in range(len(word) - 1)]
-                units += [[first + max(at - 1, 0), first + min(at, len(word) - 2)] for at in range(len(word))]
+                pairs = [word[at : at + 2] for at in range(len(word) - 1)]
+                shortened = [
+                    word[:at] + word[at + 1 :] for at in range(1, len(word) - 1) if len(word) >= SHORTENED_FROM
+                ]
+                in_all = range(first + len(pairs), first + len(pairs) + len(shortened))
+                parts += pairs + shortened
+                units += [[first + max(at - 1, 0), first + min(at, len(pairs) - 1), *in_all] for at in range(len(word))]
                 length += len(word) / 2
             elif len(word) > 1 and (len(word) > 3 or not is_common(word)):
                 parts.append(word)

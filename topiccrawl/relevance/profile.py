@@ -17,6 +17,7 @@ class Exemplar:
     strength: float  # of its keywords
     size: int  # its distinct terms, with the common ones and the boilerplate
     terms: str  # the others, sorted and separated by spaces
+    sketch: list[int]  # to know its near-duplicates
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -12,8 +12,10 @@ from topiccrawl.relevance.vocabulary import common_words
 from topiccrawl.text.hashing import code_points, hash_terms
 from topiccrawl.text.tokens import UNSPACED
 
+RUN_TERMS, SKETCH_SIZE = 4, 32
 MOST_PAIRS = 4  # more of them in a row are a quoted phrase, not a word
 
+_MIXER = np.uint32(0x9E3779B1)
 _PAIR = re.compile(f"[{UNSPACED}]{{2}}")
 _TERM = re.compile(rf"{_PAIR.pattern}|[^\W\d_{UNSPACED}]{{1,30}}|.", re.DOTALL)
 _PARTICLES = frozenset("的了是和也在与及或被把将这那")  # a pair with one of these mostly spans two words
@@ -43,6 +45,15 @@ def hashes_of(terms: Collection[str]) -> Hashes:
     return found
 
 
+def sketch_of(normalized: str) -> list[int]:
+    """The smallest hashes of a text's runs of terms. Near-duplicates share most of them."""
+    hashes = hash_terms(code_points(normalized))[1]
+    runs = hashes[RUN_TERMS - 1 :].copy()
+    for at in range(RUN_TERMS - 1):
+        runs = runs * _MIXER + hashes[at : at + len(runs)]
+    return [int(run) for run in np.unique(runs * _MIXER)[:SKETCH_SIZE]]
+
+
 def is_common(term: str) -> bool:
     """Whether a term says nothing of any subject."""
     return term in _common() or term.removesuffix("s") in _common() or not _PARTICLES.isdisjoint(term)
@@ -54,7 +65,9 @@ def join_pairs(groups: Mapping[str, int]) -> dict[str, list[str]]:
     while left:
         word = next(iter(left))
         group, terms = left.pop(word), [word]
-        alike = [term for term in left if left[term] == group] if _PAIR.fullmatch(word) else []
+        alike = (
+            [term for term in left if left[term] == group and _PAIR.fullmatch(term)] if _PAIR.fullmatch(word) else []
+        )
         while pair := next((term for term in alike if term[0] == word[-1] or term[-1] == word[0]), ""):
             word = word + pair[1] if pair[0] == word[-1] else pair[0] + word
             terms.append(pair)
