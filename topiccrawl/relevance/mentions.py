@@ -84,8 +84,10 @@ class MentionCounter:
         """Raises the keywords' densities by those of their parts. Names the parts of keywords that are not whole."""
         counts, of_parts = _densities(self._matcher, title, text, words)
         named: dict[str, int] = {}
+        if not counts:
+            return named
         for number, compound in self._compounds.items():
-            found = [best for unit in compound.units if (best := max(of_parts[part] for part in unit))]
+            found = [best for unit in compound.units if (best := max(map(of_parts.__getitem__, unit)))]
             if not found:
                 continue
             if not densities[number]:
@@ -126,11 +128,13 @@ class MentionCounter:
 def _densities(matcher: Matcher, title: str, text: str, words: float) -> tuple[Counter[int], defaultdict[int, float]]:
     """Each term's matches, and its matches per thousand words with the bonuses for the title and the lead."""
     matches, lead_end = matcher.find(text), len(text) * LEAD_WORDS / max(words, 1)
-    in_text = Counter(number for number, _, _ in matches)
-    in_title = Counter(number for number, _, _ in matcher.find(title))
-    densities = defaultdict(float, {number: 1000 * n / (words + PADDING_WORDS) for number, n in in_text.items()})
+    counts = Counter([number for number, _, _ in matches])
+    in_title = [number for number, _, _ in matcher.find(title)]
+    densities = defaultdict(float, {number: 1000 * n / (words + PADDING_WORDS) for number, n in counts.items()})
     for number in {number for number, start, _ in matches if start < lead_end}:
         densities[number] += IN_LEAD
-    for number in in_title:
+    for number in set(in_title):
         densities[number] += IN_TITLE
-    return in_text + in_title, densities
+    for number in in_title:
+        counts[number] += 1
+    return counts, densities
