@@ -71,7 +71,7 @@ def read(html: str) -> None:
     with suppress(UnreadableError):
         reading = read_html(HttpResponse("https://a.test/a", 200, (), b""), html)
         page, score = reading.page, load_scorer("default", topic).score(reading.page).score
-        Ranker(topic, 0.5).observe(page, score, page.links, [b""] * len(page.links))
+        Ranker(topic).observe(page, score, page.links, [b""] * len(page.links))
         fingerprints_of(page)
         tokens_of(item_fields(reading, topic)["text"])
 

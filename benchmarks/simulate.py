@@ -1,6 +1,7 @@
 """Measures focus: crawls recorded webs with the crawler's own rules, frontier and default settings, on a virtual clock.
 
     python benchmarks/simulate.py WEBS [--tasks FILE] [--only REGEX] [-a NAME=VALUE] [-s NAME=VALUE]
+                                       [--without NAME]
 
 WEBS is a folder of webs; recorded_web.py says what webs and tasks are.
 
@@ -39,6 +40,7 @@ from topiccrawl.frontier.sqlite.backend import SqliteBackend
 from topiccrawl.options import Options
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.robots import Robots
+from topiccrawl.ranking import link_value
 from topiccrawl.records import Reason
 from topiccrawl.spiders.topic import rules_of
 from topiccrawl.urls import origin_of
@@ -103,6 +105,15 @@ def simulate(task: Task, arguments: dict[str, str], settings: dict[str, str]) ->
     return Result(task=task, requested=requested, stored=stored, seconds=clock.now)
 
 
+def leave_out(names: Sequence[str]) -> None:
+    """Takes parts out of the ranker of this process."""
+    for name in names:
+        if name == "lists":
+            link_value.LIST_WORTH = 0.0
+        else:
+            link_value.WANTED[name] = 0.0
+
+
 def print_row(name: str, results: Sequence[Result]) -> None:
     means = [mean(values) for values in zip(*(result.figures.values() for result in results), strict=True)]
     print(f"| {name:36} | {len(results):5} | {' | '.join(f'{value:7.3f}' for value in means)} |", flush=True)
@@ -118,6 +129,8 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, default=user_cache_path("topiccrawl"), help="for parsed pages")
     parser.add_argument("-a", action="append", default=[], metavar="NAME=VALUE", help="a spider argument")
     parser.add_argument("-s", action="append", default=[], metavar="NAME=VALUE", help="a Scrapy setting")
+    parts = ["lists", *link_value.WANTED]
+    parser.add_argument("--without", action="append", default=[], choices=parts, help="a part of the ranker")
     options = parser.parse_args()
     files = options.tasks or sorted(Path(__file__).parent.glob("simulate_tasks.*"))
     tasks = [task for file in files for task in load_tasks(file, options.webs, options.cache)]
@@ -126,7 +139,7 @@ def main() -> None:
         parser.error(f"no task is for a web in {options.webs}")
     arguments, settings = (dict(pair.split("=", 1) for pair in pairs) for pairs in (options.a, options.s))
     print(f"| {'':36} | tasks | harvest | reached |      F1 |  judged | minutes |\n|{' --- |' * 7}")
-    with ProcessPoolExecutor(options.jobs) as pool:
+    with ProcessPoolExecutor(options.jobs, initializer=leave_out, initargs=(options.without,)) as pool:
         results = pool.map(partial(simulate, arguments=arguments, settings=settings), tasks)
         for group, each in groupby(results, lambda result: result.task.group):
             of_group = list(each)

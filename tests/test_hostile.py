@@ -51,7 +51,7 @@ TYPED = texts('^|^2|^1e999|,|，| |"|-|OR|C++|.|site:|火山|http://|[|:|\\|{que
 @given(MARKUP, st.sampled_from(["utf-8", "gb18030", "utf-16-le"]))
 def test_any_page_is_read_judged_and_ranked(html, encoding):
     reading = read_html(HttpResponse(URL, 200, (), b"", encoding), html)
-    page, ranker = reading.page, Ranker(TOPIC, 0.5)
+    page, ranker = reading.page, Ranker(TOPIC)
     score = load_scorer("default", TOPIC).score(page).score
     ranker.learn(URL, b"", page, score)
     urls = [link.url for link in page.links]

@@ -280,7 +280,7 @@ def test_a_poor_link_waits_for_the_better_links_of_a_resting_host(frontier):
     [
         (Politeness(rest=2), 0.0, -0.7, True),
         (Politeness(rest=2), 0.0, -0.5, False),  # nearly as good
-        (Politeness(rest=2), -5.0, -9.0, False),  # both are worth next to nothing
+        (Politeness(rest=2), -6.0, -9.0, False),  # both are worth next to nothing
         (Politeness(rest=2), 2e6, -3.0, True),  # a seed is waited for,
         (Politeness(rest=2), 3e6, 2e6, False),  # but does not wait,
         (Politeness(rest=2), 3.0, -2e5, False),  # and nor does a revisit that comes after the links

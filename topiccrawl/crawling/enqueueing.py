@@ -6,6 +6,7 @@ from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.link_order import ROLE_PRIORITY, LinkOrder
 from topiccrawl.options import NAMED_SCOPES
 from topiccrawl.policy.scope import GIVEN, LIMITS, Scope
+from topiccrawl.ranking.ranker import VERSION
 from topiccrawl.records import Entry, Kind, Link, Page, Place, Reason, Role
 from topiccrawl.store.job_state import JobState
 from topiccrawl.urls import host_of, resolve
@@ -54,15 +55,15 @@ class Enqueuer:
         return [entry for entry in entries if not self._scope.refusal(entry)]
 
     async def apply_limits(self, *, revive_postponed: bool) -> None:
-        """Checks the unfetched URLs again, if the limits have changed or postponed links are to wait again."""
+        """Checks and ranks the unfetched URLs again, if the limits or the ranker have changed, or to revive them."""
         state, depth_limit = await self._job.load(), self._context.rules.depth_limit
-        limits = self._context.options.model_dump_json(include=_LIMIT_ARGUMENTS) + str(depth_limit or "")
+        limits = self._context.options.model_dump_json(include=_LIMIT_ARGUMENTS) + f"{depth_limit or ''} {VERSION}"
         revive = revive_postponed and bool(state.postponed)
         if revive or state.limits not in (None, limits):
             again = LIMITS | {None, Reason.POSTPONED if revive else None}
             async for entries in self._frontier.unfetched():
                 known = {entry.url: entry for entry in entries if entry.reason in again}
-                await self._add(list(known.values()), known)
+                await self._add(self._order.with_current_evidence(known.values()), known)
         await self._job.update(JobState(limits=limits, postponed=False if revive else None))
 
     async def postpone(self) -> None:
@@ -104,13 +105,14 @@ class Enqueuer:
         links = [link for link in links if link.url not in (known if trapped else self._settled)]
         earlier = [entry.evidence if (entry := known.get(link.url)) else b"" for link in links]
         tunnel = 0 if on_topic or source.role in GIVEN else source.tunnel + (not page.feed)
+        is_list = page.kind is Kind.LIST  # its further pages are no further from the topic than it is
         entries = []
         for link, evidence in zip(links, self._order.evidence(page, score, links, earlier), strict=True):
             new = Entry(
                 url=link.url,
                 role=Role.PART if on_topic and link.place is Place.PART else Role.LINK,
                 depth=source.depth + 1,
-                tunnel=tunnel,
+                tunnel=min(tunnel, source.tunnel) if is_list and link.place is Place.PAGER else tunnel,
                 parent_url=source.url,
                 anchor=link.anchor,
                 evidence=evidence,

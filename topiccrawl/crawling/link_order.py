@@ -1,11 +1,13 @@
 """Link order: gives each waiting URL its priority, by its role and the crawl's strategy, and keeps that up to date."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from topiccrawl.crawling.context import Context
 from topiccrawl.options import Strategy
+from topiccrawl.ranking.evidence import is_outdated
 from topiccrawl.ranking.ranker import REPRIORITIZE_HEAD, REPRIORITIZE_SAMPLE, Ranker
-from topiccrawl.records import Entry, Link, Page, Role
+from topiccrawl.records import Entry, Kind, Link, Page, Role
 from topiccrawl.relevance.topic import Topic
 
 # Above any link's priority. A URL that is met in two roles keeps the higher one.
@@ -21,12 +23,28 @@ class LinkOrder:
 
     async def set_topic(self, topic: Topic) -> None:
         """Starts the ranker, with what earlier runs have learned."""
-        self._ranker = Ranker(topic, self._context.options.threshold)
+        self._ranker = Ranker(topic)
         await self.exchange()
 
     def evidence(self, page: Page, score: float, links: Sequence[Link], earlier: Sequence[bytes]) -> list[bytes]:
         """The evidence on each link's URL: what this page tells, added to what was known."""
         return self._ranker.observe(page, score, links, earlier) if self._ranker else list(earlier)
+
+    def with_current_evidence(self, entries: Iterable[Entry]) -> list[Entry]:
+        """The entries. Evidence that an earlier format stored is replaced by what the link's anchor tells."""
+        current: list[Entry] = []
+        for (outdated, parent), group in groupby(
+            entries, lambda entry: (is_outdated(entry.evidence), entry.parent_url)
+        ):
+            siblings = list(group)
+            if outdated and parent:
+                links = [Link(entry.url, entry.anchor) for entry in siblings]
+                evidence = self.evidence(
+                    Page(parent, Kind.DOCUMENT), 0.0, links, [entry.evidence for entry in siblings]
+                )
+                siblings = [entry._replace(evidence=each) for entry, each in zip(siblings, evidence, strict=True)]
+            current += siblings
+        return current
 
     def priorities(self, entries: Sequence[Entry]) -> list[float]:
         """Each entry's priority. A revisit keeps the one that its refresh gave it."""
@@ -47,7 +65,7 @@ class LinkOrder:
             return
         ranker.learn(source.url, source.evidence, page, score)
         priorities = {}
-        if ranker.refit():
+        if ranker.take_due():
             entries = await frontier.sample(REPRIORITIZE_HEAD, REPRIORITIZE_SAMPLE)
             priorities = dict(zip((entry.url for entry in entries), self.priorities(entries), strict=True))
         bonuses = ranker.host_bonuses()

@@ -14,7 +14,7 @@ class Floor:
 
     delay: float = 0.0  # the crawl's own rest between two requests to a host
     ratio: float = 0.7  # a link is clearly worse than another if its value is below this share of the other's,
-    gain: float = 0.01  # and lower by this much
+    gain: float = 0.004  # and lower by this much
     large_budget: int = 500_000  # from here on, only as many better links as the budget has left would make one wait
     most_links: int = 5000  # a budget that needs more better links than this has no floor: counting them costs too much
     most_hosts: int = 128  # that are looked at, best first

@@ -46,7 +46,7 @@ def rescore(path: Path, given: Mapping[str, object], *, original: bool = False) 
         profile = judge.learn(learned.background if topic.keywords == job.topic.keywords else Background())
         unsaved = judge.run(key_before)
         if topic != job.topic or options.scorer != job.options.scorer:
-            _reset_ranking(RescoreTables(connection), Ranker(topic, options.threshold))
+            _reset_ranking(RescoreTables(connection), Ranker(topic))
             update_job(connection, JobState(limits=""))  # makes the next run rank all waiting links again
         update_job(connection, JobState(first_topic=first, topic=topic, options=options, profile=profile))
         connection.commit()

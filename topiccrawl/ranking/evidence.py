@@ -1,6 +1,5 @@
 """Packs what is known about a waiting URL into a few bytes, and updates it for each new link to that URL."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -8,41 +7,30 @@ from urllib.parse import unquote
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from topiccrawl.ranking.hashed_statistics import Slots
-from topiccrawl.ranking.link_statistics import DOUBT, LinkStatistics
-from topiccrawl.records import Link, Page, Place
+from topiccrawl.ranking.hashed_statistics import Floats, Slots
+from topiccrawl.ranking.link_statistics import LinkStatistics, hashes_of
+from topiccrawl.ranking.url_shape import shape_of
+from topiccrawl.records import Kind, Link, Page, Place
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.text.hashing import code_points, hash_terms
 from topiccrawl.text.normalize import normalize
 from topiccrawl.urls import origin_of
 
-MEANS = (
-    "parent",
-    "parent_title",
-    "context",
-    "context_words",
-    "nearby",
-    "block_words",
-    "cited_with",
-    "place",
-    "vouched",
-    "away",
-    "feed",
-    "fresh",
-)
-BESTS = ("anchor", "best_parent")
-ANCHOR_TERMS = 6
+MEANS = ("parent", "parent_title", "nearby", "menu", "away")  # over the in-links
+BESTS = ("anchor", "parts", "excluded", "size", "best_parent", "pager", "feed", "fresh")
+OF_URL = ("url", "depth", "is_index", "has_id")
+ANCHOR_TERMS = 16
 RECORD = np.dtype(
     [
         ("in_links", "<f2"),
-        ("means", "<f2", len(MEANS)),  # over the in-links
+        ("means", "<f2", len(MEANS)),
         ("bests", "<f2", len(BESTS)),
-        ("url", "<f2"),
-        ("depth", "u1"),
-        ("terms", "<u2", ANCHOR_TERMS),  # slots of the first anchor's words
-        ("parent", "<u4"),  # the slot of a good parent, and the link's block there
-        ("block", "<u2"),
-        ("homes", "<u4", 3),  # slots of the host, the folder and the family of file names
+        ("of_url", "<f2", len(OF_URL)),
+        ("terms", "<u2", ANCHOR_TERMS),  # slots of the longest anchor's words
+        ("siblings", "<u4"),  # the hash of a good parent, and of the link's block there
+        ("host", "<u4"),  # these three are hashes too
+        ("pattern", "<u4"),
+        ("form", "<u4"),
     ]
 )
 Records = NDArray[np.void]
@@ -50,11 +38,8 @@ Records = NDArray[np.void]
 MOST_CHARACTERS = 300  # of an anchor, a context or a URL
 NEARBY_LINKS = 3  # on each side
 EARLY_FEEDS = 20  # of one page: few enough for one update of priorities to take their head start back
-PLACES = {Place.NAVIGATION: -0.35, Place.SCRIPT: -1.0, Place.PAGER: 0.3, Place.FRAME: 0.3}
 
 _BLANK = bytes(RECORD.itemsize)
-_URL = re.compile(r"(?:[^/]*//)?([^/]*)((?:[^?]*/)?)([^-_.?]*)([^?]*)")
-_NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 class _Lines(NamedTuple):
@@ -69,9 +54,13 @@ class _Lines(NamedTuple):
 class EvidenceReader:
     """Reads links against the topic and the crawl's link statistics."""
 
-    def __init__(self, topic: Topic, link_statistics: LinkStatistics) -> None:
-        self._topic, self._link_statistics = topic, link_statistics
+    def __init__(self, topic: Topic, statistics: LinkStatistics) -> None:
+        self._topic, self._statistics = topic, statistics
         self._shares = np.array(topic.shares)
+        self._parts = np.zeros(statistics.words.size, np.float32)
+        for keyword, share in zip(topic.keywords, topic.shares, strict=False):
+            slots = statistics.words.slots(hash_terms(code_points(normalize(keyword)))[1])
+            self._parts[slots] = np.maximum(self._parts[slots], share / max(len(slots), 1) ** 0.5)
 
     def unpack(self, urls: Sequence[str], evidence: Sequence[bytes]) -> Records:
         """A record for each URL. One with no evidence, or that of another format, gets what the URL itself tells."""
@@ -79,70 +68,76 @@ class EvidenceReader:
         if not new:
             return np.frombuffer(bytearray().join(evidence), RECORD)
         records = np.frombuffer(bytearray().join([e if len(e) == len(_BLANK) else _BLANK for e in evidence]), RECORD)
-        homes: list[str] = []
-        depths = []
-        for index in new:
-            host, folder, start, rest = _URL.match(urls[index]).groups()  # type: ignore[union-attr]
-            depths.append(min(5, folder.count("/") - (start in ("", "index"))) if folder else 0)
-            folder = host + folder.translate(_NO_DIGITS)  # folders that differ only by date count as one
-            homes += (host, folder, f"{folder} {start.translate(_NO_DIGITS)} {rest[-4:] if '.' in rest else ''}")
-        records["homes"][new] = self._link_statistics.slots(homes).reshape(-1, 3)
-        records["depth"][new] = depths
-        addresses = _joined([unquote(urls[index][:MOST_CHARACTERS]).partition("//")[2] for index in new])
-        records["url"][new] = self._keywords(addresses, _breaks(code_points(addresses)))
+        shapes = [shape_of(urls[index]) for index in new]
+        records["host"][new] = hashes_of([shape.host for shape in shapes])
+        records["pattern"][new] = hashes_of([f"{shape.folder} {shape.form}" for shape in shapes])
+        records["form"][new] = hashes_of([shape.form for shape in shapes])
+        addresses = [unquote(urls[index][:MOST_CHARACTERS]).partition("//")[2] for index in new]
+        looks = [(shape.depth, shape.is_index, shape.has_id) for shape in shapes]
+        records["of_url"][new] = np.column_stack((self._keywords(_joined(addresses)), looks))
+        names = [address.rstrip("/").rpartition("/")[2].partition(".")[0] for address in addresses]
+        records["terms"][new] = _spread(self._read(names))  # until an anchor has words
         return records
 
     def add_links(self, records: Records, page: Page, score: float, links: Sequence[Link]) -> None:
         """Adds to each record what one link of the page tells."""
-        anchors, contexts = self._read([link.anchor for link in links]), self._read([link.context for link in links])
+        anchors = self._read([link.anchor for link in links])
+        contexts = self._keywords(_joined([link.context for link in links]))
         blocks = np.array([link.block for link in links]).astype(np.uint16)
-        keywords = np.maximum(anchors.keywords, contexts.keywords)
         window = np.full(2 * NEARBY_LINKS + 1, 1 / (2 * NEARBY_LINKS + 1))
         home = origin_of(page.url)
+        self._count_new(records, anchors)
         means: dict[str, ArrayLike] = {
-            "vouched": [score * (link.place is not Place.NAVIGATION) for link in links],
-            "away": [not link.url.startswith(home) for link in links],
-            "feed": _early_feeds(links),
-            "fresh": [link.fresh for link in links],
             "parent": score,
             "parent_title": min(1.0, self._topic.weigh(page.title) / max(self._topic.weights)),
-            "context": contexts.keywords,
-            "context_words": self._topicality(contexts),
-            "nearby": np.convolve(keywords, window)[NEARBY_LINKS:-NEARBY_LINKS],
-            "block_words": (np.bincount(blocks, self._topicality(anchors)) / (np.bincount(blocks) + 1))[blocks],
-            "cited_with": self._fetched_siblings(page, blocks),
-            "place": [PLACES.get(link.place, 0.0) for link in links],
+            "nearby": np.convolve(np.maximum(anchors.keywords, contexts), window)[NEARBY_LINKS:-NEARBY_LINKS],
+            "menu": [link.place in (Place.NAVIGATION, Place.SCRIPT) for link in links],
+            "away": [not link.url.startswith(home) for link in links],
         }
-        seen = np.empty((len(links), len(MEANS)), np.float32)
-        for column, name in enumerate(MEANS):
-            seen[:, column] = means[name]
+        bests: dict[str, ArrayLike] = {
+            # A keyword says most if it is all of the anchor.
+            "anchor": anchors.keywords * (0.6 + 0.4 / np.sqrt(np.maximum(anchors.sizes, 1))),
+            "excluded": -anchors.keywords,
+            "parts": self._keyword_parts(anchors),
+            "best_parent": score**0.5,
+            "pager": [link.place in (Place.PAGER, Place.FRAME) and page.kind is Kind.LIST for link in links],
+            "feed": _early_feeds(links),
+            "fresh": [link.fresh for link in links],
+            "size": [min(len(link.anchor.encode(errors="replace")) / 40, 1) for link in links],
+        }
         earlier, count = records["means"].astype(np.float32), records["in_links"].astype(np.float32) + 1
-        anchor, best_parent = records["bests"].astype(np.float32).T
-        adopted = score**0.5 >= best_parent - 0.1
-        records["parent"][adopted] = self._link_statistics.slots([page.url])
-        records["block"][adopted] = blocks[adopted]
+        earlier_bests = records["bests"].astype(np.float32)
+        adopted = score**0.5 >= earlier_bests[:, BESTS.index("best_parent")] - 0.1
+        records["siblings"][adopted] = hashes_of([page.url]) + blocks[adopted] + 1
         records["in_links"] = count
-        records["means"] = earlier + (seen - earlier) / count[:, None]
-        said = anchors.keywords * (0.6 + 0.4 / np.sqrt(np.maximum(anchors.sizes, 1)))  # best if it is all of the anchor
-        records["bests"][:, 0] = np.where(np.abs(said) > np.abs(anchor), said, anchor)
-        records["bests"][:, 1] = np.maximum(best_parent, score**0.5)
-        unnamed = records["terms"][:, 0] == 0
-        records["terms"][unnamed] = _spread(anchors)[unnamed]
+        records["means"] = earlier + (_table(means, MEANS, len(links)) - earlier) / count[:, None]
+        records["bests"] = np.maximum(earlier_bests, _table(bests, BESTS, len(links)))
+        unnamed = earlier_bests[:, BESTS.index("size")] == 0
+        longer = anchors.sizes > np.where(unnamed, 0, np.count_nonzero(records["terms"], axis=1))
+        records["terms"][longer] = _spread(anchors)[longer]
+
+    def _count_new(self, records: Records, anchors: _Lines) -> None:
+        """Counts the links to new URLs, and whether they have keywords."""
+        statistics, new = self._statistics, records["in_links"] == 0
+        said = np.maximum(np.maximum(anchors.keywords, records["of_url"][:, 0]), 0).astype(np.float32)
+        of_new = new[anchors.term_lines]
+        statistics.seen_words.add_each(anchors.terms[of_new], said[anchors.term_lines[of_new]])
+        statistics.seen_hosts.add_each(statistics.seen_hosts.slots(records["host"][new]), said[new])
 
     def _read(self, texts: list[str]) -> _Lines:
         text = _joined(texts)
         codes = code_points(text)
-        breaks = _breaks(codes)
         offsets, hashes = hash_terms(codes)
-        lines = breaks.searchsorted(offsets)
-        slots = self._link_statistics.words.slots(hashes)
-        return _Lines(self._keywords(text, breaks), lines, slots, np.bincount(lines, minlength=len(texts)))
+        lines = _breaks(codes).searchsorted(offsets)
+        slots = self._statistics.words.slots(hashes)
+        return _Lines(self._keywords(text), lines, slots, np.bincount(lines, minlength=len(texts)))
 
-    def _keywords(self, text: str, breaks: NDArray[np.intp]) -> NDArray[np.float64]:
+    def _keywords(self, text: str) -> NDArray[np.float64]:
         """For each line, 0.6 for one keyword, and nearer 1 for each further one. Excluded terms take away."""
         matches = self._topic.matcher.find(text)
         if not matches:
-            return np.zeros(len(breaks) + 1)
+            return np.zeros(text.count("\n") + 1)
+        breaks = _breaks(code_points(text))
         numbers, starts, _ = np.array(matches).T
         lines, numbers = np.divmod(
             np.unique(breaks.searchsorted(starts) * len(self._shares) + numbers), len(self._shares)
@@ -150,24 +145,31 @@ class EvidenceReader:
         weights = np.bincount(lines, self._shares[numbers], len(breaks) + 1)
         return np.asarray(np.sign(weights) * (1 - 0.4 ** np.abs(weights)))
 
-    def _topicality(self, lines: _Lines) -> NDArray[np.float64]:
-        """For each text, how much better than usual the pages with its words have scored."""
-        lifts = self._link_statistics.words.lift(lines.terms, self._link_statistics.usual, DOUBT)
-        return np.bincount(lines.term_lines, lifts, len(lines.sizes)) / (lines.sizes + 2)
+    def _keyword_parts(self, lines: _Lines) -> NDArray[np.float64]:
+        """For each text, from 0 to 1, how much it has of the keywords' words and pairs of characters."""
+        return np.asarray(1 - 0.4 ** np.bincount(lines.term_lines, self._parts[lines.terms], len(lines.sizes)))
 
-    def _fetched_siblings(self, page: Page, blocks: NDArray[np.uint16]) -> NDArray[np.float64]:
-        """For each block, how much better than usual those of its links have scored that are fetched already."""
-        groups = self._link_statistics.groups
-        slots = self._link_statistics.slots([link.url for link in page.links])
-        every = np.array([link.block for link in page.links]).astype(np.uint16)
-        size = int(blocks.max()) + 1
-        lifts = np.bincount(every, 2 * groups.lift(slots, self._link_statistics.usual, 1), size)
-        return np.asarray(lifts[blocks] / (np.bincount(every, groups.counts(slots) > 0, size)[blocks] + DOUBT))
+
+def columns_of(records: Records) -> dict[str, Floats]:
+    """The records' numbers by name."""
+    table = np.concatenate((records["means"], records["bests"], records["of_url"]), axis=1).T.astype(np.float32, "C")
+    return dict(zip(MEANS + BESTS + OF_URL, table, strict=True))
+
+
+def is_outdated(evidence: bytes) -> bool:
+    return len(evidence) not in (0, RECORD.itemsize)
 
 
 def pack(records: Records) -> list[bytes]:
     packed: list[bytes] = records.view(f"V{RECORD.itemsize}").tolist()
     return packed
+
+
+def _table(columns: dict[str, ArrayLike], names: Sequence[str], rows: int) -> NDArray[np.float32]:
+    table = np.empty((rows, len(names)), np.float32)
+    for number, name in enumerate(names):
+        table[:, number] = columns[name]
+    return table
 
 
 def _early_feeds(links: Sequence[Link]) -> NDArray[np.bool_]:

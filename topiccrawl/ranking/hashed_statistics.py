@@ -15,6 +15,7 @@ class HashedStatistics:
 
     def __init__(self, name: str, size: int, most_drained: int) -> None:
         self.name, self.size = name, size
+        self.count = self.most = 0.0  # of what `add_each` and `absorb` have counted: in all, and in the fullest slot
         self._most_drained = most_drained
         self._totals = np.zeros((2, size), np.float32)
         self._undrained = np.zeros((2, size), np.float32)
@@ -22,12 +23,26 @@ class HashedStatistics:
     def slots(self, hashes: Slots) -> Slots:
         return hashes % np.uint32(self.size - 1) + np.uint32(1)
 
-    def add(self, slots: Slots, result: float) -> None:
+    def add(self, slots: Slots, result: float, weight: float = 1.0) -> None:
         """Counts the result once for each different slot."""
         slots = slots[slots > 0]
         for table in (self._totals, self._undrained):
-            table[0][slots] += 1
+            table[0][slots] += weight
             table[1][slots] += result
+
+    def add_each(self, slots: Slots, results: Floats) -> None:
+        """Counts a result for each slot, also where a slot is repeated."""
+        for table in (self._totals, self._undrained):
+            np.add.at(table[0], slots, np.float32(1))
+            np.add.at(table[1], slots, results)
+            table[:, 0] = 0
+        self.count += len(slots)
+        self.most = float(self.counts(slots).max(initial=self.most))
+
+    def totals(self, slots: Slots) -> Floats:
+        """The slots' counts, and their sums."""
+        totals: Floats = self._totals.take(slots, axis=1)
+        return totals
 
     def counts(self, slots: Slots) -> Floats:
         counts: Floats = self._totals[0].take(slots)
@@ -59,3 +74,6 @@ class HashedStatistics:
         """Adds one counter; the key is what follows the name in `drain`'s."""
         row, slot = key.split(":")
         self._totals[int(row), int(slot)] += value
+        if row == "0":
+            self.count += value
+            self.most = max(self.most, float(self._totals[0, int(slot)]))

@@ -1,61 +1,69 @@
-"""Link statistics: how the fetched pages have scored, by word, host, folder and group of links."""
+"""Link statistics: what the crawl has seen and fetched so far, by word, host, URL pattern and group of links."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from zlib import crc32
 
 import numpy as np
 
-from topiccrawl.ranking.hashed_statistics import Floats, HashedStatistics, Slots
+from topiccrawl.ranking.hashed_statistics import HashedStatistics, Slots
 
-MOST_HOSTS = 50_000  # past this, the host that was fetched from longest ago counts as untried again
-HOPE = 0.27  # the score expected of what is untried: above a poor host's, below a good one's
+HOPE = 0.27  # the score expected before anything is fetched
 LEAST_USUAL = 0.2  # with nothing found yet, what has been tried must still compare badly with what has not
 DOUBT = 2  # so many imagined usual results stand against the first real ones
+SLOTS, MANY_SLOTS = 1 << 16, 1 << 18
+
+
+def hashes_of(keys: Sequence[str]) -> Slots:
+    return np.array([crc32(key.encode(errors="replace")) for key in keys], np.uint32)
+
+
+EVERY_HOST = hashes_of(["*"])  # the key under which a table counts the whole crawl
 
 
 class LinkStatistics:
-    """Counts and sums of scores. All are additive, so they can be stored and shared between workers."""
+    """Counts and sums. All are additive, so they can be stored and shared between workers."""
 
     def __init__(self) -> None:
-        self.words = HashedStatistics("word", 1 << 16, most_drained=192)  # by the words of the page
-        self.anchors = HashedStatistics("anchor", 1 << 16, most_drained=64)  # by the words of the link to it
-        self.groups = HashedStatistics("group", 1 << 20, most_drained=256)  # by its URL, host, folder and siblings
-        self._hosts: dict[str, tuple[float, float]] = {}
+        # The scores of fetched pages: by their words, and by the words of the links to them.
+        self.words = HashedStatistics("word", SLOTS, most_drained=192)
+        self.anchors = HashedStatistics("anchor", SLOTS, most_drained=64)
+        # Their scores against what their links promised: by host, and by the block of links that they were in.
+        self.siblings = HashedStatistics("sibling", MANY_SLOTS, most_drained=128)
+        # By host and URL pattern: whether pages were lists, how many new links the lists showed, and how promising.
+        self.lists = HashedStatistics("list", SLOTS, most_drained=64)
+        self.novelty = HashedStatistics("novelty", SLOTS, most_drained=64)
+        self.yields = HashedStatistics("yield", SLOTS, most_drained=64)
+        # Whether links had keywords, fetched or not: by the words of their anchors, and by their host.
+        self.seen_words = HashedStatistics("seen-word", SLOTS, most_drained=128)
+        self.seen_hosts = HashedStatistics("seen-host", SLOTS, most_drained=64)
+        self._tables = {table.name: table for table in vars(self).values()}
+        # The scores by host. These are stored under the host's name, since the frontier takes a bonus by name.
+        self.hosts = HashedStatistics("host", MANY_SLOTS, most_drained=0)
         self._changed_hosts: set[str] = set()
-        self._all = [0.0, 0.0]
+        self._all = [0.0, 0.0]  # pages, and the sum of their scores
         self._undrained: dict[str, float] = defaultdict(float)
 
     @property
     def usual(self) -> float:
-        """The mean score, which words and groups are compared with."""
-        return max(LEAST_USUAL, (self._all[1] + HOPE) / (self._all[0] + 1))
-
-    def slots(self, keys: list[str]) -> Slots:
-        """The keys' slots in `groups`."""
-        return self.groups.slots(np.array([crc32(key.encode(errors="replace")) for key in keys], np.uint32))
-
-    def host_means(self, slots: Slots) -> Floats:
-        return self.groups.lift(slots, HOPE, DOUBT) + np.float32(HOPE)
+        """The mean score, which words are compared with."""
+        pages, scores = self._all
+        return max(LEAST_USUAL, (scores + HOPE) / (pages + 1))
 
     def add_page(self, host: str, score: float) -> None:
         for key, value in ((f"host:0:{host}", 1.0), (f"host:1:{host}", score), ("all:0", 1.0), ("all:1", score)):
             self._undrained[key] += value
             self.absorb(key, value)
 
-    def host_features(self, host: str) -> tuple[float, float]:
-        """How far the host's mean score is above the hope, and how well it is tried. Both are 0 for a new one."""
-        count, total = self._hosts.get(host, (0.0, 0.0))
-        return (total - count * HOPE) / (count + DOUBT), count / (count + 1)
-
-    def take_changed_hosts(self, *, everyone: bool) -> list[str]:
+    def take_changed_hosts(self) -> list[str]:
         changed, self._changed_hosts = self._changed_hosts, set()
-        return list(changed.union(self._hosts) if everyone else changed)
+        return sorted(changed)
 
     def drain(self) -> dict[str, float]:
         increments = {key: value for key, value in self._undrained.items() if value}
         self._undrained.clear()
-        for statistics in (self.words, self.anchors, self.groups):
-            increments |= statistics.drain(self.usual)
+        for table in self._tables.values():
+            increments |= table.drain(self.usual)
         return increments
 
     def absorb(self, key: str, value: float) -> None:
@@ -65,13 +73,7 @@ class LinkStatistics:
             self._all[int(rest)] += value
         elif kind == "host":
             row, _, host = rest.partition(":")
-            count, total = self._hosts.pop(host, (0.0, 0.0))
-            self._hosts[host] = (count + value, total) if row == "0" else (count, total + value)
+            self.hosts.absorb(f"{row}:{self.hosts.slots(hashes_of([host]))[0]}", value)
             self._changed_hosts.add(host)
-            if len(self._hosts) > MOST_HOSTS:
-                self._changed_hosts.add(oldest := next(iter(self._hosts)))
-                del self._hosts[oldest]
-        else:
-            for statistics in (self.words, self.anchors, self.groups):
-                if kind == statistics.name:
-                    statistics.absorb(rest, value)
+        elif kind in self._tables:
+            self._tables[kind].absorb(rest, value)
