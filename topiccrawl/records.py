@@ -129,6 +129,7 @@ class Link(NamedTuple):
     block: int = 0  # the same for siblings: links of one list or paragraph
     place: Place = Place.LIST
     fresh: float = 0.0  # in a feed or a sitemap: 1 for the newest date, and less for older ones
+    translation: bool = False  # the page names it as itself in another language, with `hreflang`
 
 
 @dataclass(frozen=True, slots=True)

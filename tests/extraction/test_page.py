@@ -136,3 +136,12 @@ def test_the_section_is_what_a_title_has_between_the_headline_and_the_site(title
     text = "<p>昨天晚上，两支队伍在雨中踢满了九十分钟，观众一直没有离开。</p>" * 3
     html = f"<title>{title}</title><h1>主队在雨中赢下决赛</h1>{text}"
     assert read_page("http://a.test/final", html).section == section
+
+
+@pytest.mark.parametrize(("entries", "kind"), [(0, Kind.DOCUMENT), (15, Kind.LIST)])
+def test_a_page_that_is_mostly_code_is_a_document_unless_it_has_many_links(entries, kind):
+    code = "\n".join(f"station {n} | depth {n * 7} | calm" for n in range(40))
+    contents = "".join(f"<li><a href=/{n}>Readings of station {n}</a></li>" for n in range(entries))
+    text = "<p>This example shows how the readings of each station are printed.</p>"
+    html = f"<a href=/up>Up</a><div><h2>Example</h2>{text}<pre>{code}</pre>{text}<ul>{contents}</ul></div>"
+    assert read_page(URL, html).kind is kind

@@ -147,3 +147,22 @@ def test_keywords_need_no_jieba():
         "print('jieba' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_a_duplicate_lowers_its_siblings_where_a_new_page_raises_them():
+    def sibling_after(**result):
+        ranker = Ranker(TOPIC)
+        first, second = observe(ranker, Link(A, "one"), Link(B, "two"))
+        if result:
+            ranker.learn(A, first, page(url=A, text="bird"), 0.9, **result)
+        return ranker.rank([B], [second])[0]
+
+    assert sibling_after(duplicate=True) < sibling_after() < sibling_after(duplicate=False)
+
+
+@pytest.mark.parametrize("name", ["docs", "documentation", "sitemap", "toc"])
+def test_a_table_of_contents_is_not_taken_for_one_of_the_dull_documents_beside_it(ranker, name):
+    for url in (f"http://a.test/{word}.html" for word in ("about", "news", "legal")):
+        ranker.learn(url, b"", page(url=url), 0.0)
+    contents, other = ranks(ranker, Link(f"http://a.test/{name}.html"), Link("http://a.test/staff.html"))
+    assert contents > other + 1

@@ -112,7 +112,8 @@ class Judge:
         visit.on_topic = fate.on_topic
         stale_count = await self._record_content(visit.url, page) if is_new else 0
         # A feed counts as a link that led to nothing, so that a long row of feeds does not use up the budget.
-        await self._order.learn(entry, *((None, 0.0) if page.feed else (page, score)))
+        duplicate = stale_count > 0 and page.kind is Kind.DOCUMENT  # it has no text that the crawl has not seen
+        await self._order.learn(entry, *((None, 0.0) if page.feed else (page, score)), duplicate=duplicate)
         if not (page.nofollow and obey_robots):
             trapped = stale_count >= traps.STALE_COUNT and entry.role not in GIVEN
             await self._enqueuer.add_links(entry, page, score, on_topic=fate.on_topic, trapped=trapped)

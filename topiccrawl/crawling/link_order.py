@@ -58,12 +58,12 @@ class LinkOrder:
             for entry, rank in zip(entries, ranks, strict=True)
         ]
 
-    async def learn(self, source: Entry, page: Page | None, score: float) -> None:
+    async def learn(self, source: Entry, page: Page | None, score: float, *, duplicate: bool = False) -> None:
         """Shows the ranker what a link led to. Now and then, a bounded part of what waits is ranked again."""
         ranker, frontier = self._ranker_in_use, self._context.backend.frontier
         if not ranker or source.revisit:
             return
-        ranker.learn(source.url, source.evidence, page, score)
+        ranker.learn(source.url, source.evidence, page, score, duplicate=duplicate)
         priorities = {}
         if ranker.take_due():
             entries = await frontier.sample(REPRIORITIZE_HEAD, REPRIORITIZE_SAMPLE)

@@ -37,6 +37,8 @@ class LinkStatistics:
         # Whether links had keywords, fetched or not: by the words of their anchors, and by their host.
         self.seen_words = HashedStatistics("seen-word", SLOTS, most_drained=128)
         self.seen_hosts = HashedStatistics("seen-host", SLOTS, most_drained=64)
+        # By site and language: whether it is a translation that comes late.
+        self.languages = HashedStatistics("language", MANY_SLOTS, most_drained=128)
         self._tables = {table.name: table for table in vars(self).values()}
         # The scores by host. These are stored under the host's name, since the frontier takes a bonus by name.
         self.hosts = HashedStatistics("host", MANY_SLOTS, most_drained=0)

@@ -8,6 +8,7 @@ from topiccrawl.ranking.evidence import EvidenceReader, Records, pack
 from topiccrawl.ranking.hashed_statistics import Slots
 from topiccrawl.ranking.link_statistics import EVERY_HOST, LinkStatistics, hashes_of
 from topiccrawl.ranking.link_value import LinkValues, host_bonuses
+from topiccrawl.ranking.translations import Translations
 from topiccrawl.records import Kind, Link, Page
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.relevance.vocabulary import judged_text
@@ -24,6 +25,7 @@ TRACE_POWER = 0.7  # a faint trace of the topic is a better sign than its score 
 LEAST_PROMISE = 0.01  # so that many dull results count for something, however little was expected of them
 PROMISING = 0.05  # only a chance above this adds to a list's yield: a hundred unrelated headlines add nothing
 LIST_AS_LINK = 0.2  # a new link to a list counts as this share of one to a document
+TRANSLATION = -8.0  # log-odds: even with the keywords in its anchor, it comes after the plain links of the original
 MOST_NEW_LINKS, MOST_YIELD = 100, 5  # of one list, so that a single huge page does not speak for its pattern
 
 
@@ -33,29 +35,36 @@ class Ranker:
     def __init__(self, topic: Topic) -> None:
         self._statistics = LinkStatistics()
         self._reader = EvidenceReader(topic, self._statistics)
+        self._translations = Translations(topic.keywords, self._statistics.languages)
         self._pages = self._due_at = 0
 
-    def learn(self, url: str, evidence: bytes, page: Page | None, score: float) -> None:
-        """Takes in a fetched URL's result: no page and a score of 0 for an error."""
+    def learn(self, url: str, evidence: bytes, page: Page | None, score: float, *, duplicate: bool = False) -> None:
+        """Takes in a fetched URL's result: no page and a score of 0 for an error.
+
+        A duplicate counts against its host and its siblings, and says nothing about words.
+        """
         statistics, record = self._statistics, self._reader.unpack([url], [evidence])
         values, is_list = LinkValues(record, statistics), not page or page.kind is Kind.LIST
         promise = float(values.promise()[0]) + LEAST_PROMISE
+        score = 0.0 if duplicate else score
         worth = score**TRACE_POWER
         statistics.add_page(host_of(url), worth)
-        statistics.anchors.add(record["terms"][0], worth)
+        if not duplicate:
+            statistics.anchors.add(record["terms"][0], worth)
         statistics.siblings.add(statistics.siblings.slots(_keys(record, "host", "siblings")), score, weight=promise)
         statistics.lists.add(statistics.lists.slots(_keys(record, "pattern", "form")), is_list)
         statistics.lists.add(statistics.lists.slots(record["host"]), is_list, weight=float(values.looks_like_list()[0]))
-        if page:
-            statistics.words.add(self._terms(page), worth)
-        else:  # counted as a list that shows nothing
+        if not page:  # counted as a list that shows nothing
             statistics.novelty.add(statistics.novelty.slots(_keys(record, "host", "pattern")), 0.0)
+        elif not duplicate:
+            statistics.words.add(self._terms(page), worth)
         self._pages += 1
 
     def observe(self, page: Page, score: float, links: Sequence[Link], known: Sequence[bytes]) -> list[bytes]:
         """The evidence for each of these links of the page, merged with what was known (b"" if nothing)."""
         records = self._reader.unpack([link.url for link in links], known)
         new = records["in_links"] == 0
+        self._translations.observe(page)
         if links:
             self._reader.add_links(records, page, score, links)
         if page.kind is Kind.LIST:
@@ -64,7 +73,8 @@ class Ranker:
 
     def rank(self, urls: Sequence[str], evidence: Sequence[bytes]) -> list[float]:
         """The priority of each URL, without its host's bonus."""
-        ranks: list[float] = LinkValues(self._reader.unpack(urls, evidence), self._statistics).ranks().tolist()
+        values = LinkValues(self._reader.unpack(urls, evidence), self._statistics)
+        ranks: list[float] = (values.ranks() + TRANSLATION * self._translations.are_late(urls)).tolist()
         return ranks
 
     def take_due(self) -> bool:

@@ -8,7 +8,9 @@ from topiccrawl.urls import host_of
 SHORT_NAME = 10  # characters, without digits: a longer name is a title or an id, and says nothing about a pattern
 
 _NO_DIGITS = str.maketrans("", "", "0123456789")
-_INDEX = re.compile(r"(?:index|default|list|home|contents|archives?)?[-_]?", re.IGNORECASE)
+_INDEX = re.compile(
+    r"(?:index|default|list|home|contents|archives?|toc|site-?map|docs?|documentation|manual)?[-_]?", re.IGNORECASE
+)
 _ID = re.compile(r"\d{5}")
 _VALUES = re.compile(r"=[^&]*")
 
@@ -29,7 +31,7 @@ def shape_of(url: str) -> UrlShape:
     name, _, extension = segment.partition(".")
     letters = name.translate(_NO_DIGITS)
     is_index = _INDEX.fullmatch(letters) is not None and (bool(letters) or not name)
-    if len(letters) > SHORT_NAME:
+    if len(letters) > SHORT_NAME and not is_index:
         form = "*"
     else:
         form = f"{letters}#" if letters != name else name if query or is_index else "word"

@@ -17,6 +17,7 @@ _FRONT_PAGE_ANCHORS = 30
 _TEASER_REACH = 4  # lines: a date and a few counters may come between a linked title and its teaser
 _HEADLINE_REACH = 25  # lines of byline and buttons between a headline and its text
 _FEW_LABELS = 200  # bytes: a page with less text, and no sentence, is a form or a media player
+_TEXT_PER_LINK = 10  # bytes of its own for each byte of anchors: a page with more has nothing to list
 _LONG_TEXT = 1_200  # bytes
 _ROOT = re.compile(r"/?(?:(?:index|default)\.\w{3,5})?")
 _FULL_STOP = re.compile(r"。|[^.][.!?][\"”’)\]]?$|[a-z]\. [A-Z]|，.{10,200}[！？]$")
@@ -85,6 +86,10 @@ def is_document(markup: Markup, body: list[Line]) -> bool:
         return True
     if not paragraphs:
         return len(markup.layout.anchors) < _SMALL_PAGE and size > max(4 * linked, _FEW_LABELS)
+    # A manual's page may be mostly code, tables and short definitions. A table of contents in it counts as links.
+    anchors = sum(line.linked for number, line in enumerate(lines) if number in span or not line.boilerplate)
+    if size > max(_TEXT_PER_LINK * anchors, 2 * _FEW_LABELS):
+        return True
     share = prose / sum(line.size for line in content)
     if prose > _LONG_TEXT and prose > 0.6 * in_span:
         return share > (0.15 if has_headline else 0.3)

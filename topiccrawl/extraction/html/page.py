@@ -42,6 +42,9 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
         *(Link(href, str(number), place=Place.PAGER) for number, href in enumerate(pages, 1) if number != index + 1),
     ]
     links = read_links(layout, others, url, base, encoding)
+    for tag in tree.css("[hreflang][rel~=alternate i][href]"):
+        if (target := resolve(tag.attributes["href"] or "", base, encoding)) in links:
+            links[target] = links[target]._replace(translation=True)
     posts = thread_lines(markup)
     body = posts or main_lines(layout, span, title)
     text = "\n".join(line.text for line in body)
