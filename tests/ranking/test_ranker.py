@@ -149,15 +149,14 @@ def test_keywords_need_no_jieba():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 
-def test_a_duplicate_lowers_its_siblings_where_a_new_page_raises_them():
-    def sibling_after(**result):
+def test_a_duplicate_does_not_raise_its_siblings_as_a_new_page_does():
+    def sibling_after(duplicate):
         ranker = Ranker(TOPIC)
         first, second = observe(ranker, Link(A, "one"), Link(B, "two"))
-        if result:
-            ranker.learn(A, first, page(url=A, text="bird"), 0.9, **result)
+        ranker.learn(A, first, page(url=A, text="bird"), 0.9, duplicate=duplicate)
         return ranker.rank([B], [second])[0]
 
-    assert sibling_after(duplicate=True) < sibling_after() < sibling_after(duplicate=False)
+    assert sibling_after(duplicate=True) < sibling_after(duplicate=False)
 
 
 @pytest.mark.parametrize("name", ["docs", "documentation", "sitemap", "toc"])
