@@ -55,6 +55,12 @@ def test_the_title_is_the_headline(html, title):
     assert read_page(URL, f"{html}<p>{NOTICE}</p>").title == title
 
 
+@pytest.mark.parametrize("title", ["Watching a lava flow", "LAVA"])
+def test_the_first_of_many_h1_is_a_section_and_not_the_headline(title):
+    sections = "".join(f"<h1>{number}. Overview</h1>{TEXT}" for number in (1, 2, 3, 4))
+    assert read_page(URL, f"<title>{title}</title>{sections}").title == title
+
+
 def test_a_table_of_contents_may_separate_the_headline_from_its_text():
     contents = "".join(f"<p>Question {number}</p>" for number in range(20))
     html = f"<title>Lava FAQ — The volcano watcher's manual</title><main><h1>Lava FAQ</h1>{contents}{TEXT}</main>"

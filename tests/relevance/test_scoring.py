@@ -6,6 +6,7 @@ import pytest
 from loopback import prose
 
 from topiccrawl.records import Kind, Link, Page
+from topiccrawl.relevance.default import DefaultScorer
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.scoring import Scoring
 from topiccrawl.relevance.terms import hashes_of, spell_terms, whole_words
@@ -65,6 +66,13 @@ def test_half_of_a_keyword_is_not_enough_and_is_named():
     assert verdict.terms == {"~香港": 4}
 
 
+def test_the_last_part_stands_for_a_keyword_that_the_page_has_named():
+    scoring, repeats = Scoring("default", Topic({"电子邮件": 1}, {})), f"{FILLER}邮件已经寄出。" * 12
+    named, shortened = (scoring.score(document(f"{FILLER * 12}{text}电子邮件")) for text in (FILLER * 15, repeats))
+    assert shortened.score > 1.5 * named.score
+    assert scoring.score(document(repeats)).score < 0.3
+
+
 def test_a_long_keyword_scores_high_when_it_is_repeated_but_not_once():
     scoring = Scoring("default", Topic({"新能源汽车": 1}, {}))
     text = f"{FILLER * 18}新能源汽车。" * 7
@@ -81,6 +89,12 @@ def test_a_page_without_the_keyword_is_recognised_by_the_learned_words():
     assert "volcano" not in scoring.profile.best_words
     assert scoring.score(story("chess", "new")).score < 0.1
     assert taught(LESSON, scorer="keywords").score(UNNAMED).score == 0
+
+
+def test_a_page_with_no_keyword_must_be_more_alike_where_the_exemplars_say_them_freely():
+    profile = taught(LESSON).profile
+    sparing, free = (DefaultScorer(VOLCANO, replace(profile, strength=strength)) for strength in (1.5, 6.0))
+    assert sparing.score(UNNAMED).score > 0.5 > free.score(UNNAMED).score
 
 
 def test_without_contrast_nothing_is_learned():

@@ -70,6 +70,8 @@ def _show(status: Status, progress: Progress | None, *, running: bool) -> None:
     say(f"Topic{' (inferred)' if status.inferred else ''}: {topic}", "bold")
     _show_words("Required, one of", status.require)
     _show_words("Learned words", status.learned)
+    if status.learns and not status.learned:
+        say("No words are learned yet. That needs a few pages that say the keywords, and a few that do not.")
     say(f"Fetched {status.fetched:,} pages with {budget}: {status.on_topic:,} on topic, {status.kept:,} kept")
     say(f"Harvest rate: {status.harvest_rate:.2f}")
     say("Running" if running else f"Stopped: {status.stopped or 'cut short; the same command resumes it'}")

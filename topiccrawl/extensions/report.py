@@ -24,7 +24,7 @@ class Report:
         self._spider = spider_of(crawler)
         self._interval = interval
         self._logged_at = time.monotonic()
-        self._stopping = self._paused = self._wait_explained = False
+        self._stopping = self._paused = self._wait_explained = self._resumed = False
         self._ticker = create_looping_call(self._tick)
 
     @classmethod
@@ -37,7 +37,8 @@ class Report:
 
     def _started(self) -> None:
         run = self._spider.run
-        logger.info("%s %s", "Resuming" if run.status.spent else "Crawling into", run.context.backend)
+        self._resumed = bool(run.status.spent)
+        logger.info("%s %s", "Resuming" if self._resumed else "Crawling into", run.context.backend)
         self._ticker.start(TICK_SECONDS, now=False)
 
     def _tick(self) -> None:
@@ -73,7 +74,9 @@ class Report:
             return
         fetched, on_topic = counts["fetched"], counts["on_topic"]
         if fetched:
-            logger.info("Kept %d of %d pages fetched (harvest rate %.2f)", counts["kept"], fetched, on_topic / fetched)
+            where = " in this run" if self._resumed else ""
+            rate = on_topic / fetched
+            logger.info("Kept %d of %d pages fetched%s (harvest rate %.2f)", counts["kept"], fetched, where, rate)
         if replayed := counts.get("replayed"):
             logger.info("Near misses that were judged again and replayed, with no request: %d", replayed)
         if fetched and not counts["kept"]:

@@ -104,6 +104,8 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
 def _message(found: UrlHistory, options: Options, topic: Topic | None) -> str:
     key = found.reason if found.reason in _MESSAGES else found.state
     score = "" if found.score is None else f"{found.score:.2f}"
+    if key == Reason.OFF_TOPIC and score and float(score) >= options.threshold:
+        score = "just under " + score
     message = _MESSAGES[key].format(**dict(options), score=score, detail=found.detail or found.reason)
     lacks_required = key == Reason.OFF_TOPIC and found.score == 0 and topic and topic.lacks_required(found.terms)
     if topic and lacks_required:

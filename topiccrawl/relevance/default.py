@@ -68,6 +68,8 @@ class DefaultScorer:
             if mentions.excluded:  # they take the same share of the likeness as of the keywords
                 likeness *= strength / (strength + mentions.excluded)
             cheapness = math.sqrt(max(profile.strength / USUAL_STRENGTH, 1.0))
+            if not terms:  # where the subject's pages say the keywords freely, this one may share only their template
+                likeness /= cheapness**2
             learned = KEYWORDS_WORTH * strength / cheapness + LIKENESS_WORTH * likeness
             strength += profile.confidence * (learned - strength)
             if likeness:

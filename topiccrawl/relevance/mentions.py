@@ -23,6 +23,7 @@ from topiccrawl.text.tokens import TOKEN
 
 PARTS_WORTH = 0.4  # all the parts of a keyword, apart from each other, against the keyword itself
 COVERAGE_POWER = 4  # half of the parts are worth little: 香港 is not 香港示威
+HEAD_WORTH = 0.3  # of the last part, if a page has all: a writer names the reverse proxy, and then says proxy
 REPEAT_POWER = 1.5  # a long keyword is not repeated by chance, so each repeat counts like its length to this power
 MOST_LENGTH = 3  # in words
 SHORTENED_FROM = 4  # a keyword of this many Han characters may lose an inner one: 新能源车 is 新能源汽车
@@ -96,6 +97,8 @@ class MentionCounter:
                 joined = join_pairs(dict.fromkeys(own, number))
                 named |= {RELATED + word: min(map(own.__getitem__, pairs)) for word, pairs in joined.items()}
             density = min(found) * (len(found) / len(compound.units)) ** COVERAGE_POWER
+            if len(found) == len(compound.units):
+                density = max(density, HEAD_WORTH * found[-1])
             densities[number] += PARTS_WORTH * max(density - densities[number], 0.0)
         return named
 

@@ -19,6 +19,7 @@ _MIXER = np.uint32(0x9E3779B1)
 _PAIR = re.compile(f"[{UNSPACED}]{{2}}")
 _TERM = re.compile(rf"{_PAIR.pattern}|[^\W\d_{UNSPACED}]{{1,30}}|.", re.DOTALL)
 _PARTICLES = frozenset("的了是和也在与及或被把将这那")  # a pair with one of these mostly spans two words
+_BOUND = frozenset("不者来们个就都而从用其之么")  # real words have these too, so such pairs are learned, but not shown
 
 Hashes = NDArray[np.uint32]
 
@@ -92,7 +93,7 @@ def whole_words(terms: Iterable[str], holders: Mapping[str, int]) -> dict[str, l
         return any(other != own and other | own == other for other in ending[term[0]] | starting[term[-1]])
 
     words = join_pairs({term: holders[term] for term in terms if not spans_words(term)})
-    return {word: pairs for word, pairs in words.items() if len(pairs) <= MOST_PAIRS}
+    return {word: pairs for word, pairs in words.items() if len(pairs) <= MOST_PAIRS and word[0] not in _BOUND}
 
 
 @cache

@@ -28,6 +28,7 @@ class Status:
     inferred: bool
     require: list[str]
     learned: list[str]  # the best words first
+    learns: bool  # whether the scorer is one that learns
     budget: int  # 0 is no limit
     spent: int  # of the budget, which a refresh renews
     fetched: int
@@ -65,6 +66,7 @@ def read_status(connection: sqlite3.Connection) -> Status:
         inferred=job.topic.inferred if job.topic else False,
         require=list(job.topic.require) if job.topic else [],
         learned=job.profile.best_words if job.profile else [],
+        learns=job.profile is not None,
         budget=job.options.max_pages if job.options else 0,
         spent=connection.execute(
             "SELECT count(*) FROM outcomes CROSS JOIN frontier ON frontier.id = url_id WHERE charged"

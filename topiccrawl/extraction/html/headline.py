@@ -12,6 +12,7 @@ _BYLINE_REACH = 12  # lines of byline and buttons between a headline and its tex
 _MENU_REACH = 100  # lines between a headline and its text if menus, such as a language menu, are counted too
 _SHORTEST_HEADLINE = 4  # Han characters
 _LONGEST_UNCONFIRMED = 240  # bytes: a longer heading is a description written for search engines
+_SECTIONS = 3  # so many `h1` in one text head its sections, and none of them is its headline
 _HEADINGS = ("h1", "h2", "h3")
 
 
@@ -39,6 +40,7 @@ def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str])
     own_key = _key(own)
     title_prefixes = set(accumulate(map(_key, _SEPARATOR.split(title))))  # the title up to each separator
     first_prose = next((n for n in span if layout.lines[n].size > 90 and layout.lines[n].tag[0] != "h"), span.start)
+    h1_heads_sections = sum(layout.lines[n].tag == "h1" for n in span) >= _SECTIONS
     best, best_score = None, 0.0
     for number, line in enumerate(layout.lines[: span.stop]):
         heading = line.tag in _HEADINGS
@@ -53,9 +55,10 @@ def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str])
         is_plain = heading and not (line.linked or line.boilerplate) and line.size <= _LONGEST_UNCONFIRMED
         if is_plain and _is_just_above(layout, number, first_prose):
             # A heading just above the text may differ from the title, unless the title is a headline itself.
-            if line.tag == "h1" and (len(key) >= 8 or 2 * len(key) >= len(own_key) or key in title_prefixes):
+            is_long = len(key) >= 8 or 2 * len(key) >= len(own_key)
+            if line.tag == "h1" and (key in title_prefixes or (is_long and not h1_heads_sections)):
                 score += 3.5
-            elif len(own_key) < 8 and len(key) > len(own_key) and first_prose >= number:
+            elif len(key) > len(own_key) < 8 and first_prose >= number and not h1_heads_sections:
                 score += 1
         elif is_plain and line.tag == "h1" and key in title_prefixes and number in span:
             score += 3.5  # a table of contents separates the heading from the text
