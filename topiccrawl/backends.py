@@ -1,5 +1,7 @@
 """Opens the back end that the arguments and settings ask for: an SQLite file, or a job on Redis."""
 
+import logging
+import os
 from typing import TYPE_CHECKING
 
 from scrapy.settings import BaseSettings
@@ -13,6 +15,8 @@ from topiccrawl.store.database import data_folder
 
 if TYPE_CHECKING:
     from topiccrawl.frontier.redis.job import Job
+
+logger = logging.getLogger(__name__)
 
 REDIS_TIMEOUT = 10  # seconds for one command, so that a silent server is noticed well within the patience
 
@@ -30,18 +34,36 @@ def open_backend(options: Options, settings: BaseSettings) -> Backend:
         raise ArgumentError({"seed": f"there is no crawl to resume at {path}; give a start URL"})
     if not path.exists():
         engines_of(options, settings)  # a mistake leaves no file behind
+    _warn_of_unused_redis(settings)
     return SqliteBackend(path)
+
+
+def _warn_of_unused_redis(settings: BaseSettings) -> None:
+    """These may be meant for other spiders or programs, so they make no worker; but the user may expect one."""
+    signs = [f"{name} is set" for name in ("REDIS_HOST", "REDIS_PORT", "REDIS_PARAMS") if settings[name]]
+    if os.environ.get("REDIS_URL"):
+        signs.append("the REDIS_URL environment variable is set")
+    if settings["REDIS_URL"] == "":
+        signs.append("the REDIS_URL setting is empty")
+    if signs:
+        advice = "To join a shared job, give the setting: -s REDIS_URL=redis://HOST:PORT/0"
+        logger.warning(
+            "This crawl runs alone and does not use Redis: %s, which makes no worker. %s", ", ".join(signs), advice
+        )
 
 
 def shared_job(name: str, settings: BaseSettings) -> "Job":
     """A job on the server that scrapy-redis's settings name."""
     from redis.asyncio import Redis
+    from redis.exceptions import ReadOnlyError
     from scrapy_redis.connection import get_redis_from_settings
 
     from topiccrawl.frontier.redis.job import PATIENCE, Job
 
     timeouts = {"socket_timeout": REDIS_TIMEOUT, "socket_connect_timeout": REDIS_TIMEOUT}
-    params = timeouts | settings.getdict("REDIS_PARAMS") | {"redis_cls": Redis, "decode_responses": False}
+    # This drops the connection to a replica: after a failover, the server's name leads to the new primary.
+    reconnect = {"retry_on_error": [ReadOnlyError]}
+    params = timeouts | reconnect | settings.getdict("REDIS_PARAMS") | {"redis_cls": Redis, "decode_responses": False}
     try:
         client = get_redis_from_settings(BaseSettings({"REDIS_URL": settings["REDIS_URL"], "REDIS_PARAMS": params}))
     except ValueError:

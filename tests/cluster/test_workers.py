@@ -112,3 +112,18 @@ def test_what_one_worker_has_learned_reaches_the_next_and_the_collected_file(sit
     crawler.finish(cluster.worker(seed=site.url("/unnamed"), db=crawler.db)).succeeded()
     assert crawler.kept(site) == {*paths[:8], "/unnamed"}
     assert "magma" in crawler.command("status", "--db", crawler.db).stdout
+
+
+def test_a_joiner_lowers_no_limit_and_a_full_redis_can_be_read_collected_and_deleted(site, crawler, redis, cluster):
+    site.tree("volcano", 20)
+    first = cluster.worker(keywords="volcano", max_pages=8, TOPICCRAWL_WAIT_FOR_SEEDS=True)
+    until(lambda: redis.client.zcard("topiccrawl:{j}:workers"))
+    crawler.finish(cluster.worker(max_pages=2)).failed("running with max_pages=8")
+    redis.client.lpush("j:start_urls", site.url("/0"))
+    crawler.finish(first).succeeded()
+    redis.client.config_set("maxmemory", 1)
+    assert json.loads(cluster.command("status", "--json").stdout)["fetched"] == 8
+    cluster.command("collect", "--db", crawler.db).succeeded()
+    assert len(crawler.kept(site)) == 8
+    cluster.command("delete").succeeded()
+    assert not redis.client.keys()

@@ -5,7 +5,7 @@ import contextlib
 
 import pytest
 from frontiers import WIDE, Blocking, names, url
-from redis_server import PASSWORD, until
+from redis_server import PASSWORD, free_port, until
 
 from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.floor import Floor
@@ -166,3 +166,32 @@ def test_a_task_that_talks_to_redis_can_be_cancelled_at_any_moment(redis):
         return task.cancelled() or not was_running
 
     assert [turns for turns in range(20) if not asyncio.run(ends_when_cancelled_after(turns))] == []
+
+
+@pytest.mark.parametrize(
+    ("begin", "end", "words"),
+    [
+        (f"REPLICAOF 127.0.0.1 {free_port()}", "REPLICAOF NO ONE", "read-only replica"),
+        ("CONFIG SET min-replicas-to-write 1", "CONFIG SET min-replicas-to-write 0", "too few replicas"),
+        ("CONFIG SET maxmemory 1", "CONFIG SET maxmemory 0", "it is full"),
+    ],
+    ids=["replica", "no replicas", "full"],
+)
+def test_a_worker_waits_for_a_server_that_takes_no_writes_and_then_names_the_cause(
+    worker, redis, caplog, begin, end, words
+):
+    one, hasty = worker(), worker(patience=0)
+    one.put_urls(a1=1)
+    redis.client.execute_command(*begin.split())
+    with pytest.raises(CrawlError, match=words):
+        hasty.lease(1, 0)
+
+    async def lease_meanwhile():
+        leasing = asyncio.ensure_future(one.frontier.lease(1, 0))
+        await asyncio.to_thread(until, lambda: words in caplog.text)
+        redis.client.execute_command(*end.split())
+        redis.client.client_kill_filter(_type="normal", skipme=True)
+        return await leasing
+
+    assert names(one.runner.run(lease_meanwhile())) == ["a1"]
+    assert caplog.text.count("Redis is back") == 1

@@ -10,6 +10,7 @@ from topiccrawl.crawling import ending
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.dispatch import Dispatcher
 from topiccrawl.crawling.enqueueing import Enqueuer
+from topiccrawl.crawling.joining import refuse_lower_limits
 from topiccrawl.crawling.judging import Judge
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.link_order import LinkOrder
@@ -107,6 +108,12 @@ class Run:
         await backend.job.update(JobState(options=context.options), overwrite=False)
         state = await backend.job.load()
         options = context.options = context.options.resuming(state.options or context.options)
+        if state.options and await backend.job.has_workers():
+            refuse_lower_limits(
+                options, state.options, own_depth_limit=rules.depth_limit, job_depth_limit=state.depth_limit or 0
+            )
+        else:
+            await backend.job.update(JobState(depth_limit=rules.depth_limit))
         pace = RunSettings(concurrency=rules.concurrency, delay=rules.slot.delay)
         await backend.job.update(JobState(options=options, pace=pace, stopped="", failed=False, progress=Progress()))
         self.enqueuer.set_scope(state)

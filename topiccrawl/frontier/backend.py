@@ -22,6 +22,9 @@ class JobStore(Protocol):
     async def add_hosts(self, hosts: JobState) -> None:
         """Adds to `homes` and `seed_hosts`."""
 
+    async def has_workers(self) -> bool:
+        """Whether other processes work on the job now. Ask before `Frontier.begin_run`."""
+
 
 class SharedCounters(Protocol):
     """Counts that outlast a run, and that all workers add to."""

@@ -96,6 +96,7 @@ class JobState:
     homes: tuple[str, ...] | None = _names()  # the hosts that define the scope
     seed_hosts: tuple[str, ...] | None = _names()  # the hosts that the user typed
     limits: str | None = _stored()  # the arguments that the unfetched URLs were last checked against
+    depth_limit: int | None = _stored(int)  # the DEPTH_LIMIT setting of the run's first worker; 0 is no limit
     postponed: bool | None = _flag()  # whether a refresh has set waiting links aside
     question: str | None = _stored()  # the query and the search engines that `hits` came from
     hits: tuple[tuple[str, str], ...] | None = _stored(lambda text: tuple(map(tuple, json.loads(text))), json.dumps)

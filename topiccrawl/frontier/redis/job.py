@@ -1,9 +1,10 @@
-"""One job's keys on a Redis server: runs the Lua scripts, and waits for a server that is away."""
+"""One job's keys on a Redis server: runs the Lua scripts, and waits for a server that is away or takes no writes."""
 
 import asyncio
 import json
 import logging
 import os
+import re
 import socket
 import time
 import uuid
@@ -27,6 +28,17 @@ FIRST_PATIENCE = 3.0  # before it has ever answered, a wrong address is the like
 RETRY_SECONDS = 0.5
 LIFETIME = 20  # seconds for which a worker's leases, or the collector's lock, outlive its last sign of life
 
+# The error codes of a server that is up, but cannot serve for now. Redis 6 puts them inside a script's error message.
+_TRANSIENT = {
+    "OOM": "it is full; run `topiccrawl collect`, delete old jobs, or raise its maxmemory",
+    "READONLY": "it is a read-only replica",
+    "MASTERDOWN": "it is a replica that has lost its primary",
+    "NOREPLICAS": "it has too few replicas to take writes",
+    "LOADING": "it is loading its data",
+    "BUSY": "it is busy with a long script",
+    "MISCONF": "it cannot write to its disk",
+}
+
 T = TypeVar("T")
 
 
@@ -45,6 +57,12 @@ def process_name() -> str:
 def encode(value: object) -> bytes:
     """JSON that Lua's decoder takes."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def _transient_cause(error: exceptions.RedisError) -> str | None:
+    """Why the server refuses, if waiting may help."""
+    words = re.findall("[A-Z]+", f"{error.status_code} {error}")
+    return next((_TRANSIENT[word] for word in words if word in _TRANSIENT), None)
 
 
 async def _cancellable(command: Awaitable[T]) -> T:
@@ -116,6 +134,10 @@ class Job:
         if not self.id:
             await self.attach(create=True)
 
+    async def has_workers(self) -> bool:
+        """Whether any worker has begun, and has neither left nor lapsed."""
+        return bool(await self.run("live_workers"))
+
     async def has_pushed_seeds(self) -> bool:
         """Whether seeds wait under the job's name, which they can before the job exists."""
         return bool(await self._patiently(lambda: self._client.exists(f"{self.name}:start_urls")))
@@ -135,28 +157,38 @@ class Job:
         await self._client.aclose()
 
     async def _patiently(self, command: Callable[[], Awaitable[T]]) -> T:
-        patience = self._patience if self._has_answered else min(FIRST_PATIENCE, self._patience)
-        deadline = time.monotonic() + patience
+        began, has_failed = time.monotonic(), False
         while True:
             try:
                 reply = await _cancellable(command())
-            except exceptions.AuthenticationError:
-                raise CrawlError(f"cannot reach {self}: the user name or the password is wrong or missing") from None
-            except (exceptions.ConnectionError, exceptions.TimeoutError) as error:
-                if time.monotonic() >= deadline:
-                    self._patience = 0.0  # what runs while the process winds up does not wait all over again
-                    raise CrawlError(f"cannot reach {self}, after trying for {patience:.0f} s: {error}") from None
-                if self._has_answered and not self._away:
-                    logger.warning("Lost %s; trying again for up to %.0f s", self, patience)
-                self._away = True
-                await asyncio.sleep(RETRY_SECONDS)
             except exceptions.RedisError as error:
-                if "GONE" in str(error):
-                    advice = "Redis came back empty, or the job was deleted; it needs appendonly yes to keep a crawl"
-                    raise CrawlError(f"{self} is gone: {advice}") from None
-                raise CrawlError(f"Redis refused a step of {self}: {error}") from None
+                await self._wait_or_raise(error, time.monotonic() - began)
+                has_failed = True
             else:
-                if self._away and self._has_answered:
+                if has_failed and self._away:  # a replica answers reads all along
+                    self._away = False
                     logger.warning("Redis is back")
-                self._has_answered, self._away = True, False
+                self._has_answered = True
                 return reply
+
+    async def _wait_or_raise(self, error: exceptions.RedisError, waited: float) -> None:
+        """Waits before another try. Raises CrawlError if that cannot help, or if the patience is used up."""
+        if isinstance(error, exceptions.AuthenticationError):
+            raise CrawlError(f"cannot reach {self}: the user name or the password is wrong or missing") from None
+        if cause := _transient_cause(error):
+            self._has_answered, failure = True, f"cannot use {self}"
+        elif isinstance(error, exceptions.ConnectionError | exceptions.TimeoutError):
+            cause, failure = str(error), f"cannot reach {self}"
+        elif "GONE" in str(error):
+            advice = "Redis came back empty, or the job was deleted; it needs appendonly yes to keep a crawl"
+            raise CrawlError(f"{self} is gone: {advice}") from None
+        else:
+            raise CrawlError(f"Redis refused a step of {self}: {error}") from None
+        patience = self._patience if self._has_answered else min(FIRST_PATIENCE, self._patience)
+        if waited >= patience:
+            self._patience = 0.0  # what runs while the process winds up does not wait all over again
+            raise CrawlError(f"{failure}, after trying for {waited:.0f} s: {cause}") from None
+        if self._has_answered and not self._away:
+            self._away = True
+            logger.warning("Waiting up to %.0f s for %s: %s", patience, self, cause)
+        await asyncio.sleep(RETRY_SECONDS)

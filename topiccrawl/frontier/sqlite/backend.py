@@ -32,6 +32,9 @@ class SqliteJob:
         homes, seed_hosts = _union(before.homes, hosts.homes), _union(before.seed_hosts, hosts.seed_hosts)
         update_job(self._db, JobState(homes=homes, seed_hosts=seed_hosts))
 
+    async def has_workers(self) -> bool:
+        return False
+
 
 def _union(before: tuple[str, ...] | None, added: tuple[str, ...] | None) -> tuple[str, ...] | None:
     return tuple(dict.fromkeys((*(before or ()), *added))) if added else None

@@ -1,6 +1,7 @@
 -- Takes or renews the collector's lock, drops the results that it has written, and returns the next ones.
 local holder = call('GET', 'collector')
 if holder and holder ~= args.collector then return 'null' end
+allow_when_full()
 if args.written then
   call('XTRIM', 'results', 'MINID', args.written)
   call('XDEL', 'results', args.written)

@@ -16,7 +16,14 @@ local function call(command, key, ...)
 end
 
 local function count(name, step)
-  return call('HINCRBY', 'counts', name, step or 0)
+  if step then return call('HINCRBY', 'counts', name, step) end
+  return tonumber(call('HGET', 'counts', name)) or 0
+end
+
+-- A full Redis refuses a script whose first write could take memory, and runs one that begins with a deletion.
+-- This is for the small steps that are needed to free memory.
+local function allow_when_full()
+  call('DEL', 'nothing')
 end
 
 -- A URL is known by its fingerprint. `body` is the worker's JSON, and `order` breaks ties by arrival.

@@ -1,0 +1,2 @@
+-- How many workers are alive.
+return call('ZCOUNT', 'workers', now, '+inf')
