@@ -44,6 +44,7 @@ class Reason(StrEnum):
     UNCHANGED = "unchanged"  # a revisit's outcome; the URL gets back the reason that it had
 
     HTTP_ERROR = "http-error"
+    REFUSED = "refused"  # in a run of refusals, or with a login or verification page
     SERVER_ERROR = "server-error"
     TIMEOUT = "timeout"
     DNS = "dns"
@@ -57,6 +58,7 @@ class Reason(StrEnum):
     TUNNEL = "tunnel"
     TOO_MANY_REDIRECTS = "too-many-redirects"
     ROBOTS = "robots"
+    NOFOLLOW = "nofollow"  # only pages that say so link to it
     INWARD_ADDRESS = "inward-address"
     TRAP = "trap"
     POSTPONED = "postponed"  # it was waiting when a refresh began, so it is nothing new
@@ -64,6 +66,7 @@ class Reason(StrEnum):
 
 _FAILED = {
     Reason.HTTP_ERROR,
+    Reason.REFUSED,
     Reason.SERVER_ERROR,
     Reason.TIMEOUT,
     Reason.DNS,

@@ -19,7 +19,7 @@ def test_noindex_and_nofollow_hold_unless_robots_is_not_obeyed(web, offline):
     web["/"] = article("volcano", "/", ["/a"], head='<meta name="ROBOTS" content="NOINDEX">')
     web["/a"] = Reply(article("volcano", "/a", web.articles("volcano", ["/b"])), headers={"X-Robots-Tag": "nofollow"})
     offline.crawl(seed=web.url(), keywords="volcano").succeeded()
-    assert offline.outcomes(web) == {"/": "done noindex", "/a": "done kept"}
+    assert offline.outcomes(web) == {"/": "done noindex", "/a": "done kept", "/b": "skipped nofollow"}
     offline.db = offline.folder / "second.db"
     offline.crawl(seed=web.url(), keywords="volcano", ROBOTSTXT_OBEY=False).succeeded()
     assert offline.kept(web) == {"/", "/a", "/b"}

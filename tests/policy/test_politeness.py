@@ -8,6 +8,7 @@ from topiccrawl.policy.politeness import (
     FAILURES_TO_SET_ASIDE,
     OUTAGE_FAILURES,
     OUTAGE_SECONDS,
+    ROBOTS_MEMORY,
     ROBOTS_TRIES,
     PolitenessPolicy,
     Slot,
@@ -22,7 +23,7 @@ SLOT, NO_DELAY = Slot(delay=2, concurrency=4), Slot(delay=0, concurrency=8)
 
 
 def lease(url="http://a.test/"):
-    return Lease(entry=Entry(url), host=host_of(url), attempts=0, host_failures=0, repeat=False)
+    return Lease(entry=Entry(url, parent_url=url), host=host_of(url), attempts=0, host_failures=0, repeat=False)
 
 
 def new_policy(obey_robots, jitter, clock=None):
@@ -76,3 +77,11 @@ def test_silence_from_many_hosts_is_an_outage_until_one_responds():
 
 def test_a_servers_words_cannot_drive_a_terminal():
     assert one_line("bad\x1b[2J\r\nline\u202e") == "bad [2J line"
+
+
+def test_the_oldest_robots_files_are_forgotten_when_they_take_too_much_memory():
+    policy, large = new_policy(obey_robots=True, jitter=0), Robots("topiccrawl", bytes(ROBOTS_MEMORY // 3))
+    urls = [f"http://h{n}.test/" for n in range(4)]
+    for url in urls:
+        policy.after_robots(lease(url), large, SLOT)
+    assert [policy.needs_robots(url) for url in urls] == [True, True, False, False]

@@ -6,9 +6,11 @@ from dataclasses import asdict
 from topiccrawl.cli.db_options import add_db_option, add_json_option, chosen_crawl, reading
 from topiccrawl.cli.display import say, show_json, show_table
 from topiccrawl.cli.redis_options import add_job_options, on_job
+from topiccrawl.crawling.advice import warning_in_words
 from topiccrawl.crawling.progress import in_words
 from topiccrawl.store.database import is_running
 from topiccrawl.store.job_state import Progress, read_job
+from topiccrawl.store.run_warnings import RunWarning
 from topiccrawl.store.status import Status, read_status
 
 HELP = "show a crawl's counts, hosts and harvest rate, or a shared job's workers"
@@ -50,6 +52,7 @@ def _show_job(arguments: argparse.Namespace) -> None:
     _show_words("Learned words", job.learned)
     say(f"Waiting {job.waiting:,}, leased {job.leased:,}")
     _show_progress(job.progress)
+    _show_warnings(job.warnings)
     say(f"Backlog: {job.backlog:,} results for {job.database or 'a file'}; collector: {job.collector or 'none'}")
     show_table(("Worker", "Leases"), job.workers.items())
 
@@ -57,6 +60,11 @@ def _show_job(arguments: argparse.Namespace) -> None:
 def _show_progress(progress: Progress | None) -> None:
     for sentence in in_words(progress) if progress else ():
         say(sentence)
+
+
+def _show_warnings(warnings: list[RunWarning]) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning_in_words(warning)}", "yellow")
 
 
 def _show_words(heading: str, words: list[str]) -> None:
@@ -76,6 +84,7 @@ def _show(status: Status, progress: Progress | None, *, running: bool) -> None:
     say(f"Harvest rate: {status.harvest_rate:.2f}")
     say("Running" if running else f"Stopped: {status.stopped or 'cut short; the same command resumes it'}")
     _show_progress(progress)
+    _show_warnings(status.warnings)
     show_table(
         ("State", "Reason", "URLs"),
         (

@@ -4,7 +4,9 @@ from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.crawling.judging import Judge
 from topiccrawl.crawling.leases import Leases
+from topiccrawl.crawling.link_order import LinkOrder
 from topiccrawl.crawling.reading import Reading
+from topiccrawl.crawling.refusal_runs import RefusalRuns
 from topiccrawl.crawling.visit import HOLDS_HOST, FetchResult, NotModified, Redirect, Stage, Visit
 from topiccrawl.frontier.floor import Floor
 from topiccrawl.frontier.protocol import Politeness
@@ -12,11 +14,13 @@ from topiccrawl.options import Strategy
 from topiccrawl.policy import traps
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import PolitenessPolicy
+from topiccrawl.policy.refusals import is_refusal, refusal_by_redirect, refusal_in
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN, retry_delay
 from topiccrawl.policy.robots import Robots
 from topiccrawl.records import Kind, Reason, Role
 from topiccrawl.urls import origin_of
 
+LONGEST_HELD_REST = 5.0  # seconds, or twice the delay; a slower host's URL returns to the frontier after robots.txt
 _NOT_A_PAGE = {
     Kind.NOT_FOUND: FetchFailure(Reason.NOT_FOUND, "the page says that it does not exist"),
     Kind.NO_TEXT: FetchFailure(Reason.NO_TEXT, "the page has no text and no links"),
@@ -28,9 +32,19 @@ class Dispatcher:
     """Stands between the frontier and whatever fetches the pages."""
 
     def __init__(
-        self, context: Context, *, leases: Leases, politeness: PolitenessPolicy, enqueuer: Enqueuer, judge: Judge
+        self,
+        context: Context,
+        *,
+        leases: Leases,
+        politeness: PolitenessPolicy,
+        enqueuer: Enqueuer,
+        judge: Judge,
+        order: LinkOrder,
     ) -> None:
+        self.refusals = RefusalRuns(context)
         self._context = context
+        self._order = order
+        self._resting: dict[Visit, float] = {}  # with the time at which each may be requested
         self._leases = leases
         self._politeness = politeness
         self._enqueuer = enqueuer
@@ -42,8 +56,21 @@ class Dispatcher:
         """The floor, if the priorities say what a link is worth: they do so only in a best-first crawl with a topic."""
         return self._floor if self._context.options.strategy is Strategy.BEST and self._judge.topic else None
 
+    @property
+    def rested_in(self) -> float | None:
+        """Seconds until a visit that is resting may be requested."""
+        return max(min(self._resting.values()) - self._context.clock(), 0.0) if self._resting else None
+
     async def lease(self) -> list[Visit]:
         """New visits, each for a page or for its origin's robots.txt. Those that may not be requested are ended."""
+        now = self._context.clock()
+        rested = [visit for visit, until in self._resting.items() if until <= now][: max(self._leases.room, 0)]
+        for visit in rested:
+            del self._resting[visit]
+            visit.stage = Stage.LEASED
+        return rested + await self._lease_new()
+
+    async def _lease_new(self) -> list[Visit]:
         backend, room = self._context.backend, self._leases.room
         leases = await backend.frontier.lease(room, self._context.options.max_pages, self.floor) if room > 0 else []
         patterns = {self._leases.open(lease): traps.pattern_of(lease.entry.url) for lease in leases}
@@ -61,17 +88,19 @@ class Dispatcher:
     async def report(self, visit: Visit, result: FetchResult) -> None:
         """Acts on a request's result. Afterwards the visit has ended, unless its page is to be stored."""
         content = _unless_empty(result.content) if isinstance(result.content, Reading) else result.content
+        if isinstance(content, Redirect):
+            content = refusal_by_redirect(visit.url, content.target) or content
         if visit.stage is Stage.FETCHING_ROBOTS:
             assert isinstance(content, Robots | FetchFailure)
             await self._after_robots(visit, content, result)
             return
         visit.result = result
-        failure = content if isinstance(content, FetchFailure) else None
+        failure = self.refusals.after_page(visit, content if isinstance(content, FetchFailure) else None)
         politeness = self._politeness.after_page(visit.lease, failure, result.slot)
         await self._leases.advance(visit, Stage.JUDGING, _unless_cached(politeness, result))
         match content:
             case FetchFailure():
-                await self._after_failure(visit, content, politeness)
+                await self._after_failure(visit, failure or content, politeness)
             case Redirect(target):
                 await self._enqueuer.add_redirect(visit.lease.entry, target)
                 await self._leases.finish(visit, Reason.REDIRECT, target)
@@ -91,23 +120,35 @@ class Dispatcher:
         politeness = self._politeness.after_robots(visit.lease, rules, result.slot)
         if isinstance(rules, Robots):
             await self._enqueuer.add_sitemaps(visit.lease.entry, f"{origin_of(visit.url)}/robots.txt", rules.sitemaps)
-        await self._leases.give_back(visit, _unless_cached(politeness, result))
+        rest = 0.0 if result.cached else politeness.rest
+        is_brief = rest <= max(LONGEST_HELD_REST, 2 * result.slot.delay) and not politeness.set_aside
+        if self._context.options.max_pages and is_brief and isinstance(rules, Robots) and rules.allows(visit.url):
+            # Given back, its place in the budget would go to the next host, which needs its robots.txt too.
+            self._resting[visit] = self._context.clock() + rest
+            await self._leases.advance(visit, Stage.RESTING)
+        else:
+            await self._leases.give_back(visit, _unless_cached(politeness, result))
 
     async def _after_failure(self, visit: Visit, failure: FetchFailure, politeness: Politeness) -> None:
         attempts, retries = visit.lease.attempts + 1, self._context.rules.retries
-        delay = retry_delay(failure, attempts=attempts, retries=retries, host_set_aside=politeness.set_aside)
+        delay = retry_delay(failure, attempts=attempts, retries=retries, host=politeness)
         if delay is not None:
             self._context.counts["retries"] += 1
             await self._leases.give_back(visit, delay=delay)
             return
-        if failure.reason not in RETRIED_NEXT_RUN and not visit.last_visit:
+        if is_refusal(failure) and failure.reason is not Reason.SERVER_ERROR:
+            # No sign of a trap. But links unlike it go first, and show whether the host refuses those too.
+            await self._order.learn(visit.lease.entry, None, 0.0)
+        elif failure.reason not in RETRIED_NEXT_RUN and not visit.last_visit:
             await self._judge.record_dead_link(visit)
         await self._leases.finish(visit, failure.reason, failure.detail)
 
 
 def _unless_empty(reading: Reading) -> Reading | Redirect | FetchFailure:
-    """A page without main text or links is a redirect, or a failure."""
+    """A page without main text or links is a redirect, or a failure. So is a login or verification page."""
     page = reading.page
+    if refusal := refusal_in(page):
+        return refusal
     if page.kind is Kind.REDIRECT:
         return Redirect(page.redirect) if page.redirect else _NOT_A_PAGE[Kind.NO_TEXT]
     return _NOT_A_PAGE.get(page.kind, reading)

@@ -5,7 +5,9 @@ from itertools import islice
 
 from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.protocol import QueueStatus
+from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import PolitenessPolicy
+from topiccrawl.policy.refusals import is_refusal
 
 LISTED = 5
 
@@ -17,7 +19,8 @@ def failure(
     if not status.has_pages and (politeness.set_aside or not _out_of_budget(status, budget)):
         causes = _listed({**seeds, **politeness.set_aside}) or "`topiccrawl why` gives each one's cause"
         return CrawlError(f"no seed could be fetched: {causes}")
-    if politeness.outage or politeness.all_failing:
+    refused = any(map(is_refusal, politeness.set_aside.values()))  # then the network works
+    if politeness.outage or (politeness.all_failing and not refused):
         return CrawlError(
             f"every host is failing ({politeness.last_failure}). Check the network; "
             "the URLs wait for the next run of the same command"
@@ -25,15 +28,20 @@ def failure(
     return None
 
 
-def why_over(status: QueueStatus, politeness: PolitenessPolicy, budget: int) -> str:
+def failed_refresh(hosts: Mapping[str, FetchFailure]) -> CrawlError:
+    """The error of a refresh that got no page from these hosts, nor from any other."""
+    return CrawlError(f"the refresh was refused or failed throughout, so what is new is not known: {_listed(hosts)}")
+
+
+def why_over(status: QueueStatus, failing: Mapping[str, FetchFailure], budget: int) -> str:
     """Why a run that did not fail has no more work."""
     if _out_of_budget(status, budget):
         return (
             f"the budget of {budget} pages is spent, with {status.waiting} URLs waiting; "
             f"to go on, run it again with a higher max_pages, such as max_pages={2 * budget}"
         )
-    if politeness.set_aside:
-        return f"only failing hosts are left, and their URLs wait for the next run: {_listed(politeness.set_aside)}"
+    if failing:
+        return f"only hosts that fail or refuse are left, and their URLs wait for the next run: {_listed(failing)}"
     return "no URL is left within the scope, depth and tunnel"
 
 

@@ -13,7 +13,7 @@ from topiccrawl.urls import host_of, resolve
 
 MAX_SITEMAPS = 100  # of one robots.txt
 REMEMBERED_URLS = 100_000  # fetched URLs kept in memory, to spare a look-up for every menu link
-_REVIVABLE = LIMITS | {None, Reason.TRAP}
+_REVIVABLE = LIMITS | {None, Reason.NOFOLLOW, Reason.TRAP}
 _LIMIT_ARGUMENTS = {"seed", "scope", "allow", "deny", "max_depth", "tunnel", "strategy"}
 
 
@@ -119,6 +119,14 @@ class Enqueuer:
             )
             entries.append(merged(known.get(link.url), new))
         await self._add(entries, known, otherwise=Reason.TRAP if trapped else None)
+
+    async def add_unfollowed(self, source: Entry, page: Page) -> None:
+        """Records the new links of a nofollow page as skipped. A link on another page revives them."""
+        known = await self._lookup([link.url for link in page.links])
+        path = Entry(url="", depth=source.depth + 1, tunnel=source.tunnel + 1, parent_url=source.url)
+        entries = [path._replace(url=link.url, anchor=link.anchor) for link in page.links if link.url not in known]
+        await self._frontier.add([entry._replace(reason=Reason.NOFOLLOW) for entry in entries])
+        self._context.counts.update(f"reason/{Reason.NOFOLLOW}" for _ in entries)
 
     async def _widen_scope(self, hosts: Collection[str], role: Role) -> None:
         """Takes the hosts of given URLs, or of their redirects, into the scope.

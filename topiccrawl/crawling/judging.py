@@ -117,6 +117,8 @@ class Judge:
         if not (page.nofollow and obey_robots):
             trapped = stale_count >= traps.STALE_COUNT and entry.role not in GIVEN
             await self._enqueuer.add_links(entry, page, score, on_topic=fate.on_topic, trapped=trapped)
+        else:
+            await self._enqueuer.add_unfollowed(entry, page)
         if entry.revisit and visit.fingerprint and visit.fingerprint == visit.last_visit["fingerprint"]:
             await self._leases.finish(visit, Reason.UNCHANGED)
         elif fate.reason is Reason.KEPT:

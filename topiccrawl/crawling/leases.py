@@ -46,13 +46,13 @@ class Leases:
     def room(self) -> int:
         """How many more URLs may be leased. A slow writer leaves no room."""
         concurrency = self._context.rules.concurrency
-        at_risk = len(self._open) - len(self.at((Stage.AWAITING_TOPIC,))) + self._uncommitted
+        at_risk = len(self._open) - len(self.at((Stage.AWAITING_TOPIC, Stage.RESTING))) + self._uncommitted
         most = max(MAX_UNCOMMITTED, concurrency + COMMIT_PAGES)
         return min(concurrency - len(self.at(IN_FLIGHT)), most - at_risk)
 
     def open(self, lease: Lease) -> Visit:
         """Opens a visit."""
-        visit = self._open[lease.entry.url] = Visit(lease)
+        visit = self._open[lease.entry.url] = Visit(lease, leased_at=self._context.clock())
         return visit
 
     async def advance(self, visit: Visit, stage: Stage, politeness: Politeness | None = None) -> None:

@@ -7,6 +7,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from topiccrawl.crawling import ending
+from topiccrawl.crawling.advice import host_warnings, why_nothing_kept
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.dispatch import Dispatcher
 from topiccrawl.crawling.enqueueing import Enqueuer
@@ -21,11 +22,13 @@ from topiccrawl.crawling.seeds import AskEngines, add_hits, add_pushed_seeds
 from topiccrawl.crawling.visit import IN_FLIGHT, FetchResult, Stage, Visit
 from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.frontier.protocol import QueueStatus
+from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import PolitenessPolicy
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN
-from topiccrawl.records import Document, Outcome, Reason, Role
+from topiccrawl.records import PAGE_READ, Document, Outcome, Reason, Role
 from topiccrawl.store.database import storage_error
 from topiccrawl.store.job_state import JobState, Progress, Round, RunSettings
+from topiccrawl.store.run_warnings import RunWarning
 
 POLL_SECONDS = 0.05
 PROGRESS_SECONDS = 3.0  # between two writes of the progress, which `status` and the web page read
@@ -76,12 +79,19 @@ class Run:
         )
         self.judge = Judge(context, leases=self.leases, enqueuer=self.enqueuer, order=order)
         self._dispatcher = Dispatcher(
-            context, leases=self.leases, politeness=self.politeness, enqueuer=self.enqueuer, judge=self.judge
+            context,
+            leases=self.leases,
+            politeness=self.politeness,
+            enqueuer=self.enqueuer,
+            judge=self.judge,
+            order=order,
         )
+        self._refusals = self._dispatcher.refusals
         self._replayer = Replayer(context, leases=self.leases, enqueuer=self.enqueuer, judge=self.judge)
         self._order = order
         self._progress_stored_at = context.clock()
-        self._begun = self._new_refresh = False
+        self._begun = self._new_refresh = self._had_pages = False
+        self._stored_warnings: list[RunWarning] = []
 
     @property
     def is_over(self) -> bool:
@@ -89,11 +99,20 @@ class Run:
         return bool(self.error or self.stopped)
 
     @property
+    def warnings(self) -> list[RunWarning]:
+        """What has gone badly in this run."""
+        counts = self.context.counts
+        is_complete = self.is_over and not (self.error or self.context.shared or self._had_pages)
+        if is_complete and not (counts["kept"] or counts["on_topic"]):
+            return why_nothing_kept(counts, self._refusals.refusing(1) | self.politeness.set_aside)
+        return host_warnings(self._failing_hosts())
+
+    @property
     def wait_seconds(self) -> float | None:
         """How long until the next `step` is worthwhile. None if only a change, and not time, can bring work."""
         if self.leases.room <= 0:
             return None
-        ready_in = self.status.ready_in
+        ready_in = min((s for s in (self.status.ready_in, self._dispatcher.rested_in) if s is not None), default=None)
         if self.context.shared:  # other workers add and take work at any time
             return POLL_SECONDS if ready_in is None else min(max(ready_in, POLL_SECONDS / 10), 5 * POLL_SECONDS)
         return ready_in
@@ -115,12 +134,15 @@ class Run:
         else:
             await backend.job.update(JobState(depth_limit=rules.depth_limit))
         pace = RunSettings(concurrency=rules.concurrency, delay=rules.slot.delay)
-        await backend.job.update(JobState(options=options, pace=pace, stopped="", failed=False, progress=Progress()))
+        await backend.job.update(
+            JobState(options=options, pace=pace, stopped="", failed=False, progress=Progress(), warnings=())
+        )
+        self._refusals.resume(state)
         self.enqueuer.set_scope(state)
         self._new_refresh = options.refresh and state.round not in (Round.REFRESH, None)
         if self._new_refresh:
             await begin_refresh(context, self.enqueuer, postpone=state.round is Round.NONE)
-        await backend.frontier.begin_run(RETRIED_NEXT_RUN, options.seed + options.examples)
+        await backend.frontier.begin_run(RETRIED_NEXT_RUN, options.seed + options.examples + (state.retry_urls or ()))
         current = Round.REFRESH if options.refresh else state.round or Round.CRAWL
         if current is not state.round:
             await backend.job.update(JobState(round=current, began=context.timestamp()))
@@ -131,7 +153,7 @@ class Run:
         await self.enqueuer.apply_limits(revive_postponed=current is Round.CRAWL)
         await self.leases.commit()
         self.status = replace(await backend.frontier.status(options.max_pages), revision=0)
-        self._begun = True
+        self._begun, self._had_pages = True, self.status.has_pages
 
     @_stops_the_run_on_error
     async def add_seeds(self, ask: AskEngines) -> None:
@@ -149,6 +171,7 @@ class Run:
         """Commits if it is time, and returns new visits. `blocked` says that no more pages can arrive just now."""
         if self.leases.commit_due:
             await self._order.exchange()
+            await self._store_trouble()
             await self.leases.commit()
             await add_pushed_seeds(self.context, self.enqueuer)
         visits = await self._replayer.step() if may_lease else []
@@ -160,7 +183,7 @@ class Run:
         if self.status.revision != before.revision:
             await self._follow_other_workers()
         elif topics.sample_size:
-            no_more = not self.leases.at(IN_FLIGHT) and (blocked or self.status.ready_in is None)
+            no_more = not self.leases.at(IN_FLIGHT | {Stage.RESTING}) and (blocked or self.status.ready_in is None)
             if no_more or topics.has_enough:
                 await self.judge.set_topic(await topics.infer())
         elif not self.leases and await self._has_no_work():
@@ -243,10 +266,35 @@ class Run:
             await self._record_stop(str(error), failed=True)
             raise error
         await self.context.backend.job.update(JobState(round=Round.NONE))
-        self.stopped = ending.why_over(self.status, self.politeness, budget)
+        if self.context.options.refresh and not self._has_read and (hosts := self._failing_hosts()):
+            error = ending.failed_refresh(hosts)  # its round has ended, so the next refresh revisits everything
+            await self._record_stop(str(error), failed=True)
+            raise error
+        self.stopped = ending.why_over(self.status, self._failing_hosts(), budget)
 
     async def _record_stop(self, why: str, *, failed: bool = False) -> None:
         await self._order.exchange()
         await self.judge.revise()
+        await self._store_trouble()
         await self.context.backend.job.update(JobState(stopped=why, failed=failed))
         await self.leases.commit()
+
+    @property
+    def _has_read(self) -> bool:
+        """Whether this run has had a page."""
+        counts = self.context.counts
+        return any(counts[f"reason/{reason}"] for reason in PAGE_READ)
+
+    def _failing_hosts(self) -> dict[str, FetchFailure]:
+        """With nothing else to show, a single refusal is worth a warning."""
+        refusing = self._refusals.refusing() if self._has_read else self._refusals.refusing(1)
+        return refusing | self.politeness.set_aside
+
+    async def _store_trouble(self) -> None:
+        """Stores the URLs to retry, and the warnings, beside those of other workers."""
+        await self._refusals.store()
+        if (warnings := self.warnings) != self._stored_warnings:
+            job, ours = self.context.backend.job, {warning.kind for warning in (*warnings, *self._stored_warnings)}
+            others = [warning for warning in (await job.load()).warnings or () if warning.kind not in ours]
+            await job.update(JobState(warnings=(*warnings, *others)))
+            self._stored_warnings = warnings

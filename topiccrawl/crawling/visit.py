@@ -45,6 +45,7 @@ class Stage(Enum):
 
     LEASED = auto()
     FETCHING_ROBOTS = auto()  # the lease only holds the host's place while its robots.txt is fetched
+    RESTING = auto()  # its robots.txt has come, and it keeps its place in the budget while the host rests
     FETCHING = auto()
     JUDGING = auto()  # from here on, the host is free for its next request
     AWAITING_TOPIC = auto()  # the topic is inferred from it and others; then it is judged
@@ -52,8 +53,8 @@ class Stage(Enum):
     ENDED = auto()  # or the frontier is being told so
 
 
-HOLDS_HOST = frozenset({Stage.LEASED, Stage.FETCHING_ROBOTS, Stage.FETCHING})
-IN_FLIGHT = HOLDS_HOST | {Stage.JUDGING}
+HOLDS_HOST = frozenset({Stage.LEASED, Stage.FETCHING_ROBOTS, Stage.RESTING, Stage.FETCHING})
+IN_FLIGHT = HOLDS_HOST - {Stage.RESTING} | {Stage.JUDGING}
 
 
 @dataclass(slots=True, eq=False)
@@ -62,6 +63,7 @@ class Visit:
 
     lease: Lease
     stage: Stage = Stage.LEASED
+    leased_at: float = 0.0  # by the run's clock
     fetched_at: str | None = None  # once it is set, the URL counts against the budget
     result: FetchResult | None = None
     verdict: Verdict | None = None

@@ -14,15 +14,15 @@ from topiccrawl.download.requests import OUR_RULES, Adjust
 from topiccrawl.download.responses import redirect_of
 from topiccrawl.download.slots import is_cached, slot_of
 from topiccrawl.policy.fetch_failure import FetchFailure
-from topiccrawl.policy.robots import MAX_REDIRECTS, Robots
+from topiccrawl.policy.robots import MAX_REDIRECTS, Robots, product_token
 from topiccrawl.urls import origin_of
 
 TRY_SECONDS = 15.0  # three tries and their back-offs fit in a minute
 
 
 def robots_agent(crawler: Crawler) -> str:
-    """The user agent whose rules the crawl follows."""
-    return str(crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"])
+    """The product token whose rules the crawl follows."""
+    return product_token(str(crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]))
 
 
 async def fetch_robots(crawler: Crawler, adjust: Adjust, page_url: str) -> FetchResult:

@@ -2,18 +2,33 @@
 
 import logging
 import time
+from collections.abc import Mapping
+from itertools import islice
 from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
+from topiccrawl.crawling.advice import NAMED_HOSTS, warning_in_words
 from topiccrawl.crawling.progress import in_words
+from topiccrawl.records import Reason
 from topiccrawl.spiders.topic import spider_of
 
 logger = logging.getLogger("topiccrawl")
 
 TICK_SECONDS = 0.25
+_NOT_KEPT = (Reason.DUPLICATE, Reason.PART, Reason.UNCHANGED, Reason.NOINDEX, Reason.DROPPED, Reason.LIST)
+
+
+def harvest_in_words(counts: Mapping[str, int], where: str = "") -> str:
+    """How many pages were kept. The harvest rate stands beside the number that it comes from."""
+    fetched, on_topic, kept = counts["fetched"], counts["on_topic"], counts["kept"]
+    start, rate = f"Kept {kept} of {fetched} pages fetched{where}", f"(harvest rate {on_topic / fetched:.2f})"
+    if on_topic == kept:
+        return f"{start} {rate}"
+    ends = ", ".join(f"{count} {reason}" for reason in _NOT_KEPT if (count := counts.get(f"reason/{reason}")))
+    return f"{start}. On topic: {on_topic} {rate}" + (f". Among those not kept: {ends}" if ends else "")
 
 
 class Report:
@@ -25,6 +40,7 @@ class Report:
         self._interval = interval
         self._logged_at = time.monotonic()
         self._stopping = self._paused = self._wait_explained = self._resumed = False
+        self._hosts_told = 0
         self._ticker = create_looping_call(self._tick)
 
     @classmethod
@@ -50,6 +66,9 @@ class Report:
         if run.status.paused and not self._paused:
             logger.warning("Paused until a collector writes the results that wait: run `topiccrawl collect`")
         self._paused = run.status.paused
+        for host, failure in islice(run.politeness.set_aside.items(), self._hosts_told, NAMED_HOSTS):
+            self._hosts_told += 1
+            logger.warning("%s is not asked again in this run: %s", host, failure)
         progress = run.meter.progress
         if progress.waiting_for and progress.seconds_left and not self._wait_explained:
             self._wait_explained = True
@@ -70,23 +89,26 @@ class Report:
     def _closed(self) -> None:
         run, counts = self._spider.run, self._count()
         if run.error:
+            self._warn()
             logger.error("%s", run.error)
             return
-        fetched, on_topic = counts["fetched"], counts["on_topic"]
+        fetched = counts["fetched"]
         if fetched:
             where = " in this run" if self._resumed else ""
-            rate = on_topic / fetched
-            logger.info("Kept %d of %d pages fetched%s (harvest rate %.2f)", counts["kept"], fetched, where, rate)
+            logger.info("%s", harvest_in_words(counts, where))
         if replayed := counts.get("replayed"):
             logger.info("Near misses that were judged again and replayed, with no request: %d", replayed)
-        if fetched and not counts["kept"]:
-            logger.info("To keep more, try other keywords, a seed nearer the topic, or a lower threshold")
         if file := run.context.backend.file or run.context.options.db:
             logger.info("The documents are in %s", file.absolute())
         else:
             logger.info("The documents are in %s; `topiccrawl collect` writes them to a file", run.context.backend)
+        self._warn()
         # A run that could do nothing says why even in a log of warnings.
         logger.log(logging.INFO if fetched else logging.WARNING, "Stopped: %s", run.stopped)
+
+    def _warn(self) -> None:
+        for warning in self._spider.run.warnings:
+            logger.warning("%s", warning_in_words(warning))
 
     def _count(self) -> dict[str, int]:
         run = self._spider.run

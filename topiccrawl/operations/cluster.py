@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.redis.job import RETRY_SECONDS, Job
 from topiccrawl.store.job_state import Progress
+from topiccrawl.store.run_warnings import RunWarning
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,6 +27,7 @@ class JobStatus:
     learned: list[str]  # the best words first
     over: bool  # no worker is left, and none would find work
     progress: Progress | None  # while it has workers
+    warnings: list[RunWarning]
 
 
 async def find(job: Job, wait: float = 0.0) -> None:
@@ -57,6 +59,7 @@ async def job_status(job: Job) -> JobStatus:
         learned=state.profile.best_words if state.profile else [],
         over=begun and not (report["workers"] or report["leased"]) and report["ready_in"] is None,
         progress=state.progress if report["workers"] else None,
+        warnings=list(state.warnings or ()),
     )
 
 

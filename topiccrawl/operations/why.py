@@ -5,16 +5,22 @@ from dataclasses import dataclass, field, replace
 
 from topiccrawl.errors import CrawlError
 from topiccrawl.options import Options, typed_url
+from topiccrawl.policy.retries import RETRIED_NEXT_RUN
 from topiccrawl.policy.scope import Scope
 from topiccrawl.records import Entry, Reason, State
 from topiccrawl.relevance.topic import RELATED, Topic
 from topiccrawl.store.job_state import read_job
 from topiccrawl.store.url_history import UrlHistory, other_addresses, read_history
+from topiccrawl.urls import is_media
 
 NEVER_SEEN = "never-seen"
 LONGEST_PATH = 200
 
 _DEPTH_LIMIT = "It is at depth {depth}, which is deeper than Scrapy's DEPTH_LIMIT setting allowed."
+_UNREAD_TYPE = (
+    "Its extension is that of a file type that is not read, so links to it are neither followed nor recorded."
+)
+_RETRIED = " The next run tries it again."
 _LACKS_REQUIRED = "It is off-topic, because it has none of the required terms: {terms}."
 _MESSAGES: dict[str, str] = {
     Reason.KEPT: "It was kept: it scored {score}, and the threshold is {threshold}.",
@@ -32,13 +38,16 @@ _MESSAGES: dict[str, str] = {
     Reason.TUNNEL: "It lies behind more than {tunnel} off-topic pages in a row. A higher tunnel admits it.",
     Reason.TOO_MANY_REDIRECTS: "It is at the end of too long a chain of redirects.",
     Reason.ROBOTS: "It was not requested, because the site's robots.txt forbids it.",
+    Reason.NOFOLLOW: "The page that links to it says nofollow, so it was not requested. It can be given as a seed.",
+    Reason.REFUSED: "The site refused it: {detail}.",
     Reason.TRAP: "It looks like part of a trap: pages like it had stopped bringing new text.",
     State.WAITING: "It is still waiting. Resume the crawl, with a higher max_pages if the budget is spent.",
     State.ACTIVE: "It is being fetched, or is waiting for the crawl to resume.",
     State.FAILED: "It could not be fetched: {detail}.",
     State.SKIPPED: "It was not requested: {detail}.",
     State.DONE: "It was not kept: {detail}.",
-    NEVER_SEEN: "It was never seen: no page that the crawl fetched links to it. It can be given as a seed.",
+    NEVER_SEEN: "It was never seen. A link to it may be on a page that was not fetched or could not be read, "
+    "or be made by a script or a form. It can be given as a seed.",
 }
 
 
@@ -82,12 +91,17 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
     if found is None:
         reason = Scope(options, job.homes or ()).refusal(Entry(url=url))
         message = _MESSAGES[reason or NEVER_SEEN].format(**dict(options))
+        if is_media(url):
+            reason, message = Reason.UNWANTED_TYPE, _UNREAD_TYPE
         return Explanation(url=url, state=NEVER_SEEN, reason=reason, message=message)
+    is_retried = found.state == State.FAILED and (
+        found.reason in RETRIED_NEXT_RUN or found.url in (job.retry_urls or ())
+    )
     explanation = Explanation(
         url=found.url,
         state=found.state,
         reason=found.reason,
-        message=_message(found, options, job.topic),
+        message=_message(found, options, job.topic) + (_RETRIED if is_retried else ""),
         detail=found.detail,
         status=found.status,
         score=found.score,

@@ -11,6 +11,7 @@ from typing import Any, Self
 from topiccrawl.options import Options
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.topic import Topic
+from topiccrawl.store.run_warnings import RunWarning, warnings_from_json, warnings_to_json
 
 
 class Round(StrEnum):
@@ -91,6 +92,8 @@ class JobState:
     began: str | None = _stored()  # when the round began
     stopped: str | None = _stored()  # why the last run ended; empty while it runs, and after a kill
     failed: bool | None = _flag()
+    warnings: tuple[RunWarning, ...] | None = _stored(warnings_from_json, warnings_to_json)  # of the last run
+    retry_urls: tuple[str, ...] | None = _names()  # plain errors that may have begun a run of refusals
     progress: Progress | None = _record(Progress)  # it means nothing once the run has ended
 
     homes: tuple[str, ...] | None = _names()  # the hosts that define the scope

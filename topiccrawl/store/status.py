@@ -7,6 +7,7 @@ from itertools import accumulate
 from topiccrawl.records import State
 from topiccrawl.store.job_state import read_job
 from topiccrawl.store.listings import count_kept
+from topiccrawl.store.run_warnings import RunWarning
 
 LISTED_HOSTS = 10
 
@@ -40,6 +41,7 @@ class Status:
     host_count: int
     hosts: list[HostYield]  # the best first
     stopped: str | None  # why the last run ended; None while it runs, or if it was killed
+    warnings: list[RunWarning]  # of the last run
 
 
 def read_status(connection: sqlite3.Connection) -> Status:
@@ -80,6 +82,7 @@ def read_status(connection: sqlite3.Connection) -> Status:
         host_count=len(hosts),
         hosts=hosts[:LISTED_HOSTS],
         stopped=job.stopped or None,
+        warnings=list(job.warnings or ()),
     )
 
 

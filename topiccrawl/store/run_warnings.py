@@ -1,0 +1,47 @@
+"""What went badly in a run, as plain values. Whoever shows them chooses the words."""
+
+import json
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+
+
+class WarningKind(StrEnum):
+    """What a warning is about."""
+
+    # Of hosts.
+    REFUSED = "refused"
+    CHALLENGE = "challenge"
+    LOGIN = "login"
+    SERVER_ERRORS = "server-errors"
+    UNREACHABLE = "unreachable"
+    CRAWL_DELAY = "crawl-delay"
+    # Why a run kept nothing.
+    NEEDS_JAVASCRIPT = "needs-javascript"
+    NOFOLLOW = "nofollow"
+    ROBOTS = "robots"
+    NOINDEX = "noindex"
+    ONLY_LISTS = "only-lists"
+    OFF_TOPIC = "off-topic"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RunWarning:
+    """A kind of trouble, with its facts. A run has at most one warning of each kind."""
+
+    kind: WarningKind
+    count: int  # of hosts, if it names any; otherwise of URLs
+    hosts: tuple[str, ...] = ()  # the first few
+    status: int | None = None  # the HTTP status that the first host last sent
+
+
+def warnings_to_json(warnings: tuple[RunWarning, ...]) -> str:
+    """The stored form."""
+    return json.dumps([asdict(warning) for warning in warnings])
+
+
+def warnings_from_json(text: str) -> tuple[RunWarning, ...]:
+    """The warnings of a stored form."""
+    return tuple(
+        RunWarning(**facts | {"kind": WarningKind(facts["kind"]), "hosts": tuple(facts["hosts"])})
+        for facts in json.loads(text)
+    )
