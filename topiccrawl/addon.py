@@ -18,6 +18,7 @@ from topiccrawl.middlewares.address_guard import AddressGuardMiddleware
 from topiccrawl.middlewares.crawl_delay import CrawlDelayMiddleware
 from topiccrawl.middlewares.headers import HeadersMiddleware
 from topiccrawl.middlewares.relevance import RelevanceMiddleware
+from topiccrawl.middlewares.sitemap_size import SitemapSizeMiddleware
 from topiccrawl.pipelines.extract import ExtractPipeline
 from topiccrawl.pipelines.store import StorePipeline
 from topiccrawl.scheduler import Scheduler
@@ -46,6 +47,8 @@ DEFAULTS = {
 }
 
 COMPONENTS = (
+    # It sees a response after its decompression.
+    ("DOWNLOADER_MIDDLEWARES", SitemapSizeMiddleware, 580),
     # After the cookie and proxy middlewares, whose work they need to see.
     ("DOWNLOADER_MIDDLEWARES", HeadersMiddleware, 710),
     ("DOWNLOADER_MIDDLEWARES", AddressGuardMiddleware, 760),

@@ -91,3 +91,16 @@ def test_attachments_are_judged_stored_and_searched_like_pages(site, crawler):
     ]
     assert crawler.rows("pages", site)["/a.pdf"]["title"] == "Yearly report"
     assert crawler.found("obsidian") == {site.url("/get?id=1")}
+
+
+def test_only_a_sitemap_may_be_larger_than_other_bodies(site, crawler):
+    site.articles("volcano", ["/a", "/b"])
+    padding = " " * 12_000_000
+    site["/plain"] = Reply(sitemap([site.url("/a")]) + padding, headers=XML)
+    packed = gzip.compress((sitemap([site.url("/b")]) + padding).encode())
+    site["/sitemap.php"] = Reply(packed, headers={"Content-Encoding": "gzip"})
+    site["/sitemap.html"] = article("volcano", "large") + padding
+    seeds = " ".join(map(site.url, ["/plain", "/sitemap.php", "/sitemap.html"]))
+    crawler.crawl(seed=seeds, keywords="volcano")
+    assert crawler.kept(site) == {"/a", "/b"}
+    assert crawler.rows("urls", site)["/sitemap.html"]["reason"] == "too-large"

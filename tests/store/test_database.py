@@ -80,3 +80,12 @@ def test_each_migration_runs_once_and_whole_or_not_at_all(tmp_path):
                 migrate(connection, later)
         assert connection.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS) + 1,)
         assert connection.execute("SELECT * FROM job WHERE length(name) = 1").fetchall() == [("a", "b")]
+
+
+def test_an_old_sqlite_is_named_before_any_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.31.1")
+    for opener in (open_for_writing, open_readonly):
+        with pytest.raises(CrawlError, match=r"needs SQLite 3\.35 .* has 3\.31\.1"), opener(tmp_path / "crawl.db"):
+            pass
+    assert not list(tmp_path.iterdir())

@@ -1,3 +1,4 @@
+import mimetypes
 import sqlite3
 import tomllib
 from contextlib import closing
@@ -146,3 +147,12 @@ def test_every_reason_has_its_words_in_both_languages():
 )
 def test_the_first_box_takes_urls_or_words(typed, argument):
     assert start_argument(typed) == argument
+
+
+def test_the_types_of_static_files_do_not_come_from_the_system(client, monkeypatch):
+    monkeypatch.setattr(mimetypes, "_db", mimetypes.MimeTypes())
+    for suffix in (".js", ".css", ".svg"):
+        mimetypes.add_type("text/plain", suffix)
+    names = (file.name for file in (files("topiccrawl.web") / "static").iterdir())
+    types = {client.get(f"/static/{name}").headers["Content-Type"].split(";")[0] for name in names}
+    assert types == {"text/javascript", "text/css", "image/svg+xml"}

@@ -1,6 +1,7 @@
 """The `topiccrawl` command."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -14,6 +15,7 @@ from topiccrawl.errors import ArgumentError, CrawlError
 
 WITH_QUERY = ("search", "export")
 INTERRUPTED = 130  # as a shell reports Ctrl-C
+CLOSED_PIPE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
 
 class Command(Protocol):
@@ -66,6 +68,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2 if isinstance(error, ArgumentError) else 1
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
+    except OSError as error:
+        if error.errno != CLOSED_PIPE and not isinstance(error, BrokenPipeError):
+            raise
+        # The reader, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

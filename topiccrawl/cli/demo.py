@@ -45,13 +45,18 @@ def run(arguments: argparse.Namespace) -> int:
         ("Order", "Fetched", "On topic", "Kept", "Harvest rate"),
         ((name, crawl.fetched, crawl.on_topic, crawl.kept, crawl.harvest_rate) for name, crawl in crawls.items()),
     )
-    program = shlex.quote(sys.argv[0]) if Path(sys.argv[0]).stem == "topiccrawl" else "topiccrawl"
+    program = _quoted(sys.argv[0]) if Path(sys.argv[0]).stem == "topiccrawl" else "topiccrawl"
     say()
     say(f"The documents are in the `pages` table of {path}. Next:")
-    say(f"  {program} serve --dir {shlex.quote(str(path.parent))}    # open it in a browser", "bold")
-    say(f"  {program} search battery --db {shlex.quote(str(path))}", "bold")
-    say(f"  {program} crawl https://example.org/ --keywords 'your, topic'", "bold")
+    say(f"  {program} serve --dir {_quoted(str(path.parent))}    # open it in a browser", "bold")
+    say(f"  {program} search battery --db {_quoted(str(path))}", "bold")
+    say(f"  {program} crawl https://example.org/ --keywords {_quoted('your, topic')}", "bold")
     return 0
+
+
+def _quoted(word: str) -> str:
+    """The word as it is typed in this system's shell. Windows's takes no single quotes."""
+    return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)
 
 
 def _remove_last_demo(path: Path) -> None:

@@ -3,16 +3,19 @@
 import gzip
 import io
 import re
+import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from itertools import islice
+from time import struct_time
 from typing import NamedTuple
 
-from lxml import etree
+from w3lib.encoding import html_to_unicode
 from w3lib.html import remove_tags, replace_entities
 
+from topiccrawl.discovery.sitemap_xml import sitemap_entries
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.html.layout import tidy
 from topiccrawl.extraction.html.links import MAX_ANCHOR
@@ -24,7 +27,12 @@ MAX_URLS = 50_000
 MAX_BYTES = 50 * 1024 * 1024
 HALF_LIFE = 30  # days: an entry this much older than the newest is half as fresh
 _CONTEXT = 160  # characters of an entry's description
-_URL_LINE = re.compile(rb"(?<!\S)(https?://\S++)")
+_ZONES = timedelta(days=1)  # a site's date can be this far ahead of UTC's
+_URL_LINE = re.compile(r"(?<!\S)https?://\S++", re.ASCII)
+# W3C dates, which may end after the year or the month; also with other separators, or none.
+_DATE = re.compile(r"(\d{4})(?:[-/.年]?(\d\d?)(?:[-/.月]?(\d\d?))?)?(?!\d)")
+# A CDATA section, or an ampersand with the reference that it begins, if it begins one.
+_AMPERSAND = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#(\d++);|#[xX]([0-9a-fA-F]++);|\w++;)?", re.DOTALL)
 
 
 class _Item(NamedTuple):
@@ -35,7 +43,7 @@ class _Item(NamedTuple):
     place: Place = Place.LIST
 
 
-def read_sitemap(url: str, body: bytes) -> Page:
+def read_sitemap(url: str, body: bytes, *, today: date | None = None) -> Page:
     """Parses a sitemap, a news sitemap or a sitemap index. It may be XML or plain text, and may be gzipped."""
     if body.startswith(b"\x1f\x8b"):
         try:
@@ -44,19 +52,21 @@ def read_sitemap(url: str, body: bytes) -> Page:
             raise UnreadableError(Reason.BROKEN, "the gzip file is broken") from None
     if len(body) > MAX_BYTES:
         raise UnreadableError(Reason.TOO_LARGE, f"the sitemap unpacks to more than {MAX_BYTES // 2**20} MB")
-    body = body.lstrip(b"\xef\xbb\xbf \t\r\n")
-    if body.startswith(b"http"):
-        return _page(url, "", (_Item(line[1].decode(errors="replace")) for line in _URL_LINE.finditer(body)))
-    if not body.startswith(b"<"):
+    text = html_to_unicode(None, body)[1].lstrip("\ufeff \t\r\n")
+    if text.startswith("http"):
+        return _page(url, "", (_Item(line[0]) for line in _URL_LINE.finditer(text)), today)
+    if not text.startswith("<"):
         raise UnreadableError(Reason.UNWANTED_TYPE, "it is a gzip file, but not a sitemap")
-    return _page(url, "", _sitemap_items(body))
+    return _page(url, "", _sitemap_items(text), today)
 
 
-def read_feed(url: str, body: bytes, content_type: str = "") -> Page:
+def read_feed(url: str, body: bytes, content_type: str = "", *, today: date | None = None) -> Page:
     """Parses an RSS or Atom feed."""
     import feedparser
 
     headers = {"content-location": url, "content-type": content_type or "application/xml"}
+    if b"\0" not in body[:4]:  # in UTF-16 and UTF-32, a byte is not a character
+        body = _AMPERSAND.sub(_repair_reference, body)
     try:
         feed = feedparser.parse(
             io.BytesIO(body), response_headers=headers, resolve_relative_uris=False, sanitize_html=False
@@ -68,37 +78,58 @@ def read_feed(url: str, body: bytes, content_type: str = "") -> Page:
             href=entry.link,
             title=_plain(entry.get("title")),
             description=_plain(entry.get("summary")),
-            day=stamp and date(*stamp[:3]),
+            # The entry's own `get` warns of a missing `updated_parsed`.
+            day=_day_of_time(entry.get("published_parsed")) or _day_of_time(dict.get(entry, "updated_parsed")),
         )
         for entry in feed.entries
         if entry.get("link")
-        for stamp in [entry.get("published_parsed") or entry.get("updated_parsed")]
     )
-    return _page(url, _plain(feed.feed.get("title")), items)
+    return _page(url, _plain(feed.feed.get("title")), items, today)
+
+
+def _repair_reference(match: re.Match[bytes]) -> bytes:
+    """Escapes a bare ampersand, and drops a reference to no character, for which feedparser gives up the whole feed."""
+    if match[0] == b"&":
+        return b"&amp;"
+    if digits := match[1] or match[2]:
+        code = int(digits.lstrip(b"0")[:8] or b"0", 10 if match[1] else 16)  # eight digits are out of range already
+        return b"" if code > sys.maxunicode or 0xD800 <= code <= 0xDFFF else b"&#%d;" % code
+    return match[0]
+
+
+def _day_of_time(time: struct_time | None) -> date | None:
+    with suppress(ValueError, OverflowError):
+        return date(*time[:3]) if time else None
+    return None
+
+
+def _day_of_text(text: str) -> date | None:
+    """A year or a month stands for its first day."""
+    if match := _DATE.match(text):
+        with suppress(ValueError):
+            return date(*(int(part or 1) for part in match.groups()))
+    return None
 
 
 def _plain(markup: str | None) -> str:
     return tidy(replace_entities(remove_tags((markup or "")[:2000])))
 
 
-def _sitemap_items(body: bytes) -> Iterator[_Item]:
-    entries = etree.iterparse(io.BytesIO(body), tag=("{*}url", "{*}sitemap"), recover=True, resolve_entities=False)
-    with suppress(etree.XMLSyntaxError):  # the entries before the error are still used
-        for _, entry in entries:
-            day = None
-            with suppress(ValueError):
-                stamp = entry.findtext("{*}news/{*}publication_date") or entry.findtext("{*}lastmod") or ""
-                day = date.fromisoformat(stamp.strip()[:10])
-            title, words = (tidy(entry.findtext(f"{{*}}news/{{*}}{name}") or "") for name in ("title", "keywords"))
-            place = Place.FEED if entry.tag.endswith("sitemap") else Place.LIST
-            yield _Item(
-                href=(entry.findtext("{*}loc") or "").strip(), title=title, description=words, day=day, place=place
-            )
-            entry.clear()
+def _sitemap_items(text: str) -> Iterator[_Item]:
+    for entry in sitemap_entries(text):
+        yield _Item(
+            href=entry.loc,
+            title=tidy(entry.title),
+            description=tidy(entry.keywords),
+            day=_day_of_text(entry.publication_date) or _day_of_text(entry.lastmod),
+            place=Place.FEED if entry.is_sitemap else Place.LIST,
+        )
 
 
-def _page(url: str, title: str, listed: Iterable[_Item]) -> Page:
-    items = list(islice(listed, MAX_URLS))
+def _page(url: str, title: str, listed: Iterable[_Item], today: date | None) -> Page:
+    """A date in the future counts as none: all other entries would look old beside it."""
+    latest = (today or datetime.now(UTC).date()) + _ZONES
+    items = [item._replace(day=None) if item.day and item.day > latest else item for item in islice(listed, MAX_URLS)]
     newest = max((item.day for item in items if item.day), default=date.min)
     links: dict[str, Link] = {}
     for item in items:

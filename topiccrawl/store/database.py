@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 
@@ -16,6 +17,7 @@ from topiccrawl.errors import CrawlError
 from topiccrawl.store import index
 from topiccrawl.store.schema import APPLICATION_ID, MIGRATIONS, migrate
 
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 BUSY_SECONDS = 10
 CACHE_KIB = 24_000
 CHECKPOINT_PAGES = 8_000  # about 32 MB of log: a page that changes often is copied back once
@@ -46,6 +48,7 @@ def last_written(path: Path) -> float:
 
 def open_readonly(path: Path) -> sqlite3.Connection:
     """A connection that cannot write, with rows by name. An older file is migrated, in a copy if it is read-only."""
+    _check_sqlite()
     if not path.is_file():
         raise CrawlError(f"there is no crawl at {path}")
     with storage_errors(path):
@@ -75,6 +78,7 @@ def snapshot(path: Path) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def open_for_writing(path: Path) -> Iterator[sqlite3.Connection]:
     """The file's one writer. It creates or migrates the file; what is not committed at the end is dropped."""
+    _check_sqlite()
     with ExitStack() as stack:
         with storage_errors(path):
             if path.exists():
@@ -131,6 +135,15 @@ def storage_errors(path: Path) -> Iterator[None]:
         raise storage_error(path, error) from error
 
 
+def _check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        needed = ".".join(map(str, OLDEST_SQLITE))
+        raise CrawlError(
+            f"topiccrawl needs SQLite {needed} or later, and this Python has {sqlite3.sqlite_version}. "
+            "Upgrade the system's SQLite, or use a Python that brings its own, such as conda's or uv's"
+        )
+
+
 def _lock(path: Path) -> FileLock:
     return FileLock(f"{path.resolve()}.lock")
 
@@ -160,7 +173,8 @@ def _connect_readonly(path: Path) -> sqlite3.Connection:
         path, mode = _temporary_copy(path), "mode=ro"
     else:
         mode = "immutable=1"
-    uri = f"{path.resolve().as_uri()}?{mode}"
+    # Not `as_uri`: it makes the server of a Windows network path the URI's host, which SQLite refuses.
+    uri = f"file:{quote(os.fsencode(path.resolve()), safe='')}?{mode}"
     return sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, check_same_thread=False)
 
 

@@ -52,10 +52,17 @@ class Filters:
             "published >= ?": self.after and self.after.isoformat(),
             "substr(published, 1, 10) <= ?": self.before and self.before.isoformat(),
             "score >= ?": self.min_score,
-            "added_at >= ?": self.since and self.since.astimezone(UTC).strftime(TIME_FORMAT),
+            "added_at >= ?": self.since and _stored_time(self.since),
             f"({IS_NEW}) = ?": self.new,
         }
         return {condition: value for condition, value in candidates.items() if value}
+
+
+def _stored_time(time: datetime) -> str:
+    """Windows converts no local time before 1970 or after 3000, and nothing is stored in such years."""
+    if not 1970 < time.year < 3000:
+        time = datetime(1971 if time.year <= 1970 else 2999, 1, 1, tzinfo=UTC)
+    return time.astimezone(UTC).strftime(TIME_FORMAT)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,7 +6,6 @@ from pathlib import Path
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from topiccrawl import __version__
@@ -14,6 +13,7 @@ from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.web import api, pages
 from topiccrawl.web.crawls import Crawls
 from topiccrawl.web.guard import Guard
+from topiccrawl.web.media_types import TypedStaticFiles
 from topiccrawl.web.rendering import render
 
 
@@ -27,7 +27,7 @@ def create_app(folder: Path, *, token: str = "", allow_private: bool = True) -> 
     app.state.token = token
     app.include_router(api.router, prefix="/api")
     app.include_router(pages.router, include_in_schema=False)
-    app.mount("/static", StaticFiles(directory=str(files(__package__) / "static")))
+    app.mount("/static", TypedStaticFiles(directory=str(files(__package__) / "static")))
     app.middleware("http")(Guard(token))
     for kind in (CrawlError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _error_response)

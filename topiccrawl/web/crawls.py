@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from fastapi import HTTPException
 
@@ -19,6 +20,13 @@ from topiccrawl.store.job_state import JobState, Round, read_job, update_job
 from topiccrawl.web.forms import RunSettingsForm, checked_crawl
 
 STOP_SECONDS = 45  # a download may take 30
+
+# A crawl outlives the server: Ctrl-C and the closing of the server's terminal do not reach it.
+_DETACHED: dict[str, Any]
+if sys.platform == "win32":
+    _DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+else:
+    _DETACHED = {"start_new_session": True}
 
 
 class Phase(StrEnum):
@@ -94,8 +102,9 @@ class Crawls:
             with storage_errors(path), Path(f"{path}.log").open("ab") as log:
                 pause_request(path).unlink(missing_ok=True)
                 environment = {name: value for name, value in os.environ.items() if name != "TOPICCRAWL_TOKEN"}
+                environment["PYTHONIOENCODING"] = "utf-8"  # for the log, whatever the system's code page
                 self._started[path] = subprocess.Popen(
-                    command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment, start_new_session=True
+                    command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment, **_DETACHED
                 )
 
     def pause(self, path: Path) -> None:

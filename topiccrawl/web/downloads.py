@@ -1,6 +1,5 @@
 """What is sent as a file: exports, saved originals and Atom feeds."""
 
-import mimetypes
 import re
 import tempfile
 from datetime import UTC, datetime
@@ -21,6 +20,7 @@ from topiccrawl.store.export import export
 from topiccrawl.store.search import Order, matching
 from topiccrawl.web import views
 from topiccrawl.web.forms import Selection
+from topiccrawl.web.media_types import media_type_of_file
 from topiccrawl.web.rendering import TEMPLATES
 
 FEED_ENTRIES = 50
@@ -33,7 +33,7 @@ def exported(path: Path, selection: Selection, extension: str) -> Response:
     out = Path(folder.name, f"export.{extension}")
     with snapshot(path) as connection:
         export(matching(connection, selection.q, selection.filters, selection.order), out)
-    kind = mimetypes.guess_type(out)[0] or "application/octet-stream"
+    kind = media_type_of_file(out)
     name = f"{path.stem}.{extension}"
     return FileResponse(out, media_type=kind, filename=name, background=BackgroundTask(folder.cleanup))
 
