@@ -5,19 +5,15 @@ An XML parser cannot do that: it stops at the first fault, or, if told to recove
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html.entities import html5
 from typing import NamedTuple
 
-# A section or a comment that is never closed fails to match where the next one begins, which keeps the search linear.
-_CDATA = r"<!\[CDATA\[(?:[^<\]]++|(?!<!\[CDATA\[|\]\]>).)*+\]\]>"
-_COMMENT = r"<!--(?:[^<-]++|(?!<!--|-->).)*+-->"
-_NAMES = "url|sitemap|loc|lastmod|news|title|keywords|publication_date"
-# An opening tag's prefix and name, and the text that follows it.
+# An opening tag's prefix and name, and the text between it and the next tag.
 _ELEMENT = re.compile(
-    rf"{_COMMENT}|{_CDATA}|<([\w.-]++:)?({_NAMES})(?:\s[^<>]*+)?>((?:[^<]++|{_CDATA}|{_COMMENT})*+)", re.DOTALL
+    r"<([\w.-]++:)?(url|sitemap|loc|lastmod|news|title|keywords|publication_date)(?:\s[^<>]*+)?>([^<]*+)(?=<)"
 )
-_ESCAPE = re.compile(rf"({_CDATA})|{_COMMENT}|&(#\d{{1,8}};|#[xX][0-9a-fA-F]{{1,8}};|\w{{1,32}};)", re.DOTALL)
+_REFERENCE = re.compile(r"&(#[0-9]{1,8};|#[xX][0-9a-fA-F]{1,8};|\w{1,32};)")
 
 
 class SitemapEntry(NamedTuple):
@@ -33,13 +29,15 @@ class SitemapEntry(NamedTuple):
 
 def sitemap_entries(text: str) -> Iterator[SitemapEntry]:
     """The entries in their order. The last one of a file that is cut off counts only if its `loc` is whole."""
+    text = _replace_sections(text, "<![CDATA[", "]]>", html.escape)
+    text = _replace_sections(text, "<!--", "-->", lambda _: "")
     kind, own, news = "", "", ""  # the entry's name, and the prefixes of its own and its news elements
     fields: dict[str, str] = {}
 
     def entry() -> SitemapEntry:
         names = (f"{own}loc", f"{own}lastmod", f"{news}title", f"{news}keywords", f"{news}publication_date")
         return SitemapEntry(
-            kind == "sitemap", *(_ESCAPE.sub(_unescape, fields.get(name, "")).strip() for name in names)
+            kind == "sitemap", *(_REFERENCE.sub(_unescape, fields.get(name, "")).strip() for name in names)
         )
 
     for match in _ELEMENT.finditer(text):
@@ -50,15 +48,21 @@ def sitemap_entries(text: str) -> Iterator[SitemapEntry]:
             kind, own, news, fields = name, prefix, "", {}
         elif name == "news":
             news = prefix
-        elif name and match.end() < len(text):
+        else:
             fields.setdefault(prefix + name, content)
     if kind and fields:
         yield entry()
 
 
+def _replace_sections(text: str, opening: str, closing: str, replace: Callable[[str], str]) -> str:
+    """Replaces what stands between the two marks. A section that is not closed before the next begins is left."""
+    parts = text.split(opening)
+    for at in range(1, len(parts)):
+        inside, is_closed, after = parts[at].partition(closing)
+        parts[at] = replace(inside) + after if is_closed else inside
+    return "".join(parts)
+
+
 def _unescape(match: re.Match[str]) -> str:
     """An ampersand that begins no known reference stays as it is."""
-    section, reference = match.groups("")
-    if not reference:
-        return section.removeprefix("<![CDATA[").removesuffix("]]>")
-    return html.unescape(match[0]) if reference.startswith("#") else html5.get(reference, match[0])
+    return html.unescape(match[0]) if match[1].startswith("#") else html5.get(match[1], match[0])
