@@ -1,5 +1,6 @@
 import os
 import re
+import signal
 from contextlib import closing
 
 import pytest
@@ -14,6 +15,13 @@ def test_a_call_returns_its_result_or_raises_its_error_and_the_child_process_is_
             pool.call_and_wait(int, "x")
         assert pool.call_and_wait(print, "noise") is None
         assert pool.call_and_wait(os.getpid) == first != os.getpid()
+
+
+@pytest.mark.parametrize("size", [1, 1_000_000])
+def test_a_process_that_was_killed_while_idle_does_not_fail_the_next_call(size):
+    with closing(ProcessPool(1)) as pool:
+        os.kill(pool.call_and_wait(os.getpid), signal.SIGTERM)
+        assert pool.call_and_wait(len, bytes(size)) == size
 
 
 def test_a_call_that_hangs_crashes_or_uses_too_much_memory_does_not_break_the_pool():

@@ -16,6 +16,12 @@ from typing import Any, TypeVar
 MAX_SECONDS = 20.0
 MAX_MEMORY = 2 * 1024**3  # bytes
 
+_TAKEN = b"+"
+if sys.platform == "win32":
+    _CREATION_FLAGS = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+else:
+    _CREATION_FLAGS = 0
+
 T = TypeVar("T")
 
 
@@ -50,14 +56,16 @@ class ProcessPool:
         message = pickle.dumps((self._seconds, function, arguments))
         process, began = self._idle.get(), time.monotonic()
         try:
-            process = process or _start()
-            assert process.stdin
+            if process is None or not _hand_over(process, message):  # an idle process may have been killed
+                _end(process)
+                process = None
+                process, began = _start(), time.monotonic()
+                if not _hand_over(process, message):
+                    raise ProcessDiedError(overdue=False)
             assert process.stdout
-            process.stdin.write(message)
-            process.stdin.flush()
             result: T
             error, result = pickle.load(process.stdout)
-        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+        except (EOFError, pickle.UnpicklingError):
             _end(process)
             process = None
             raise ProcessDiedError(overdue=time.monotonic() - began >= self._seconds) from None
@@ -81,13 +89,27 @@ def _start() -> "subprocess.Popen[bytes]":
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},  # under Scrapyd the code is in an egg
-        start_new_session=True,  # only the parent gets Ctrl-C, and it lets the running calls finish
+        # Only the parent gets Ctrl-C, and it lets the running calls finish. Windows needs the flags for that.
+        start_new_session=True,
+        creationflags=_CREATION_FLAGS,
     )
+
+
+def _hand_over(process: "subprocess.Popen[bytes]", message: bytes) -> bool:
+    """Sends a call, and says whether the process has taken it. If not, the call is not why the process has died."""
+    assert process.stdin
+    assert process.stdout
+    try:
+        process.stdin.write(message)
+        process.stdin.flush()
+    except OSError:  # a dead pipe gives EPIPE, or on Windows EINVAL
+        return False
+    return process.stdout.read(len(_TAKEN)) == _TAKEN
 
 
 def _end(process: "subprocess.Popen[bytes] | None") -> None:
     if process:
-        with suppress(BrokenPipeError), process:
+        with suppress(OSError), process:
             process.kill()
 
 
@@ -102,6 +124,8 @@ def serve() -> None:
     os.dup2(2, 1)  # output that a library prints must not mix with the replies
     while True:
         seconds, function, arguments = pickle.load(sys.stdin.buffer)
+        replies.write(_TAKEN)
+        replies.flush()
         faulthandler.dump_traceback_later(seconds, exit=True)  # this also ends a call that is stuck in C code
         reply: tuple[Exception | None, Any]
         try:

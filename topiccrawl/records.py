@@ -61,6 +61,8 @@ class Reason(StrEnum):
     NOFOLLOW = "nofollow"  # only pages that say so link to it
     INWARD_ADDRESS = "inward-address"
     TRAP = "trap"
+    ACTION = "action"  # a request for it may change something on the site
+    USELESS = "useless"  # a form, or another view of a page
     POSTPONED = "postponed"  # it was waiting when a refresh began, so it is nothing new
 
 
@@ -133,6 +135,7 @@ class Link(NamedTuple):
     place: Place = Place.LIST
     fresh: float = 0.0  # in a feed or a sitemap: 1 for the newest date, and less for older ones
     translation: bool = False  # the page names it as itself in another language, with `hreflang`
+    acts: bool = False  # its markup says that a click changes something, as with `data-method`
 
 
 @dataclass(frozen=True, slots=True)

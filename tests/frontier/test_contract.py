@@ -235,10 +235,20 @@ def test_what_was_learned_adds_up_and_survives(start):
 
 def test_a_run_of_stale_pages_ends_with_a_fresh_one(frontier):
     pages = ([1, 2], [1, 2], [], [2, 2**62])
-    assert [frontier.record_content("cal", page, 2) for page in pages] == [0, 1, 2, 3]
+    assert [frontier.record_content("cal", page, 2, 100 + n) for n, page in enumerate(pages)] == [0, 1, 2, 3]
     assert frontier.stale_counts(["cal", "other"]) == {"cal": 3}
-    assert frontier.record_content("cal", [7, 8], 2) == 0
+    assert frontier.record_content("cal", [7, 8], 2, 200) == 0
     assert frontier.stale_counts(["cal"]) == {}
+
+
+def test_a_page_that_is_fetched_again_after_a_kill_is_not_stale_against_its_own_text(start):
+    frontier = start()
+    assert frontier.record_content("news", [1, 2], 2, 2**62) == 0
+    frontier.commit()
+    frontier = start()
+    assert frontier.record_content("news", [1, 2], 2, 2**62) == 0
+    assert frontier.stale_counts(["news"]) == {}
+    assert frontier.record_content("news", [1, 2], 2, 2**62 + 1) == 1
 
 
 def test_a_set_of_hosts_grows(frontier):

@@ -7,6 +7,7 @@ from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.link_order import LinkOrder
 from topiccrawl.crawling.reading import Reading
 from topiccrawl.crawling.refusal_runs import RefusalRuns
+from topiccrawl.crawling.trap_retries import TrapRetries
 from topiccrawl.crawling.visit import HOLDS_HOST, FetchResult, NotModified, Redirect, Stage, Visit
 from topiccrawl.frontier.floor import Floor
 from topiccrawl.frontier.protocol import Politeness
@@ -42,6 +43,7 @@ class Dispatcher:
         order: LinkOrder,
     ) -> None:
         self.refusals = RefusalRuns(context)
+        self.trap_retries = TrapRetries(context, enqueuer)
         self._context = context
         self._order = order
         self._resting: dict[Visit, float] = {}  # with the time at which each may be requested
@@ -77,7 +79,8 @@ class Dispatcher:
         stale = await backend.counters.stale_counts(set(patterns.values())) if patterns else {}
         for visit, pattern in patterns.items():
             entry = visit.lease.entry
-            if entry.role is Role.LINK and not entry.revisit and traps.is_cut_off(visit.url, stale.get(pattern, 0)):
+            is_exempt = entry.role is not Role.LINK or entry.revisit or visit.url in self.trap_retries.probes
+            if not is_exempt and traps.is_cut_off(visit.url, stale.get(pattern, 0)):
                 await self._leases.finish(visit, Reason.TRAP, f"pages like {pattern} have stopped bringing new text")
             elif self._politeness.needs_robots(visit.url):
                 visit.stage = Stage.FETCHING_ROBOTS

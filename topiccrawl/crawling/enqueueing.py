@@ -5,15 +5,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.link_order import ROLE_PRIORITY, LinkOrder
 from topiccrawl.options import NAMED_SCOPES
+from topiccrawl.policy import actions
 from topiccrawl.policy.scope import GIVEN, LIMITS, Scope
 from topiccrawl.ranking.ranker import VERSION
-from topiccrawl.records import Entry, Kind, Link, Page, Place, Reason, Role
+from topiccrawl.records import TITLE_ANCHOR_BYTES, Entry, Kind, Link, Page, Place, Reason, Role
 from topiccrawl.store.job_state import JobState
 from topiccrawl.urls import host_of, resolve
 
 MAX_SITEMAPS = 100  # of one robots.txt
 REMEMBERED_URLS = 100_000  # fetched URLs kept in memory, to spare a look-up for every menu link
-_REVIVABLE = LIMITS | {None, Reason.NOFOLLOW, Reason.TRAP}
+_REVIVABLE = LIMITS | {None, Reason.NOFOLLOW, Reason.TRAP, Reason.ACTION}
 _LIMIT_ARGUMENTS = {"seed", "scope", "allow", "deny", "max_depth", "tunnel", "strategy"}
 
 
@@ -22,6 +23,9 @@ def merged(old: Entry | None, new: Entry) -> Entry:
     if old is None:
         return new
     path = new if new.depth < old.depth else old
+    anchor = (path.anchor or old.anchor or new.anchor) if path.parent_url else path.anchor
+    if actions.is_acting_label(anchor):  # a button may link to the very article that it belongs to
+        anchor = next((e.anchor for e in (old, new) if len(e.anchor.encode()) >= TITLE_ANCHOR_BYTES), anchor)
     return Entry(
         url=new.url,
         role=new.role if ROLE_PRIORITY[new.role] > ROLE_PRIORITY[old.role] else old.role,
@@ -29,7 +33,7 @@ def merged(old: Entry | None, new: Entry) -> Entry:
         tunnel=min(old.tunnel, new.tunnel),
         redirects=min(old.redirects, new.redirects),
         parent_url=path.parent_url,
-        anchor=(path.anchor or old.anchor or new.anchor) if path.parent_url else path.anchor,
+        anchor=anchor,
         evidence=new.evidence or old.evidence,
     )
 
@@ -57,7 +61,8 @@ class Enqueuer:
     async def apply_limits(self, *, revive_postponed: bool) -> None:
         """Checks and ranks the unfetched URLs again, if the limits or the ranker have changed, or to revive them."""
         state, depth_limit = await self._job.load(), self._context.rules.depth_limit
-        limits = self._context.options.model_dump_json(include=_LIMIT_ARGUMENTS) + f"{depth_limit or ''} {VERSION}"
+        limits = self._context.options.model_dump_json(include=_LIMIT_ARGUMENTS)
+        limits += f"{depth_limit or ''} {VERSION} {actions.VERSION}"
         revive = revive_postponed and bool(state.postponed)
         if revive or state.limits not in (None, limits):
             again = LIMITS | {None, Reason.POSTPONED if revive else None}
@@ -65,6 +70,10 @@ class Enqueuer:
                 known = {entry.url: entry for entry in entries if entry.reason in again}
                 await self._add(self._order.with_current_evidence(known.values()), known)
         await self._job.update(JobState(limits=limits, postponed=False if revive else None))
+
+    async def revive(self, entries: Sequence[Entry]) -> None:
+        """Lets skipped URLs wait again, if they are within the limits."""
+        await self._add(self._order.with_current_evidence(entries), {entry.url: entry for entry in entries})
 
     async def postpone(self) -> None:
         """Sets aside the links that wait, so that a refresh spends its budget on what is new."""
@@ -102,7 +111,7 @@ class Enqueuer:
         """Records a page's links. The new links of a page in a trap are recorded as skipped."""
         links = [link for link in page.links if link.url not in self._settled]
         known = await self._lookup([link.url for link in links])
-        links = [link for link in links if link.url not in (known if trapped else self._settled)]
+        links = [link for link in links if link.url not in (known if trapped or link.acts else self._settled)]
         earlier = [entry.evidence if (entry := known.get(link.url)) else b"" for link in links]
         tunnel = 0 if on_topic or source.role in GIVEN else source.tunnel + (not page.feed)
         is_list = page.kind is Kind.LIST  # its further pages are no further from the topic than it is
@@ -118,7 +127,8 @@ class Enqueuer:
                 evidence=evidence,
             )
             entries.append(merged(known.get(link.url), new))
-        await self._add(entries, known, otherwise=Reason.TRAP if trapped else None)
+        skipped = {link.url: Reason.ACTION if link.acts else Reason.TRAP for link in links if trapped or link.acts}
+        await self._add(entries, known, skipped)
 
     async def add_unfollowed(self, source: Entry, page: Page) -> None:
         """Records the new links of a nofollow page as skipped. A link on another page revives them."""
@@ -143,12 +153,16 @@ class Enqueuer:
         await self._add([merged(known.get(new.url), new) for new in entries if new.url not in self._settled], known)
 
     async def _add(
-        self, entries: Sequence[Entry], known: Mapping[str, Entry | None], otherwise: Reason | None = None
+        self, entries: Sequence[Entry], known: Mapping[str, Entry | None], skipped: Mapping[str, Reason] | None = None
     ) -> None:
         """Gives each entry its priority, and its reason if it is to be skipped. Stores those that have changed."""
         changed = []
         for entry, priority in zip(entries, self._order.priorities(entries), strict=True):
-            reason, before = self._scope.refusal(entry) or otherwise, known.get(entry.url)
+            reason, before = (skipped or {}).get(entry.url), known.get(entry.url)
+            refusal = self._scope.refusal(entry)
+            # Wider limits revive a URL, so they must not hide what only the link's markup has told.
+            if refusal and (reason is not Reason.ACTION or refusal is Reason.OUT_OF_SCOPE):
+                reason = refusal
             if reason and not (before and before.reason is reason):
                 self._context.counts[f"reason/{reason}"] += 1
             if (after := entry._replace(reason=reason, priority=priority)) != before:

@@ -18,6 +18,7 @@ from topiccrawl.relevance.scorers import ScorerError
 from topiccrawl.relevance.scoring import Scoring
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.job_state import JobState
+from topiccrawl.text.fingerprints import fingerprint
 
 logger = logging.getLogger(__name__)
 
@@ -127,8 +128,7 @@ class Judge:
             await self._leases.finish(visit, fate.reason)
 
     async def record_dead_link(self, visit: Visit) -> None:
-        """Tells the trap detection and the ranker that a URL has no page."""
-        await self._record_content(visit.url, None)
+        """Tells the ranker that a URL has no page. That says nothing of the text of others, so it makes no trap."""
         await self._order.learn(visit.lease.entry, None, 0.0)
 
     async def _await_topic(self, visit: Visit, page: Page) -> Scoring | None:
@@ -138,7 +138,9 @@ class Judge:
         await self._leases.advance(visit, Stage.JUDGING)
         return self._scorer
 
-    async def _record_content(self, url: str, page: Page | None) -> int:
+    async def _record_content(self, url: str, page: Page) -> int:
         fingerprints = traps.fingerprints_of(page)
         counters = self._context.backend.counters
-        return await counters.record_content(traps.pattern_of(url), fingerprints, traps.least_new(fingerprints))
+        return await counters.record_content(
+            traps.pattern_of(url), fingerprints, traps.least_new(fingerprints), fingerprint(f"url {url}")
+        )

@@ -150,6 +150,8 @@ class Run:
             await self.judge.set_topic(topic)
         await self.enqueuer.add_seeds(options.examples, Role.EXAMPLE)
         await self.enqueuer.add_seeds(options.seed, Role.SEED)
+        if current is Round.CRAWL:
+            await self._dispatcher.trap_retries.begin(state)
         await self.enqueuer.apply_limits(revive_postponed=current is Round.CRAWL)
         await self.leases.commit()
         self.status = replace(await backend.frontier.status(options.max_pages), revision=0)
@@ -172,6 +174,7 @@ class Run:
         if self.leases.commit_due:
             await self._order.exchange()
             await self._store_trouble()
+            await self._dispatcher.trap_retries.note()
             await self.leases.commit()
             await add_pushed_seeds(self.context, self.enqueuer)
         visits = await self._replayer.step() if may_lease else []
@@ -258,6 +261,8 @@ class Run:
             return True
         if await add_pushed_seeds(self.context, self.enqueuer):
             return False
+        if await self._dispatcher.trap_retries.revive_recovered(self.status.spent):
+            return False
         return not self.context.rules.wait_for_seeds or 0 < self.context.options.max_pages <= self.status.spent
 
     async def _conclude(self) -> None:
@@ -276,6 +281,7 @@ class Run:
         await self._order.exchange()
         await self.judge.revise()
         await self._store_trouble()
+        await self._dispatcher.trap_retries.note()
         await self.context.backend.job.update(JobState(stopped=why, failed=failed))
         await self.leases.commit()
 

@@ -32,10 +32,11 @@ class SharedCounters(Protocol):
     async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
         """Adds to what has been learned. Returns what earlier runs and other workers added, once."""
 
-    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
+    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int, page: int) -> int:
         """Records a page's text, and returns the stale count of its URL pattern.
 
         That is the number of pages in a row with fewer than `least_new` fingerprints that were not seen before.
+        `page` is the fingerprint of its URL. A page that was recorded before is never stale: it meets its own text.
         """
 
     async def stale_counts(self, patterns: Collection[str]) -> dict[str, int]:

@@ -40,7 +40,12 @@ _MESSAGES: dict[str, str] = {
     Reason.ROBOTS: "It was not requested, because the site's robots.txt forbids it.",
     Reason.NOFOLLOW: "The page that links to it says nofollow, so it was not requested. It can be given as a seed.",
     Reason.REFUSED: "The site refused it: {detail}.",
-    Reason.TRAP: "It looks like part of a trap: pages like it had stopped bringing new text.",
+    Reason.ACTION: "It was not requested, because it seems to act on the site, as a link to log out or delete does. "
+    "If it is only a page, give it as a seed.",
+    Reason.USELESS: "It was not requested, because it looks like a form or another view of a page, such as edit, "
+    "history, print or login. An allow pattern that matches it takes it in.",
+    Reason.TRAP: "It looks like part of a trap: pages like it had stopped bringing new text. "
+    "The next run tries such pages again.",
     State.WAITING: "It is still waiting. Resume the crawl, with a higher max_pages if the budget is spent.",
     State.ACTIVE: "It is being fetched, or is waiting for the crawl to resume.",
     State.FAILED: "It could not be fetched: {detail}.",

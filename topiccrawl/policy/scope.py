@@ -1,17 +1,20 @@
-"""Which URLs a crawl may follow: its scope, its filters, its depth and its tunnel."""
+"""Which URLs a crawl may follow: its scope, its filters, action URLs, its depth and its tunnel."""
 
 import math
 import re
 from collections.abc import Iterable
 
 from topiccrawl.options import NAMED_SCOPES, Options
+from topiccrawl.policy import actions
 from topiccrawl.records import Entry, Reason, Role
 from topiccrawl.urls import host_of, site_of
 
 MAX_REDIRECTS = 10
 GIVEN = frozenset({Role.SEED, Role.EXAMPLE, Role.HIT})
 # A URL skipped for one of these is judged again when a better path to it appears, or the limits change.
-LIMITS = frozenset({Reason.OUT_OF_SCOPE, Reason.DENIED, Reason.TOO_DEEP, Reason.TUNNEL, Reason.TOO_MANY_REDIRECTS})
+LIMITS = frozenset(
+    {Reason.OUT_OF_SCOPE, Reason.DENIED, Reason.TOO_DEEP, Reason.TUNNEL, Reason.TOO_MANY_REDIRECTS, Reason.USELESS}
+)
 
 
 class Scope:
@@ -24,6 +27,7 @@ class Scope:
         self._allow = re.compile(options.allow) if options.allow else None
         self._deny = re.compile(options.deny) if options.deny else None
         self._domains = () if options.scope in NAMED_SCOPES else tuple(f".{d}" for d in options.scope.split(","))
+        self._typed = frozenset(options.seed + options.examples)
         self._homes: set[str] = set()
         self.widen([*map(host_of, options.seed or options.examples), *hosts])
 
@@ -44,11 +48,17 @@ class Scope:
         if entry.redirects > MAX_REDIRECTS:
             return Reason.TOO_MANY_REDIRECTS
         if entry.role in (Role.SEED, Role.EXAMPLE):
-            return None
+            is_typed = entry.parent_url is None or entry.url in self._typed  # and not a redirect's target
+            return Reason.ACTION if not is_typed and actions.acts(entry.url) else None
         if not self.covers(entry.url):
             return Reason.OUT_OF_SCOPE
+        if actions.link_acts(entry.url, entry.anchor):
+            return Reason.ACTION
         if (self._allow and not self._allow.search(entry.url)) or (self._deny and self._deny.search(entry.url)):
             return Reason.DENIED
+        # A site that redirects to a login page may send the crawler back from there.
+        if not (self._allow or entry.redirects) and actions.is_useless(entry.url):
+            return Reason.USELESS
         if entry.depth > self._max_depth:
             return Reason.TOO_DEEP
         return Reason.TUNNEL if entry.tunnel > self._options.tunnel else None

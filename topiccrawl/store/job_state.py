@@ -101,6 +101,7 @@ class JobState:
     limits: str | None = _stored()  # the arguments that the unfetched URLs were last checked against
     depth_limit: int | None = _stored(int)  # the DEPTH_LIMIT setting of the run's first worker; 0 is no limit
     postponed: bool | None = _flag()  # whether a refresh has set waiting links aside
+    trapped: bool | None = _flag()  # whether a URL has been skipped as a trap; a job of format 1 does not say
     question: str | None = _stored()  # the query and the search engines that `hits` came from
     hits: tuple[tuple[str, str], ...] | None = _stored(lambda text: tuple(map(tuple, json.loads(text))), json.dumps)
 

@@ -10,6 +10,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from topiccrawl.extraction.html.limits import MAX_NESTING, check_depth
 
+_ACTING_ATTRIBUTES = frozenset(
+    {"data-method", "data-turbo-method", "data-ajax-method", "data-confirm", "data-turbo-confirm", "onclick"}
+    | {"hx-post", "hx-put", "hx-patch", "hx-delete", "hx-confirm"}
+)
 _SKIPPED_TAGS = frozenset(
     """-comment script style noscript template svg select textarea button iframe object video audio canvas input
     title meta link rt noembed noframes""".split()  # noqa: SIM905
@@ -76,6 +80,7 @@ class Anchor(NamedTuple):
     text: str
     line: int
     block: int
+    acts: bool = False  # a script sends it with another method than GET, or asks the user first
 
 
 @dataclass(slots=True)
@@ -105,6 +110,7 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
     picture = -1  # the number of lines before the open block's last picture
     block_tag = "body"
     href: str | None = None
+    acts = False
 
     def end_line() -> None:
         nonlocal anchor_start
@@ -143,7 +149,7 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
             elif tag == "a" and href is not None:
                 text = lines[start].text if len(lines) > start else tidy("".join(pieces[anchor_start:]))
                 if href:
-                    anchors.append(Anchor(href=href, text=text or _label(node), line=start, block=block))
+                    anchors.append(Anchor(href=href, text=text or _label(node), line=start, block=block, acts=acts))
                 href = None
             elif tag in ("td", "th") and pieces:
                 pieces.append(" ")
@@ -177,7 +183,7 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                 href = attributes.get("href") or (None if "name" in attributes or "id" in attributes else "")
                 if block_tag == "h1" and href and href.startswith("#") and len(href) > 1:
                     href = None  # a heading that links to itself is still a heading
-                anchor_start = len(pieces)
+                anchor_start, acts = len(pieces), len(attributes) > 1 and _acts(attributes)
             node = node.first_child
             continue
         node = node.next
@@ -197,6 +203,15 @@ def _label(anchor: LexborNode) -> str:
     while image is not None and not image.is_element_node:
         image = image.next
     return tidy(anchor.attributes.get("title") or (image is not None and image.attributes.get("alt")) or "")
+
+
+def _acts(attributes: dict[str, str | None]) -> bool:
+    if _ACTING_ATTRIBUTES.isdisjoint(attributes):
+        return False
+    if "confirm(" in (attributes.get("onclick") or ""):
+        return True
+    named = _ACTING_ATTRIBUTES.intersection(attributes) - {"onclick"}
+    return any((attributes[name] or "").lower() != "get" for name in named)
 
 
 def _is_permalink(anchor: LexborNode) -> bool:

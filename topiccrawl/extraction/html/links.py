@@ -7,7 +7,7 @@ from topiccrawl.extraction.html.body import is_mostly_links
 from topiccrawl.extraction.html.layout import Layout
 from topiccrawl.extraction.html.limits import MAX_LINKS, PageRefused
 from topiccrawl.records import Link, Place
-from topiccrawl.urls import is_media, resolve
+from topiccrawl.urls import is_media, origin_of, resolve
 
 MAX_ANCHOR = 200
 CONTEXT = 40  # characters on each side of an anchor
@@ -30,6 +30,15 @@ _RANK = {
 }
 
 
+def _better(first: Link, second: Link) -> Link:
+    """One link for two with the same URL. An icon does not hide what the other link's text or markup tells."""
+    if first.acts != second.acts:
+        acting, plain = (first, second) if first.acts else (second, first)
+        return plain if plain.anchor else acting
+    best = max(first, second, key=lambda link: (_RANK[link.place], len(link.anchor)))
+    return best if best.anchor else best._replace(anchor=first.anchor or second.anchor)
+
+
 def read_links(layout: Layout, others: Iterable[Link], url: str, base: str, encoding: str) -> dict[str, Link]:
     """Returns the links by URL, in page order. `others` are the unresolved links that do not come from `<a>` tags."""
     links: dict[str, Link] = {}
@@ -38,12 +47,11 @@ def read_links(layout: Layout, others: Iterable[Link], url: str, base: str, enco
 
     def add(link: Link) -> None:
         known = links.get(link.url)
-        if known is None or (_RANK[link.place], len(link.anchor)) > (_RANK[known.place], len(known.anchor)):
-            links[link.url] = link
-            if len(links) > MAX_LINKS:
-                raise PageRefused(f"the page has more than {MAX_LINKS:,} links")
+        links[link.url] = _better(known, link) if known else link
+        if len(links) > MAX_LINKS:
+            raise PageRefused(f"the page has more than {MAX_LINKS:,} links")
 
-    for href, text, number, block in layout.anchors:
+    for href, text, number, block, acts in layout.anchors:
         target = resolve(href, base, encoding)
         if target is None or target == url or is_media(target):
             continue
@@ -63,7 +71,8 @@ def read_links(layout: Layout, others: Iterable[Link], url: str, base: str, enco
                     context = f"{before} {after}".strip()
         if len(text) < 18 and _PAGER_TEXT.fullmatch(text) and (place is not Place.TEXT or not text.isdigit()):
             place = Place.PAGER
-        add(Link(url=target, anchor=text[:MAX_ANCHOR], context=context, block=block, place=place))
+        is_own_action = acts and origin_of(target) == origin_of(url)  # many sites ask before the user leaves them
+        add(Link(url=target, anchor=text[:MAX_ANCHOR], context=context, block=block, place=place, acts=is_own_action))
     for link in others:
         target = resolve(link.url, base, encoding)
         if target is not None and target != url and not is_media(target):

@@ -29,10 +29,14 @@ class RedisCounters:
             unseen[others[at]] += float(others[at + 1])
         return dict(unseen)
 
-    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
+    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int, page: int) -> int:
         # Lua's numbers hold only 53 bits, so fingerprints are sent as text.
         prints = list(map(str, fingerprints))
-        return int(await self._job.run("record_content", pattern=pattern, fingerprints=prints, least_new=least_new))
+        return int(
+            await self._job.run(
+                "record_content", pattern=pattern, fingerprints=prints, least_new=least_new, page=str(page)
+            )
+        )
 
     async def stale_counts(self, patterns: Collection[str]) -> dict[str, int]:
         return dict(await self._job.run("stale_counts", patterns=list(patterns)))

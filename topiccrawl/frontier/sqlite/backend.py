@@ -56,10 +56,13 @@ class SqliteCounters:
         )
         return unseen
 
-    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int) -> int:
+    async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int, page: int) -> int:
+        is_repeat = not self._db.execute("INSERT OR IGNORE INTO seen_text VALUES (?)", (page,)).rowcount
         new = self._db.executemany("INSERT OR IGNORE INTO seen_text VALUES (?)", zip(fingerprints)).rowcount
         if new >= least_new:
             self._db.execute("DELETE FROM patterns WHERE pattern = ?", (pattern,))
+            return 0
+        if is_repeat:
             return 0
         (count,) = self._db.execute(
             "INSERT INTO patterns VALUES (?, 1) ON CONFLICT (pattern) DO UPDATE SET stale = stale + 1 RETURNING stale",

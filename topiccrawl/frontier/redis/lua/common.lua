@@ -147,7 +147,13 @@ end
 
 local function end_url(id, url, reason, done)
   url.state, url.reason = ENDED, reason
-  if done then url.body, url.evidence = '', '' else call('HSET', 'retryable', id, reason) end
+  if done then
+    url.body, url.evidence = '', ''
+  elseif reason == 'trap' then
+    url.state = SKIPPED -- it is a guess, so the URL can be added again
+  else
+    call('HSET', 'retryable', id, reason)
+  end
   save(URL, 'urls', id, url)
 end
 
