@@ -90,7 +90,7 @@ class Dispatcher:
 
     async def report(self, visit: Visit, result: FetchResult) -> None:
         """Acts on a request's result. Afterwards the visit has ended, unless its page is to be stored."""
-        content = _unless_empty(result.content) if isinstance(result.content, Reading) else result.content
+        content = _content_of(result.content) if isinstance(result.content, Reading) else result.content
         if isinstance(content, Redirect):
             content = refusal_by_redirect(visit.url, content.target) or content
         if visit.stage is Stage.FETCHING_ROBOTS:
@@ -147,7 +147,7 @@ class Dispatcher:
         await self._leases.finish(visit, failure.reason, failure.detail)
 
 
-def _unless_empty(reading: Reading) -> Reading | Redirect | FetchFailure:
+def _content_of(reading: Reading) -> Reading | Redirect | FetchFailure:
     """A page without main text or links is a redirect, or a failure. So is a login or verification page."""
     page = reading.page
     if refusal := refusal_in(page):

@@ -292,8 +292,8 @@ class Run:
         return any(counts[f"reason/{reason}"] for reason in PAGE_READ)
 
     def _failing_hosts(self) -> dict[str, FetchFailure]:
-        """With nothing else to show, a single refusal is worth a warning."""
-        refusing = self._refusals.refusing() if self._has_read else self._refusals.refusing(1)
+        """With nothing else to show, a single refusal is worth a warning, unless other workers may have had pages."""
+        refusing = self._refusals.refusing() if self._has_read or self.context.shared else self._refusals.refusing(1)
         return refusing | self.politeness.set_aside
 
     async def _store_trouble(self) -> None:
