@@ -1,6 +1,5 @@
 """Serves the demo site on a free loopback port."""
 
-import mimetypes
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -28,7 +27,8 @@ def serve_site() -> Iterator[str]:
                 return
             body = site[self.path].encode()
             self.send_response(HTTPStatus.OK)
-            self.send_header("Content-Type", f"{mimetypes.guess_type(self.path)[0] or 'text/html'}; charset=utf-8")
+            kind = {"css": "text/css", "txt": "text/plain"}.get(self.path.rpartition(".")[2], "text/html")
+            self.send_header("Content-Type", f"{kind}; charset=utf-8")
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
             self.wfile.write(body)
