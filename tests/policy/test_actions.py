@@ -23,6 +23,8 @@ ACTING = f"""
 /tuichu.asp /shanchu.php?id=3 /delnews.asp?id=3 /vote.php?id=3 /posts/3/like /post/like/3 /questions/3/vote/up
 /?logout /list.php?delete=3 /x?csrfmiddlewaretoken=ab /newsletter/unsubscribe /user/exit /login.php?act=quit
 /admin.php?action=deleteuser&id=3 /e/member/doaction.php?enews=exit /api/v1/comments/3/upvote
+/cart.php?action=add&id=3 /cart?add=1&id_product=3 /flow.php?step=drop_goods&id=3 /users/ann/block /threads/owl.3/watch
+/notes/3/delete_note /saved/3/form_key/abc/
 """.split()
 USELESS = """
 /index.php?title=Owl&action=history /index.php?title=Owl&oldid=3 /w/index.php?title=Owl&action=info /wiki/Owl?action=raw
@@ -41,6 +43,7 @@ PAGES = f"""
 /forum.php?mod=viewthread&tid=3 /index.php?m=vote&c=index /poll.php?action=view_vote&id=3 /news.do?method=detail&id=3
 /report.pdf?token={TOKEN} /download?id=3&token={TOKEN} /price?token=BTC /search?q=logout /list?deleted=0&del=0 /tag/edit
 /media/print /guanzhu/3.html /news/2024/report /index.php?m=content&c=index&a=show&id=3 /plus/view.php?aid=3
+/star.php?id=3 /cars?mark=3 /questions/tagged/delete /questions/3/delete-a-branch /index.php?m=vote_list
 """.split()
 
 

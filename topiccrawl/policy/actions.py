@@ -32,6 +32,7 @@ _STATIC = frozenset({"html", "htm", "shtml", "xhtml"})
 _FILES = (".pdf", ".docx", ".doc", ".txt", ".xml", ".rss", ".js", ".css")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\x00-\x7f]+")
 _ID = re.compile(r"\d+|[0-9a-f-]{16,}")
+_TITLE_AND_ID = re.compile(r"[^\d/]\.\d+/[^/]+/?$")  # as in /threads/owls.3/watch
 _DATE = re.compile(r"/(?:19|20)\d\d(?:/\d\d?){0,2}/[^/]*/?$")
 _FORGE_VIEW = re.compile(
     r"/-/(?:blame|commits?|compare|edit|raw|new)/|/(?:blame|commits|raw)/(?:branch|commit|tag)/|/_(?:edit|new|upload)/"
@@ -62,6 +63,7 @@ def acts(url: str) -> bool:
     return (
         _special_page(parsed) in _WORDS["acting_special_pages"]
         or _path_acts(parsed)
+        or _fills_cart(parsed)
         or any(_parameter_acts(name, value, parsed) for name, value in parsed.parameters)
     )
 
@@ -142,9 +144,20 @@ def _has_id(url: _Url) -> bool:
 
 
 def _follows_id(url: _Url) -> bool:
-    """Whether the last segment comes after an id, or after the name of a wiki's page."""
+    """Whether the last segment comes after an id, or after the name of a user or of a wiki's page."""
     folders = url.segments[:-1]
-    return bool(folders) and (folders[-1].is_id or any(folder.joined == "wiki" for folder in folders[:-1]))
+    if not folders:
+        return False
+    is_user = len(folders) > 1 and folders[-2].joined in _WORDS["people"]
+    in_wiki = any(folder.joined == "wiki" for folder in folders[:-1])
+    return folders[-1].is_id or is_user or in_wiki or bool(_TITLE_AND_ID.search(url.path))
+
+
+def _fills_cart(url: _Url) -> bool:
+    """Whether the URL names a cart, and adds to it or empties it."""
+    commands = (value for name, value in url.parameters if name in _WORDS["command_parameters"])
+    names = {name.joined for name in (*url.segments, *map(_name, commands))} | {name for name, _ in url.parameters}
+    return not (_WORDS["carts"].isdisjoint(names) or names.isdisjoint(("add", "additem", "addproduct", "empty")))
 
 
 def _only_reads(url: _Url) -> bool:
@@ -202,14 +215,21 @@ def _path_acts(url: _Url) -> bool:
         is_program = segment.extension in ("do", "action") or (segment.extension in _SCRIPTS and bool(url.parameters))
         if _always_acts(segment, any_object=is_program) or (before and before.joined + segment.joined in _ALWAYS):
             return True
-        if _is_command(segment, _VERBS, any_object=is_program):
+        if segment.joined in _WORDS["token_parameters"] - {"nonce"} and not is_last:  # a parameter within the path
+            return True
+        # delete-note is a command if an id is next to it, but /3/delete-your-old-photos is a headline.
+        is_beside_id = any(other.is_id for other in segments[max(at - 1, 0) : at + 2])
+        deletes = is_beside_id and segment.words[:1] == ("delete",) and len(segment.words) == 2
+        if deletes or _is_command(segment, _VERBS, any_object=is_program):
             if segment.extension not in _STATIC or url.parameters or _has_id(url) or before:
                 return not (is_last and _DATE.search(url.path))
         elif _is_command(segment, _ALL_VERBS):
             follows_id = is_last and _follows_id(url) and not _DATE.search(url.path)
             # /watch?v=1 is a video, and /star/1.html a person; /post/like/1 and /vote.php?id=1 act.
             has_object = len(segment.words) > 1 or (before and before.joined.removesuffix("s") in _OBJECTS - {"news"})
-            is_given_id = _has_id(url) and (has_object or (is_last and url.parameters and segment.joined != "watch"))
+            is_given_id = _has_id(url) and (
+                has_object or (is_last and url.parameters and segment.joined not in _WORDS["shown"])
+            )
             if follows_id or (is_given_id and not _DATE.search(url.path)) or segment.extension in ("do", "action"):
                 return True
             if (
@@ -226,7 +246,10 @@ def _parameter_acts(name: str, value: str, url: _Url) -> bool:
         command = _name(value)
         return _always_acts(command, any_object=True) or _is_command(command, _ALL_VERBS, any_object=len(name) > 1)
     if name in _WORDS["module_parameters"]:
-        return _name(value).joined in _ALWAYS or _is_command(_name(value), _VERBS)
+        module = _name(value)  # a lone ambiguous verb is the module's name, as in m=vote
+        return module.joined in _ALWAYS or _is_command(module, _ALL_VERBS if len(module.words) > 1 else _VERBS)
+    if name == "mark":  # phpBB marks them as read
+        return value in ("forums", "topics", "all", "read")
     if route := _route(name, value):
         return _path_acts(route._replace(parameters=tuple(pair for pair in url.parameters if pair[0] != name)))
     if name == "token":
