@@ -168,9 +168,10 @@ class Site(socketserver.ThreadingTCPServer, Routes):
 
     def __init__(self, host, certificate=None):
         super().__init__((host, 0), Handler)
-        self.host, self.port = self.server_address
+        self.host, self.port = self.server_address[:2]
         Routes.__init__(self, self.host)
-        self.origin = f"{'https' if certificate else 'http'}://{self.host}:{self.port}"
+        name = f"[{self.host}]" if ":" in self.host else self.host
+        self.origin = f"{'https' if certificate else 'http'}://{name}:{self.port}"
         if certificate:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             context.load_cert_chain(certificate)

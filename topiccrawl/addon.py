@@ -16,7 +16,10 @@ from topiccrawl.extensions.report import Report
 from topiccrawl.extensions.unwanted_types import UnwantedTypes
 from topiccrawl.middlewares.address_guard import AddressGuardMiddleware
 from topiccrawl.middlewares.crawl_delay import CrawlDelayMiddleware
+from topiccrawl.middlewares.decompression import DecompressionMiddleware
 from topiccrawl.middlewares.headers import HeadersMiddleware
+from topiccrawl.middlewares.proxy import ProxyMiddleware
+from topiccrawl.middlewares.redirect_cookies import RedirectCookiesMiddleware
 from topiccrawl.middlewares.relevance import RelevanceMiddleware
 from topiccrawl.middlewares.sitemap_size import SitemapSizeMiddleware
 from topiccrawl.pipelines.extract import ExtractPipeline
@@ -49,8 +52,12 @@ DEFAULTS = {
 COMPONENTS = (
     # It sees a response after its decompression.
     ("DOWNLOADER_MIDDLEWARES", SitemapSizeMiddleware, 580),
+    # Each of these two acts just before Scrapy's own, which then finds its work done.
+    ("DOWNLOADER_MIDDLEWARES", DecompressionMiddleware, 591),
+    ("DOWNLOADER_MIDDLEWARES", ProxyMiddleware, 749),
     # After the cookie and proxy middlewares, whose work they need to see.
     ("DOWNLOADER_MIDDLEWARES", HeadersMiddleware, 710),
+    ("DOWNLOADER_MIDDLEWARES", RedirectCookiesMiddleware, 715),
     ("DOWNLOADER_MIDDLEWARES", AddressGuardMiddleware, 760),
     # After the HTTP cache, whose hits need not wait.
     ("DOWNLOADER_MIDDLEWARES", CrawlDelayMiddleware, 950),
@@ -84,8 +91,8 @@ class Addon:
             settings.setdefault_in_component_priority_dict(name, component, place)
         for scheme in OTHER_SCHEMES:
             settings["DOWNLOAD_HANDLERS"].setdefault(scheme, None, priority="addon")
-        if settings.getlist("TOPICCRAWL_LEGACY_TLS_HOSTS"):
-            settings["DOWNLOAD_HANDLERS"].setdefault("https", "topiccrawl.download.tls.LegacyTlsHandler", "addon")
+        for scheme in ("http", "https"):
+            settings["DOWNLOAD_HANDLERS"].setdefault(scheme, "topiccrawl.download.handler.HttpHandler", "addon")
 
 
 def _check_scheduler(settings: Settings) -> None:

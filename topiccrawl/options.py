@@ -15,7 +15,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from topiccrawl.errors import ArgumentError
 from topiccrawl.text.keywords import parse_keywords
 from topiccrawl.text.normalize import normalize
-from topiccrawl.urls import host_of, resolve
+from topiccrawl.urls import host_of, login_of, origin_of, resolve, without_login
 
 JOB_NAME = re.compile(r"[\w-][\w.-]{0,99}")
 NAMED_SCOPES = ("site", "host", "web")
@@ -53,11 +53,15 @@ class Archiving(StrEnum):
     ALL = "all"
 
 
+def _with_scheme(typed: str) -> str:
+    return typed if _SCHEME.match(typed) else f"https://{typed.removeprefix('//')}"
+
+
 def typed_url(typed: str) -> str:
     """A URL as a person types it, in the form that the crawl knows it by."""
-    url = resolve(typed if _SCHEME.match(typed) else f"https://{typed.removeprefix('//')}")
+    url = resolve(_with_scheme(typed))
     if url is None or not _DOMAIN.fullmatch(host_of(url)):
-        raise ValueError(f"{typed[:200]!r} is not an http or https URL")
+        raise ValueError(f"{without_login(typed[:1000])[:200]!r} is not an http or https URL")
     return url
 
 
@@ -65,9 +69,18 @@ def _joined(value: object) -> str:
     return "\n".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
 
+def _typed_urls(value: object) -> list[str]:
+    return [word for quoted in _BETWEEN_URLS.split(_joined(value)) if (word := quoted.strip("\"'"))]
+
+
 def _urls(value: object) -> tuple[str, ...]:
-    words = (word.strip("\"'") for word in _BETWEEN_URLS.split(_joined(value)))
-    return tuple(dict.fromkeys(typed_url(word) for word in words if word))
+    return tuple(dict.fromkeys(map(typed_url, _typed_urls(value))))
+
+
+def logins_in(value: object) -> dict[str, str]:
+    """The Authorization header for each origin whose typed URL has a `user:password@`."""
+    typed = (_with_scheme(word).partition("#")[0] for word in _typed_urls(value) if "@" in word)
+    return {origin_of(url): login for word in typed if (url := resolve(word)) and (login := login_of(word))}
 
 
 def search_urls(value: object) -> tuple[str, ...]:
@@ -158,16 +171,21 @@ class Options(BaseModel):
     db: File = Field(None, description="the crawl's SQLite file; by default crawls/JOB.db")
 
     _first_format: int = PrivateAttr(2)  # of the crawl, when it began
+    _logins: dict[str, str] = PrivateAttr(default_factory=dict)
 
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:
         """Checks arguments as typed, and reads the files that they name."""
         options = cls._checked({name: value for name, value in given.items() if not name.startswith("_")})
-        if options.topic_file:
-            options = cls._checked(_read_topic_file(options.topic_file) | options.model_dump(exclude_unset=True))
+        in_file = _read_topic_file(options.topic_file) if options.topic_file else {}
+        if in_file:
+            options = cls._checked(in_file | options.model_dump(exclude_unset=True))
+        typed = [_joined((in_file | dict(given)).get(name, "")) for name in ("seed", "examples", "search_url")]
         if options.seed_file:
-            seeds = dict.fromkeys((*options.seed, *_read_seed_file(options.seed_file)))
-            options = options.model_copy(update={"seed": tuple(seeds)})
+            seeds, lines = _read_seed_file(options.seed_file)
+            options = options.model_copy(update={"seed": tuple(dict.fromkeys((*options.seed, *seeds)))})
+            typed += lines
+        options._logins = logins_in(typed)
         if not (options.has_start or options.job or options.db):
             raise ArgumentError({"seed": "give a start URL, such as seed=https://example.org/, or a query"})
         return options
@@ -178,6 +196,11 @@ class Options(BaseModel):
             return cls.model_validate(given)
         except ValidationError as error:
             raise ArgumentError({str(entry["loc"][0]): _problem(entry) for entry in error.errors()}) from None
+
+    @property
+    def logins(self) -> Mapping[str, str]:
+        """By origin, the Authorization headers for the passwords in the typed URLs. They are never stored."""
+        return self._logins
 
     @property
     def has_start(self) -> bool:
@@ -256,11 +279,14 @@ def _read(argument: str, path: Path) -> str:
         raise ArgumentError({argument: f"{path} is not UTF-8 text; save it as UTF-8"}) from None
 
 
-def _read_seed_file(path: Path) -> list[str]:
+def _read_seed_file(path: Path) -> tuple[list[str], list[str]]:
+    """The file's URLs, and its lines without their comments."""
     seeds: list[str] = []
+    lines: list[str] = []
     for number, line in enumerate(_read("seed_file", path).splitlines(), 1):
+        lines.append(re.split(r"(?:^|\s)#", line, maxsplit=1)[0])
         try:
-            urls = _urls(re.split(r"(?:^|\s)#", line, maxsplit=1)[0])
+            urls = _urls(lines[-1])
         except ValueError as error:
             raise ArgumentError({"seed_file": f"{path}, line {number}: {error}"}) from None
         # A heading or a note would otherwise pass for a host's name.
@@ -270,7 +296,7 @@ def _read_seed_file(path: Path) -> list[str]:
         seeds += urls
     if not seeds:
         raise ArgumentError({"seed_file": f"{path} holds no URL"})
-    return seeds
+    return seeds, lines
 
 
 def _read_topic_file(path: Path) -> dict[str, object]:

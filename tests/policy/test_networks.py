@@ -27,6 +27,12 @@ def test_a_seed_opens_only_its_own_class_and_never_link_local(seed):
     assert opened == {Reach.PUBLIC} | ({seed} & {Reach.LOOPBACK, Reach.PRIVATE})
 
 
+@pytest.mark.parametrize("fake", ["198.18.0.7", "198.19.255.254", "::ffff:198.18.0.7"])
+def test_a_name_behind_fake_ip_dns_is_public_and_opens_no_class(fake):
+    assert is_allowed(ip_address(fake), [], [])
+    assert not is_allowed(ip_address("192.168.1.1"), [ip_address(fake)], [])
+
+
 def test_an_allowed_network_opens_just_its_range():
     networks = [ip_network("169.254.1.0/24")]
     assert is_allowed(ip_address("169.254.1.1"), [], networks)

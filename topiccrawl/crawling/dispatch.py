@@ -104,8 +104,8 @@ class Dispatcher:
         match content:
             case FetchFailure():
                 await self._after_failure(visit, failure or content, politeness)
-            case Redirect(target):
-                await self._enqueuer.add_redirect(visit.lease.entry, target)
+            case Redirect(target, with_cookie):
+                await self._enqueuer.add_redirect(visit.lease.entry, target, with_cookie=with_cookie)
                 await self._leases.finish(visit, Reason.REDIRECT, target)
             case NotModified():
                 await self._leases.finish(visit, Reason.UNCHANGED)

@@ -98,12 +98,16 @@ class Enqueuer:
             links = tuple(Link(url, place=Place.FEED) for url in urls)
             await self.add_links(source, Page(robots_url, Kind.LIST, links=links, feed=True), 0.0, on_topic=False)
 
-    async def add_redirect(self, source: Entry, target: str) -> None:
-        """A redirect is a link that adds no depth and no tunnel."""
+    async def add_redirect(self, source: Entry, target: str, *, with_cookie: bool = False) -> None:
+        """A redirect is a link that adds no depth and no tunnel. With a cookie, it may lead back along its chain."""
         if not self._scope.covers(target):
             await self._widen_scope([host_of(target)], source.role)
         moved = source._replace(url=target, parent_url=source.url, redirects=source.redirects + 1, revisit="")
         await self._add_new([moved])
+        # A revisit starts its chain anew. One that has come back to a worker without its cookie goes round again.
+        again = with_cookie or source.revisit or (self._context.shared and source.redirects > 1)
+        if again and not self._scope.refusal(moved):
+            await self._frontier.reopen_redirect(moved._replace(priority=self._order.priorities([moved])[0]))
 
     async def add_links(
         self, source: Entry, page: Page, score: float, *, on_topic: bool, trapped: bool = False

@@ -24,7 +24,8 @@ from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.frontier.protocol import QueueStatus
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import PolitenessPolicy
-from topiccrawl.policy.retries import RETRIED_NEXT_RUN
+from topiccrawl.policy.proxy_outage import ProxyOutage
+from topiccrawl.policy.retries import RETRIED_NEXT_RUN, back_off
 from topiccrawl.records import PAGE_READ, Document, Outcome, Reason, Role
 from topiccrawl.store.database import storage_error
 from topiccrawl.store.job_state import JobState, Progress, Round, RunSettings
@@ -89,6 +90,7 @@ class Run:
         self._refusals = self._dispatcher.refusals
         self._replayer = Replayer(context, leases=self.leases, enqueuer=self.enqueuer, judge=self.judge)
         self._order = order
+        self._proxy_outage = ProxyOutage(context.clock)
         self._progress_stored_at = context.clock()
         self._begun = self._new_refresh = self._had_pages = False
         self._stored_warnings: list[RunWarning] = []
@@ -196,6 +198,10 @@ class Run:
     @_stops_the_run_on_error
     async def report(self, visit: Visit, result: FetchResult) -> None:
         """See `Dispatcher.report` and `Replayer.report`."""
+        if isinstance(result.content, FetchFailure) and result.content.blames_proxy:
+            await self._after_proxy_failure(visit, result.content)
+            return
+        self._proxy_outage.record(proxy_failed=False)
         await (self._replayer if visit.replay else self._dispatcher).report(visit, result)
 
     def visit_to_store(self, url: str) -> Visit | None:
@@ -231,6 +237,21 @@ class Run:
             await self.leases.give_back(visit)
         self.stopped = self.stopped or interruption
         await self._record_stop(self.stopped)
+
+    async def _after_proxy_failure(self, visit: Visit, failure: FetchFailure) -> None:
+        """The URL waits again as if it had never been requested, and its host's state stays as it is."""
+        self._proxy_outage.record(proxy_failed=True)
+        visit.fetched_at = None
+        await self.leases.give_back(visit, delay=back_off(1))
+        if not self._proxy_outage.is_lasting:
+            return
+        error = CrawlError(f"{failure}. Check the proxy; the URLs wait for the next run of the same command")
+        for other in self.leases.at((Stage.FETCHING, Stage.FETCHING_ROBOTS)):
+            other.fetched_at = None
+            await self.leases.give_back(other)
+        if not self.context.shared:  # the job itself goes on
+            await self._record_stop(str(error), failed=True)
+        raise error
 
     async def _measure_progress(self) -> None:
         context, now = self.context, self.context.clock()

@@ -8,10 +8,11 @@ from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.discovery.engines import EngineResult
 from topiccrawl.errors import ArgumentError, CrawlError
-from topiccrawl.options import Options, typed_url
+from topiccrawl.options import Options, logins_in, typed_url
 from topiccrawl.policy.fetch_failure import one_line
 from topiccrawl.records import Role
 from topiccrawl.store.job_state import JobState
+from topiccrawl.urls import without_login
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +53,10 @@ def pushed_url(pushed: bytes) -> str | None:
         message = json.loads(text) if text.startswith("{") else {"url": text}
         if not isinstance(message.get("url"), str) or str(message.get("method", "GET")).upper() != "GET":
             raise ValueError("it needs a url, and no method but GET")
+        if logins_in(message["url"]):
+            raise ValueError("a pushed seed cannot carry a password; give the workers TOPICCRAWL_HOST_HEADERS")
         return typed_url(message["url"].strip())
     except (ValueError, RecursionError) as error:
-        logger.warning("Dropped the pushed seed %r: %s", pushed[:200], one_line(str(error)))
+        shown = without_login(pushed[:1000].decode(errors="replace"))[:200]
+        logger.warning("Dropped the pushed seed %r: %s", shown, one_line(str(error)))
         return None

@@ -22,6 +22,7 @@ class Redirect:
     """A response that leads to another URL."""
 
     target: str
+    with_cookie: bool = False  # its chain has set one, so a URL that redirected before may now give a page
 
 
 @dataclass(frozen=True, slots=True)

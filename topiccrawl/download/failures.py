@@ -1,5 +1,6 @@
 """Names the cause of a request that gave no page."""
 
+import re
 from datetime import UTC, datetime
 from http.client import responses
 
@@ -46,6 +47,20 @@ class InwardAddressError(IgnoreRequest):
     """A request for an address that the crawl may not reach."""
 
 
+class ProxyError(ConnectionError):
+    """The proxy is at fault, and not the site."""
+
+
+class CutOffError(ResponseDataLossError):
+    """A compressed body ends before its stream does."""
+
+
+def tunnel_status(error: BaseException) -> int | None:
+    """The status with which a proxy refused to open a tunnel. Scrapy gives it only in the error's text."""
+    found = re.search(r"'status': (\d+)", str(error)) if isinstance(error, TunnelError) else None
+    return int(found[1]) if found else None
+
+
 def header(response: Response, name: str) -> str:
     """A header's values as text, one a line."""
     return "\n".join(value.decode(errors="replace") for value in response.headers.getlist(name))
@@ -62,6 +77,12 @@ def failure_of_status(response: Response, transient: set[int]) -> FetchFailure:
 def failure_of_error(error: BaseException) -> FetchFailure:
     """The failure that a download's exception stands for."""
     words = str(error)
+    if isinstance(error, ProxyError):
+        return FetchFailure(Reason.CONNECTION, words, blames_proxy=True)
+    if status := tunnel_status(error):
+        return FetchFailure(Reason.CONNECTION, f"the proxy did not connect to it (HTTP {status})")
+    if isinstance(error, CutOffError):
+        return FetchFailure(Reason.CONNECTION, "the compressed body is cut off")
     if isinstance(error, InwardAddressError):
         return FetchFailure(Reason.INWARD_ADDRESS, words)
     if isinstance(error, DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in words:
@@ -78,7 +99,8 @@ def failure_of_error(error: BaseException) -> FetchFailure:
         return FetchFailure(Reason.ERROR, repr(error))
     words += "".join(repr(failure.value) for failure in getattr(error.__cause__ or error, "reasons", ()))
     if cause := next((cause for sign, cause in _TLS_CAUSES.items() if sign in words), None):
-        return FetchFailure(Reason.CERTIFICATE, f"{cause}; TOPICCRAWL_LEGACY_TLS_HOSTS can admit it")
+        own = "SSL_CERT_FILE can name an authority of your own, or " if "verify failed" in words else ""
+        return FetchFailure(Reason.CERTIFICATE, f"{cause}; {own}TOPICCRAWL_LEGACY_TLS_HOSTS can admit it")
     if "SSL routines" in words:
         return FetchFailure(Reason.CONNECTION, "the TLS connection failed; the site may speak only http://")
     return FetchFailure(Reason.CONNECTION, f"the connection failed: {error}")

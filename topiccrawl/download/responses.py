@@ -1,16 +1,17 @@
 """Turns a Scrapy response into the result that the run is told: a page, a redirect or a failure."""
 
 from scrapy import Request
-from scrapy.http import Headers, Response, TextResponse
+from scrapy.http import Headers, HtmlResponse, Response, TextResponse
 from scrapy.responsetypes import responsetypes
 from scrapy.settings import BaseSettings
+from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding, read_bom
 
 from topiccrawl.crawling.reading import Reading, read_file, read_html, unreadable
 from topiccrawl.crawling.visit import FetchResult, NotModified, Redirect, Visit
 from topiccrawl.download.failures import failure_of_status
 from topiccrawl.download.slots import is_cached
 from topiccrawl.errors import UnreadableError
-from topiccrawl.extraction.formats import Format, format_of
+from topiccrawl.extraction.formats import Format, format_of, starts_as_html
 from topiccrawl.extraction.html.limits import may_be_slow
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import Slot
@@ -19,6 +20,9 @@ from topiccrawl.records import HttpResponse, Reason, media_type_of
 from topiccrawl.urls import resolve
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
+UTF8_PER_FAULT = 10  # with this many whole characters outside ASCII for each broken one, a page is in UTF-8
+HAS_CHAIN_COOKIES = "topiccrawl_has_chain_cookies"  # the meta key of a request with cookies from its redirects
+_DECODED = "topiccrawl_decoded"
 _HAS_SESSION = "topiccrawl_has_session"
 
 
@@ -40,6 +44,30 @@ def redirect_of(response: Response) -> str | None:
     """The URL that a redirect leads to, if it is one that can be followed."""
     location = location_of(response)
     return resolve(location, response.url) if location else None
+
+
+def with_encoding(response: Response) -> Response:
+    """A web page as an HtmlResponse that decodes rightly, whatever its declared type. Others stay as they are."""
+    header, body = (response.headers.get("Content-Type") or b"").decode("latin-1"), response.body
+    is_html = isinstance(response, HtmlResponse)
+    if _DECODED in response.flags or "replayed" in response.flags:
+        return response
+    declared = read_bom(body)[0] or http_content_type_encoding(header) or html_body_declared_encoding(body)
+    if (is_html and declared) or format_of(media_type_of(header), body) is not Format.HTML:
+        return response
+    if not (isinstance(response, TextResponse) or starts_as_html(body)):
+        return response
+    encoding = declared or _guessed_encoding(body, response.url)
+    return response.replace(cls=HtmlResponse, encoding=encoding, flags=[*response.flags, _DECODED])
+
+
+def _guessed_encoding(body: bytes, url: str) -> str:
+    """The charset of a page that declares none. A character that was cut in two does not mislead it."""
+    text = body.decode(errors="replace")
+    faults = text.count("\ufffd")
+    if len(text) - len(text.encode("ascii", "ignore")) - faults >= UTF8_PER_FAULT * faults:
+        return "utf-8"
+    return html_to_unicode(None, body, url=url)[0]
 
 
 def _plain_response(url: str, response: Response) -> HttpResponse:
@@ -73,8 +101,6 @@ def session_request(visit: Visit, response: Response) -> Request | None:
         return None
     request = response.request.replace(url=response.urljoin(location_of(response) or ""))
     request.meta[_HAS_SESSION] = True
-    if cookies := [cookie.split(b";")[0] for cookie in response.headers.getlist("Set-Cookie")]:
-        request.headers["Cookie"] = b"; ".join(cookies)
     return request
 
 
@@ -82,10 +108,12 @@ async def read_response(
     visit: Visit, response: Response, *, slot: Slot, settings: BaseSettings, pool: ProcessPool
 ) -> FetchResult:
     """What a response to a visit's request amounts to."""
+    response = with_encoding(response)
     plain, moved_to = _plain_response(visit.url, response), _followed_to(visit, response)
     content: Reading | Redirect | NotModified | FetchFailure
     if target := redirect_of(response) or moved_to:
-        content = Redirect(target)
+        carried = response.request is not None and HAS_CHAIN_COOKIES in response.request.meta
+        content = Redirect(target, with_cookie=carried or "Set-Cookie" in response.headers)
     elif response.status == 304 and visit.last_visit:
         content = NotModified()
     elif 200 <= response.status < 300:

@@ -1,19 +1,38 @@
-"""An HTTPS download handler that admits old TLS, and unverified certificates, for named hosts only."""
+"""Which TLS connections are trusted: one shared context for all hosts, and old TLS for named hosts only."""
 
+import ssl
+from functools import cached_property
 from typing import Any
 
-from OpenSSL import SSL
-from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
-from scrapy.crawler import Crawler
+import certifi
+from OpenSSL import SSL, crypto
+from scrapy.core.downloader.contextfactory import _ScrapyCertificateOptions
+from scrapy.settings import BaseSettings
+from twisted.internet._sslverify import ClientTLSOptions, IOpenSSLTrustRoot
 from twisted.internet.abstract import isIPAddress, isIPv6Address
 from twisted.internet.interfaces import IOpenSSLClientConnectionCreator
 from twisted.web.iweb import IPolicyForHTTPS
 from zope.interface import implementer  # type: ignore[import-untyped]
 
 
+@implementer(IOpenSSLTrustRoot)
+class _Authorities:
+    """OpenSSL's default paths are empty on Windows and on most Macs, so they are only one of three sources."""
+
+    def _addCACertsToContext(self, context: SSL.Context) -> None:  # noqa: N802
+        context.load_verify_locations(certifi.where())
+        context.set_default_verify_paths()  # with SSL_CERT_FILE and SSL_CERT_DIR
+        store = context.get_cert_store()
+        assert store
+        for certificate in ssl.create_default_context().get_ca_certs(binary_form=True):  # with Windows's own store
+            store.add_cert(crypto.load_certificate(crypto.FILETYPE_ASN1, certificate))
+
+
 @implementer(IOpenSSLClientConnectionCreator)
 class _LegacyClient:
-    def __init__(self, host: bytes) -> None:
+    """Scrapy's TLS settings hold for every host, and cannot lower OpenSSL's security level, which TLS 1.0 needs."""
+
+    def __init__(self, host: str) -> None:
         self._host = host
 
     def clientConnectionForTLS(self, tlsProtocol: Any) -> SSL.Connection:  # noqa: N802, N803
@@ -23,27 +42,30 @@ class _LegacyClient:
         context.set_options(SSL.OP_LEGACY_SERVER_CONNECT)
         connection = SSL.Connection(context)
         connection.set_app_data(tlsProtocol)
-        if not (isIPAddress(self._host.decode()) or isIPv6Address(self._host.decode())):
-            connection.set_tlsext_host_name(self._host)
+        if not (isIPAddress(self._host) or isIPv6Address(self._host)):
+            connection.set_tlsext_host_name(self._host.encode())
         return connection
 
 
 @implementer(IPolicyForHTTPS)
-class _Policy:
-    def __init__(self, usual: Any, legacy_hosts: set[str]) -> None:
-        self._usual = usual
-        self._legacy_hosts = legacy_hosts
+class TlsPolicy:
+    """Wraps Scrapy's context factory, which still serves if verification is off or the factory is a project's own."""
+
+    def __init__(self, factory: Any, settings: BaseSettings) -> None:
+        self._factory = factory
+        self._legacy_hosts = {host.strip(" []").lower() for host in settings.getlist("TOPICCRAWL_LEGACY_TLS_HOSTS")}
+        own_factory = settings.getpriority("DOWNLOADER_CLIENTCONTEXTFACTORY")
+        self._shares_context = settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES") and not own_factory
+
+    @cached_property
+    def options(self) -> _ScrapyCertificateOptions:
+        """Scrapy's options make their context once, and admit servers without secure renegotiation."""
+        return _ScrapyCertificateOptions(trustRoot=_Authorities(), **self._factory._get_cert_options_kwargs())
 
     def creatorForNetloc(self, hostname: bytes, port: int) -> Any:  # noqa: N802
-        if hostname.decode() in self._legacy_hosts:
-            return _LegacyClient(hostname)
-        return self._usual.creatorForNetloc(hostname, port)
-
-
-class LegacyTlsHandler(HTTP11DownloadHandler):
-    """Scrapy's TLS settings hold for every host, and cannot lower OpenSSL's security level, which TLS 1.0 needs."""
-
-    def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
-        hosts = {host.strip().lower() for host in crawler.settings.getlist("TOPICCRAWL_LEGACY_TLS_HOSTS")}
-        self._contextFactory: Any = _Policy(self._contextFactory, hosts)
+        host = hostname.decode().strip("[]")
+        if host in self._legacy_hosts:
+            return _LegacyClient(host)
+        if self._shares_context:
+            return ClientTLSOptions(self.options._makeTLSConnection, host)
+        return self._factory.creatorForNetloc(host.encode(), port)

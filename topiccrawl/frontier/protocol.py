@@ -67,6 +67,9 @@ class Frontier(Protocol):
     async def reopen(self, entries: Sequence[Entry]) -> None:
         """Renews the budget, and lets these known URLs wait again as given. It comes before `begin_run`."""
 
+    async def reopen_redirect(self, entry: Entry) -> None:
+        """Lets a URL wait again as given, at no cost to the budget, if it has ended as a redirect."""
+
     async def lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
         """Those of the URLs that are known: the entry if it waits or is skipped, otherwise None."""
 

@@ -3,52 +3,20 @@
 import asyncio
 from collections.abc import Sequence
 from ipaddress import ip_address, ip_network
-from typing import Any, Self
+from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError
 from scrapy.utils.httpobj import urlparse_cached
-from twisted.internet.interfaces import IResolutionReceiver
-from zope.interface import implementer  # type: ignore[import-untyped]
 
+from topiccrawl.download.dns import enable_ipv6
 from topiccrawl.download.failures import InwardAddressError
 from topiccrawl.download.search_requests import FOR_ENGINE, engines_of
 from topiccrawl.errors import CrawlError
 from topiccrawl.policy.networks import Address, Network, is_allowed, reach_of
 from topiccrawl.spiders.topic import TopicSpider, spider_of
 from topiccrawl.urls import origin_of
-
-
-@implementer(IResolutionReceiver)
-class _Receiver:
-    def __init__(self) -> None:
-        self.addresses: list[Address] = []
-        self.done = asyncio.Event()
-
-    def resolutionBegan(self, resolutionInProgress: Any) -> None:  # noqa: N802, N803
-        pass
-
-    def addressResolved(self, address: Any) -> None:  # noqa: N802
-        self.addresses.append(ip_address(address.host))
-
-    def resolutionComplete(self) -> None:  # noqa: N802
-        self.done.set()
-
-
-async def addresses_of(host: str, *, look_up: bool = True) -> list[Address]:
-    """A host's addresses. Scrapy's resolver caches them, so they are the ones that the download connects to."""
-    try:
-        return [ip_address(host)]
-    except ValueError:
-        if not look_up:
-            return [ip_address("127.0.0.1")] if f".{host}".rstrip(".").endswith(".localhost") else []
-    from twisted.internet import reactor
-
-    receiver = _Receiver()
-    reactor.nameResolver.resolveHostName(receiver, host)
-    await receiver.done.wait()
-    return receiver.addresses
 
 
 class AddressGuardMiddleware:
@@ -75,7 +43,7 @@ class AddressGuardMiddleware:
         host = urlparse_cached(request).hostname or ""
         # A proxy resolves names itself, so behind one only literal addresses can be checked.
         direct = not request.meta.get("proxy")
-        addresses = await addresses_of(host, look_up=direct)
+        addresses = await self._addresses_of(host, look_up=direct)
         if direct and not addresses:
             raise CannotResolveHostError(host)
         for address in addresses:
@@ -85,7 +53,8 @@ class AddressGuardMiddleware:
                 return
             hosts = self._spider.run.enqueuer.seed_hosts if self._trust_seeds else frozenset()
             if self._seeds is None or len(hosts) != self._seed_count:
-                self._seeds, self._seed_count = asyncio.ensure_future(_classes_of(hosts, look_up=direct)), len(hosts)
+                self._seeds = asyncio.ensure_future(self._classes_of(hosts, look_up=direct))
+                self._seed_count = len(hosts)
             if not is_allowed(address, await self._seeds, self._networks):
                 advice = "TOPICCRAWL_ALLOWED_NETWORKS can admit it"
                 raise InwardAddressError(f"{address} is a {reach_of(address)} address; {advice}")
@@ -97,8 +66,15 @@ class AddressGuardMiddleware:
             return False
         return origin_of(request.url) in map(origin_of, engines_of(options, self._spider.settings))
 
+    async def _classes_of(self, hosts: frozenset[str], *, look_up: bool) -> set[Address]:
+        """One address for each class that the hosts are of."""
+        found = await asyncio.gather(*(self._addresses_of(host, look_up=look_up) for host in hosts))
+        return set({reach_of(address): address for addresses in found for address in addresses}.values())
 
-async def _classes_of(hosts: frozenset[str], *, look_up: bool) -> set[Address]:
-    """One address for each class that the hosts are of."""
-    found = await asyncio.gather(*(addresses_of(host, look_up=look_up) for host in hosts))
-    return set({reach_of(address): address for addresses in found for address in addresses}.values())
+    async def _addresses_of(self, host: str, *, look_up: bool) -> list[Address]:
+        if look_up:
+            return await enable_ipv6(self._spider.settings.getfloat("DNS_TIMEOUT")).addresses_of(host)
+        try:
+            return [ip_address(host)]
+        except ValueError:
+            return [ip_address("127.0.0.1")] if f".{host}".rstrip(".").endswith(".localhost") else []

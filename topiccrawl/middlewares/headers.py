@@ -45,7 +45,12 @@ class HeadersMiddleware:
         # Scrapy copies headers onto the redirect of a subclass's request, which may lead to another host.
         for name in request.meta.pop("topiccrawl_host_headers", ()):
             request.headers.pop(name, None)
-        if headers := self._by_host.get(parts.netloc) or self._by_host.get(parts.hostname or ""):
+        headers = dict(self._by_host.get(parts.netloc) or self._by_host.get(parts.hostname or "") or {})
+        logins = self._spider.arguments.logins
+        # A login that was given for http holds for https too, but never the other way round.
+        if login := logins.get(f"{parts.scheme}://{parts.netloc}") or logins.get(f"http://{parts.netloc}"):
+            headers["Authorization"] = login
+        if headers:
             request.headers.update(headers)
             request.meta["topiccrawl_host_headers"] = tuple(headers)
 

@@ -19,6 +19,7 @@ class FetchFailure:
     _: KW_ONLY
     status: int | None = None
     retry_after: float = 0.0  # seconds
+    blames_proxy: bool = False  # the request never reached the site, so it says nothing of the URL or its host
 
     @property
     def blames_host(self) -> bool:

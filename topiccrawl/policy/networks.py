@@ -8,6 +8,8 @@ Address = IPv4Address | IPv6Address
 Network = IPv4Network | IPv6Network
 
 _NAT64 = IPv6Network("64:ff9b::/96")
+# With fake-IP DNS, as in Clash and Surge, every public name resolves into this range, and a local proxy connects.
+_FAKE_IP = IPv4Network("198.18.0.0/15")
 
 
 class Reach(StrEnum):
@@ -31,7 +33,7 @@ def reach_of(address: Address) -> Reach:
         return Reach.LINK_LOCAL
     if address.is_unspecified or address.is_multicast or address.is_reserved:
         return Reach.RESERVED
-    return Reach.PUBLIC if address.is_global else Reach.PRIVATE
+    return Reach.PUBLIC if address.is_global or address in _FAKE_IP else Reach.PRIVATE
 
 
 def is_allowed(address: Address, seeds: Iterable[Address], networks: Iterable[Network]) -> bool:

@@ -18,7 +18,7 @@ from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.crawling.visit import FetchResult, Visit
 from topiccrawl.download.failures import failure_of_error
 from topiccrawl.download.requests import OUR_RULES, adjusted, set_referer, visit_of
-from topiccrawl.download.responses import read_response, session_request
+from topiccrawl.download.responses import read_response, session_request, with_encoding
 from topiccrawl.download.slots import default_slot, slot_of
 from topiccrawl.errors import CrawlError
 from topiccrawl.items import PageItem
@@ -86,6 +86,7 @@ class TopicSpider(Spider):
         if again := session_request(visit, response):
             self.crawler.engine.crawl(again)
             return ()
+        response = with_encoding(response)
         assert response.request
         slot = slot_of(self.crawler, response.request)
         result = await read_response(visit, response, slot=slot, settings=self.settings, pool=self.process_pool)

@@ -100,6 +100,8 @@ def checked_crawl(given: Mapping[str, object], *, allow_private: bool) -> tuple[
     for name, urls in (("seed", options.seed), ("examples", options.examples)):
         if not allow_private and any(map(_is_private, urls)):
             problems[name] = "this server does not crawl private addresses; --allow-private would let it"
+    if options.logins:
+        problems["seed"] = "a password is never stored, so it cannot be given here; use `topiccrawl crawl`"
     if problems:
         raise ArgumentError(problems)
     return options, RunSettings(concurrency=form.concurrency, delay=form.delay)

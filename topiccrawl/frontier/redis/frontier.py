@@ -48,6 +48,9 @@ class RedisFrontier:
         for start in range(0, len(entries) or 1, BATCH):
             await self._job.run("reopen", entries=[pack_entry(entry) for entry in entries[start : start + BATCH]])
 
+    async def reopen_redirect(self, entry: Entry) -> None:
+        await self._job.run("reopen_redirect", entry=pack_entry(entry))
+
     async def lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
         found: list[Any] = []
         for start in range(0, len(urls), BATCH):

@@ -70,6 +70,12 @@ class SqliteFrontier:
         )
         self._writer.add(entries)
 
+    async def reopen_redirect(self, entry: Entry) -> None:
+        again = "UPDATE frontier SET state = 'waiting', attempts = 0 WHERE url = ? AND state = 'done' AND reason = ?"
+        if self._db.execute(again, (entry.url, Reason.REDIRECT)).rowcount:
+            self._waiting += 1
+            await self.add([entry])
+
     async def lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
         rows = self._db.execute(
             f"SELECT {ENTRY_COLUMNS}, state IN ('waiting', 'skipped') FROM frontier WHERE url IN {EACH}",
