@@ -52,7 +52,7 @@ def test_loose_responses_are_read_and_a_cut_off_one_is_not(site, crawler):
         "/cut": Reply(packed[: len(packed) // 2], headers={"Content-Encoding": "gzip"}),
         "/film": Reply(bytes(100_000), headers={"Content-Type": "video/mp4"}),
     }
-    site.routes |= replies | {"/": page("Home", links=replies)}
+    site.routes |= replies | {"/": page("Home", links=list(replies))}
     crawler.crawl(seed=site.url(), keywords="volcano", RETRY_TIMES=0).succeeded()
     assert crawler.kept(site) == {"/header", "/word", "/typed"}
     assert crawler.outcomes(site)["/cut"] == "failed connection"

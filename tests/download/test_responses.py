@@ -32,6 +32,15 @@ def test_an_undeclared_charset_is_found_despite_a_cut_character(charset, media_t
     assert with_encoding(response).text.count(CHINESE) == 2
 
 
+@pytest.mark.parametrize(
+    ("charset", "text"),
+    [("big5", "火山昨天再次噴發，附近的村莊已經全部疏散。"), ("cp1252", "Le cratère a été évacué, déjà à l'aube.")],
+)
+def test_other_undeclared_charsets_are_not_taken_for_gbk(charset, text):
+    reply = Reply(f"<html><p>{text}</p><p>{text}</p>".encode(charset), headers={"Content-Type": "text/html"})
+    assert text in with_encoding(scrapy_response("http://a.test/", reply)).text
+
+
 @pytest.mark.parametrize(("encoding", "pack"), PACKERS)
 def test_a_compressed_body_is_whole_or_fails(encoding, pack):
     packed = pack(BODY)

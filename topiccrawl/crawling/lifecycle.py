@@ -242,8 +242,8 @@ class Run:
         """The URL waits again as if it had never been requested, and its host's state stays as it is."""
         self._proxy_outage.record(proxy_failed=True)
         visit.fetched_at = None
-        await self.leases.give_back(visit, delay=back_off(1))
         if not self._proxy_outage.is_lasting:
+            await self.leases.give_back(visit, delay=back_off(1))
             return
         error = CrawlError(f"{failure}. Check the proxy; the URLs wait for the next run of the same command")
         for other in self.leases.at((Stage.FETCHING, Stage.FETCHING_ROBOTS)):

@@ -1,5 +1,7 @@
 """Turns a Scrapy response into the result that the run is told: a page, a redirect or a failure."""
 
+import re
+
 from scrapy import Request
 from scrapy.http import Headers, HtmlResponse, Response, TextResponse
 from scrapy.responsetypes import responsetypes
@@ -20,7 +22,8 @@ from topiccrawl.records import HttpResponse, Reason, media_type_of
 from topiccrawl.urls import resolve
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
-UTF8_PER_FAULT = 10  # with this many whole characters outside ASCII for each broken one, a page is in UTF-8
+CHARACTERS_PER_FAULT = 10  # with this many whole ones outside ASCII for each broken one, a charset may be right
+_TEXT_RUN = re.compile(rb"[^\x00-\x2f<>]+.?", re.DOTALL)  # it ends at a byte that is no part of a Han character
 HAS_CHAIN_COOKIES = "topiccrawl_has_chain_cookies"  # the meta key of a request with cookies from its redirects
 _DECODED = "topiccrawl_decoded"
 _HAS_SESSION = "topiccrawl_has_session"
@@ -58,16 +61,23 @@ def with_encoding(response: Response) -> Response:
     if not (isinstance(response, TextResponse) or starts_as_html(body)):
         return response
     encoding = declared or _guessed_encoding(body, response.url)
-    return response.replace(cls=HtmlResponse, encoding=encoding, flags=[*response.flags, _DECODED])
+    parts = {name: getattr(response, name) for name in Response.attributes}  # `replace` would guess the charset too
+    return HtmlResponse(**parts | {"encoding": encoding, "flags": [*response.flags, _DECODED]})
 
 
 def _guessed_encoding(body: bytes, url: str) -> str:
     """The charset of a page that declares none. A character that was cut in two does not mislead it."""
-    text = body.decode(errors="replace")
-    faults = text.count("\ufffd")
-    if len(text) - len(text.encode("ascii", "ignore")) - faults >= UTF8_PER_FAULT * faults:
+    if _nearly_decodes(body, "utf-8"):
         return "utf-8"
+    if _nearly_decodes(body, "gb18030"):  # the detector rules a charset out at its first fault, so it is shown none
+        body = b"".join(run for run in _TEXT_RUN.findall(body) if "\ufffd" not in run.decode("gb18030", "replace"))
     return html_to_unicode(None, body, url=url)[0]
+
+
+def _nearly_decodes(body: bytes, encoding: str) -> bool:
+    text = body.decode(encoding, "replace")
+    faults = text.count("\ufffd")
+    return len(text) - len(text.encode("ascii", "ignore")) - faults >= CHARACTERS_PER_FAULT * faults
 
 
 def _plain_response(url: str, response: Response) -> HttpResponse:

@@ -60,7 +60,8 @@ class TlsPolicy:
     @cached_property
     def options(self) -> _ScrapyCertificateOptions:
         """Scrapy's options make their context once, and admit servers without secure renegotiation."""
-        return _ScrapyCertificateOptions(trustRoot=_Authorities(), **self._factory._get_cert_options_kwargs())
+        authorities: Any = _Authorities()
+        return _ScrapyCertificateOptions(trustRoot=authorities, **self._factory._get_cert_options_kwargs())
 
     def creatorForNetloc(self, hostname: bytes, port: int) -> Any:  # noqa: N802
         host = hostname.decode().strip("[]")
