@@ -16,7 +16,7 @@ REFUSALS = [
     (Reply(status=412), "refused"),
     (Reply(status=401), "login"),
     (Reply(status=500), "server-errors"),
-    (redirect("/login?next=here"), "login"),
+    (page("网站维护中", ["请稍后再来。"]), "maintenance"),
     (page("安全验证", ["请完成下方验证后继续访问。"]), "challenge"),
 ]
 
@@ -41,21 +41,71 @@ def test_a_host_that_starts_refusing_is_left_alone_and_loses_no_page(web, offlin
     for path in PATHS[3:]:
         web[path] = refusal
     offline.crawl(seed=web.url(), keywords="volcano", strategy="bfs", CONCURRENT_REQUESTS=1).succeeded()
-    assert (len(web.requested), warnings(offline)) == (1 + 3 + 7, [kind])
+    assert warnings(offline) == [kind]
+    assert len(web.requested) == 1 + 3 + 7
     assert "next run tries it again" in why(offline, web.url("/3"))
     plant(web)
     offline.crawl().succeeded()
     assert (offline.kept(web), warnings(offline)) == (set(PATHS), [])
 
 
+@pytest.mark.parametrize(
+    ("target", "notice", "kind"),
+    [
+        ("/login?next={}", page("Members", ["Name", "Password"]), "login"),
+        ("/sso/start?rd={}", page("Sign in", ["Please log in to continue."]), "login"),
+        ("/notice.html", page("Sorry", ["We are down for maintenance."]), "maintenance"),
+        ("http://elsewhere.test/login?next={}", "", "login"),
+    ],
+)
+def test_a_host_that_diverts_every_page_is_left_alone_and_loses_no_page(web, offline, target, notice, kind):
+    plant(web)
+    for path in PATHS[3:]:
+        web[path] = redirect(target.format(path))
+        if notice:
+            web[target.format(path)] = notice
+    offline.crawl(seed=web.url(), keywords="volcano", CONCURRENT_REQUESTS=1).succeeded()
+    assert warnings(offline) == [kind]
+    assert len(web.requested) < 20
+    plant(web)
+    offline.crawl().succeeded()
+    assert offline.kept(web) == set(PATHS)
+
+
+def test_dead_pages_that_redirect_to_the_front_page_are_no_refusal(web, offline):
+    plant(web)
+    for path in PATHS[:20]:
+        web[path] = redirect("/")
+    offline.crawl(seed=web.url(), keywords="volcano", strategy="bfs").succeeded()
+    assert (offline.kept(web), warnings(offline)) == (set(PATHS[20:]), [])
+
+
+def test_single_sign_on_that_sends_the_crawler_back_is_followed(site, crawler):
+    paths = site.articles("volcano", PATHS[:4])
+    for path, reply in {"/": page("Home", links=paths), **{path: article("volcano", path) for path in paths}}.items():
+        site[path] = [redirect(f"/login?next={path}"), reply]
+        site[f"/login?next={path}"] = Reply(status=302, headers={"Location": path, "Set-Cookie": "s=1; Path=/"})
+    crawler.crawl(seed=site.url(), keywords="volcano").succeeded()
+    assert (crawler.kept(site), warnings(crawler)) == (set(paths), [])
+
+
+def test_a_host_that_limits_its_rate_with_403_loses_no_page(web, offline):
+    plant(web)
+    for path in PATHS[::4]:
+        web[path] = [Reply(status=403), article("volcano", path)]
+    offline.crawl(seed=web.url(), keywords="volcano", strategy="bfs", DOWNLOAD_DELAY=1).succeeded()
+    assert offline.kept(web) == set(PATHS)
+
+
 def test_on_redis_the_first_refusals_are_tried_again_too(site, crawler, redis):
     paths = site.articles("volcano", PATHS[:4])
     site["/"] = page("Home", links=paths)
     for path in paths:
-        site[path] = [Reply(status=403), article("volcano", path)]
+        site[path] = Reply(status=403)
     given = {"seed": site.url(), "keywords": "volcano", "job": "j", "REDIS_URL": redis.url}
     assert "refused the crawler (HTTP 403)" in crawler.crawl(**given).succeeded().log
     assert "refused the crawler" in crawler.command("status", "--redis", redis.url, "--job", "j").log
+    site.articles("volcano", paths)
     crawler.crawl(**given).succeeded()
     assert crawler.kept(site) == set(paths)
 
@@ -66,7 +116,7 @@ def test_scattered_403s_are_plain_errors(web, offline):
         web[path] = Reply(status=403)
     for _ in range(2):
         offline.crawl(seed=web.url(), keywords="volcano", strategy="bfs", CONCURRENT_REQUESTS=1).succeeded()
-    assert (len(web.requested), offline.outcomes(web)["/10"], warnings(offline)) == (31, "failed http-error", [])
+    assert (len(web.requested), offline.outcomes(web)["/10"], warnings(offline)) == (31 + 3, "failed http-error", [])
 
 
 @pytest.mark.parametrize(("refusal", "kind"), REFUSALS)

@@ -22,8 +22,10 @@ _FEED = "Start from the site's sitemap or feed."
 _WORDS = {
     WarningKind.REFUSED: "{hosts} refused the crawler{status}. " + _SLOWER,
     WarningKind.CHALLENGE: "{hosts} refused the crawler with a verification page, which it does not solve. " + _SLOWER,
-    WarningKind.LOGIN: "{hosts} refused pages without a login{status}. If you have an account, give its cookie in "
-    "TOPICCRAWL_HOST_HEADERS, or renew it. " + _AGAIN,
+    WarningKind.LOGIN: "{hosts} refused pages without a login{status}. If you have an account, give or renew its "
+    "cookie in TOPICCRAWL_HOST_HEADERS. If a browser asks for a password in a box of its own, give the seed as "
+    "https://USER:PASSWORD@HOST/, with the address that the browser ends at. " + _AGAIN,
+    WarningKind.MAINTENANCE: "{hosts} answered with a maintenance notice. " + _AGAIN,
     WarningKind.SERVER_ERRORS: "{hosts} kept answering with server errors{status}. " + _AGAIN,
     WarningKind.UNREACHABLE: "{hosts} could not be reached. Check the addresses and the network. " + _AGAIN,
     WarningKind.CRAWL_DELAY: "{hosts} asked for a Crawl-delay of over ten minutes, which is not waited for.",

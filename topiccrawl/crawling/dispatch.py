@@ -15,7 +15,7 @@ from topiccrawl.options import Strategy
 from topiccrawl.policy import traps
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import PolitenessPolicy
-from topiccrawl.policy.refusals import is_refusal, refusal_by_redirect, refusal_in
+from topiccrawl.policy.refusals import is_refusal, refusal_in
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN, retry_delay
 from topiccrawl.policy.robots import Robots
 from topiccrawl.records import Kind, Reason, Role
@@ -91,19 +91,17 @@ class Dispatcher:
     async def report(self, visit: Visit, result: FetchResult) -> None:
         """Acts on a request's result. Afterwards the visit has ended, unless its page is to be stored."""
         content = _content_of(result.content) if isinstance(result.content, Reading) else result.content
-        if isinstance(content, Redirect):
-            content = refusal_by_redirect(visit.url, content.target) or content
         if visit.stage is Stage.FETCHING_ROBOTS:
             assert isinstance(content, Robots | FetchFailure)
             await self._after_robots(visit, content, result)
             return
         visit.result = result
-        failure = self.refusals.after_page(visit, content if isinstance(content, FetchFailure) else None)
+        failure = self.refusals.after_response(visit, content)
         politeness = self._politeness.after_page(visit.lease, failure, result.slot)
         await self._leases.advance(visit, Stage.JUDGING, _unless_cached(politeness, result))
-        match content:
-            case FetchFailure():
-                await self._after_failure(visit, failure or content, politeness)
+        match failure or content:
+            case FetchFailure() as failure:
+                await self._after_failure(visit, failure, politeness)
             case Redirect(target, with_cookie):
                 await self._enqueuer.add_redirect(visit.lease.entry, target, with_cookie=with_cookie)
                 await self._leases.finish(visit, Reason.REDIRECT, target)
@@ -135,6 +133,8 @@ class Dispatcher:
     async def _after_failure(self, visit: Visit, failure: FetchFailure, politeness: Politeness) -> None:
         attempts, retries = visit.lease.attempts + 1, self._context.rules.retries
         delay = retry_delay(failure, attempts=attempts, retries=retries, host=politeness)
+        if delay is None:
+            delay = self.refusals.retry_delay(visit, failure)
         if delay is not None:
             self._context.counts["retries"] += 1
             await self._leases.give_back(visit, delay=delay)

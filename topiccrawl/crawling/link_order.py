@@ -9,9 +9,17 @@ from topiccrawl.ranking.evidence import is_outdated
 from topiccrawl.ranking.ranker import REPRIORITIZE_HEAD, REPRIORITIZE_SAMPLE, Ranker
 from topiccrawl.records import Entry, Kind, Link, Page, Role
 from topiccrawl.relevance.topic import Topic
+from topiccrawl.urls import host_of
 
 # Above any link's priority. A URL that is met in two roles keeps the higher one.
 ROLE_PRIORITY = {Role.EXAMPLE: 3e6, Role.SEED: 2e6, Role.HIT: 1.5e6, Role.PART: 1e6, Role.LINK: 0.0}
+# A redirect within a host is followed next: its page was chosen already, or it shows that the host diverts every page.
+REDIRECT_PRIORITY = 5e5
+
+
+def _fixed_priority(entry: Entry) -> float:
+    is_moved = entry.redirects and entry.parent_url and host_of(entry.parent_url) == host_of(entry.url)
+    return ROLE_PRIORITY[entry.role] or (REDIRECT_PRIORITY if is_moved else 0.0)
 
 
 class LinkOrder:
@@ -54,7 +62,7 @@ class LinkOrder:
             sign = 1.0 if self._context.options.strategy is Strategy.DFS else -1.0
             ranks = [sign * entry.depth for entry in entries]
         return [
-            entry.priority if entry.revisit else ROLE_PRIORITY[entry.role] or rank
+            entry.priority if entry.revisit else _fixed_priority(entry) or rank
             for entry, rank in zip(entries, ranks, strict=True)
         ]
 

@@ -103,4 +103,6 @@ def failure_of_error(error: BaseException) -> FetchFailure:
         return FetchFailure(Reason.CERTIFICATE, f"{cause}; {own}TOPICCRAWL_LEGACY_TLS_HOSTS can admit it")
     if "SSL routines" in words:
         return FetchFailure(Reason.CONNECTION, "the TLS connection failed; the site may speak only http://")
+    if "ConnectionDone" in words or "ConnectionLost" in words:
+        return FetchFailure(Reason.CONNECTION, "the server closed the connection without a complete response")
     return FetchFailure(Reason.CONNECTION, f"the connection failed: {error}")

@@ -16,6 +16,7 @@ from topiccrawl.policy.fetch_failure import NO_RESPONSE
 PROBE_SECONDS = 5.0
 PAUSE_SECONDS = 0.5  # before a proxy's failure is reported, so that the crawl does not race through its queue
 LOGIN_NEEDED = 407
+UNAUTHORIZED = 401  # some proxies answer a wrong password with it
 GATEWAY_ERRORS = frozenset({502, 503, 504})  # what a proxy answers when it cannot reach a site
 _RESPONSES = "topiccrawl/proxy/responses"
 _LOGIN_ADVICE = "wants a valid login (HTTP 407); give it as http://USER:PASSWORD@HOST:PORT"
@@ -55,7 +56,7 @@ class ProxyCheck:
         return self._shared and not self._stats.get_value(_RESPONSES)
 
     async def _problem_behind(self, error: Exception, proxy: SplitResult) -> str:
-        if tunnel_status(error) == LOGIN_NEEDED:
+        if tunnel_status(error) in (LOGIN_NEEDED, UNAUTHORIZED):
             return _LOGIN_ADVICE
         if (failure := failure_of_error(error)).reason not in NO_RESPONSE:
             return ""

@@ -46,6 +46,19 @@ _LOGIN_TEXT = re.compile(
     r"(?![^。，]{0,4}(?:评论|回复|附件|更多))|登[录錄]状?态?已?(?:过期|失效|超时)|^\W*[请請]先登[录錄入陆]\W*$",
     re.IGNORECASE | re.MULTILINE,
 )
+_MAINTENANCE_TITLE = re.compile(
+    r"(?:(?:site|website|system|scheduled|down for|under|undergoing) ){0,2}maintenance(?: mode| in progress)?"
+    r"|(?:service|site) (?:temporarily )?unavailable|we['’]ll be (?:right back|back soon)"
+    r"|(?:网站|網站|系统|系統|站点)?(?:正在)?(?:升级)?(?:维护|維護)中|(?:网站|網站|系统|系統|站点)(?:升级)?(?:维护|維護)",
+    re.IGNORECASE,
+)
+_MAINTENANCE_TEXT = re.compile(
+    r"(?:down|offline|closed|unavailable) for (?:scheduled |planned )?maintenance"
+    r"|(?:site|we|service) (?:is|are) (?:currently |temporarily )?(?:under|undergoing|performing) (?:\w+ )?maintenance"
+    r"|(?:网站|網站|系统|系統|站点|本站)[^。，]{0,4}(?:(?:正在|暂时关闭)[^。，]{0,4}(?:维护|維護)|(?:维护|維護)中)",
+    re.IGNORECASE,
+)
+_RETURN_ADDRESS = re.compile(r"[^=]*=(?:/|%2f|https?(?::|%3a))", re.IGNORECASE)
 _SEGMENT = (
     r"(?:^https?://(?:{hosts})\.|/(?:{names})(?:\.\w{{2,6}})?/?(?:[?;]|$)|[?&](?:do|action|mod|act|a)=(?:{names})\b)"
 )
@@ -61,8 +74,14 @@ _CHALLENGE_URL = re.compile(
 
 _CHALLENGE = FetchFailure(Reason.REFUSED, "a verification page came in its place")
 _LOGIN = FetchFailure(Reason.REFUSED, "a login page came in its place")
+_MAINTENANCE = FetchFailure(Reason.REFUSED, "a maintenance notice came in its place")
 _TO_CHALLENGE = FetchFailure(Reason.REFUSED, "it redirects to a verification page")
 _TO_LOGIN = FetchFailure(Reason.REFUSED, "it redirects to a login page")
+_NOTICES = (
+    (_CHALLENGE, _CHALLENGE_TITLE, _CHALLENGE_TEXT),
+    (_LOGIN, _LOGIN_TITLE, _LOGIN_TEXT),
+    (_MAINTENANCE, _MAINTENANCE_TITLE, _MAINTENANCE_TEXT),
+)
 
 
 def refusal_in(page: Page) -> FetchFailure | None:
@@ -73,7 +92,7 @@ def refusal_in(page: Page) -> FetchFailure | None:
         return None
     size = len(page.text.encode())
     names = [part.strip(" .…!！") for part in _TITLE_PARTS.split(page.title)]
-    for refusal, title, text in ((_CHALLENGE, _CHALLENGE_TITLE, _CHALLENGE_TEXT), (_LOGIN, _LOGIN_TITLE, _LOGIN_TEXT)):
+    for refusal, title, text in _NOTICES:
         in_title, in_text = any(map(title.fullmatch, names)), bool(text.search(f"{page.title}\n{page.text}"))
         # A short document may be about its title, or quote a notice. One sign is enough only if it says little else.
         longest = _LONGEST_NOTICE / 2 if page.kind is Kind.DOCUMENT else _LONGEST_NOTICE
@@ -90,6 +109,14 @@ def refusal_by_redirect(url: str, target: str) -> FetchFailure | None:
     return None
 
 
+def destination_of(url: str) -> str:
+    """A redirect's target, without the parameters that tell a login or a notice which page to return to."""
+    address, _, query = url.partition("?")
+    if found := _LOGIN_URL.search(unquote(url)) or _CHALLENGE_URL.search(unquote(url)):
+        return f"{address} {found[0]}"
+    return f"{address}?{'&'.join(pair for pair in query.split('&') if not _RETURN_ADDRESS.match(pair))}"
+
+
 def is_refusal(failure: FetchFailure) -> bool:
     """Whether a run of such failures means that the host turns the crawler away."""
     if failure.reason is Reason.HTTP_ERROR:
@@ -103,6 +130,8 @@ def warning_kind(failure: FetchFailure) -> WarningKind:
         return WarningKind.LOGIN
     if failure in (_CHALLENGE, _TO_CHALLENGE):
         return WarningKind.CHALLENGE
+    if failure == _MAINTENANCE:
+        return WarningKind.MAINTENANCE
     if failure.reason is Reason.ROBOTS:
         return WarningKind.CRAWL_DELAY
     if not is_refusal(failure):

@@ -12,6 +12,7 @@ class WarningKind(StrEnum):
     REFUSED = "refused"
     CHALLENGE = "challenge"
     LOGIN = "login"
+    MAINTENANCE = "maintenance"
     SERVER_ERRORS = "server-errors"
     UNREACHABLE = "unreachable"
     CRAWL_DELAY = "crawl-delay"
