@@ -4,7 +4,8 @@ import re
 
 from topiccrawl.extraction.dates import parse_date
 from topiccrawl.extraction.html.body import is_prose
-from topiccrawl.extraction.html.layout import RELATED_HEADING, Line
+from topiccrawl.extraction.html.layout import Line
+from topiccrawl.extraction.html.regions import RELATED_HEADING
 
 _CREDIT = re.compile(
     r"\W{0,2}(?:原标题|原標題|(?:文章|本文|图片|资料)?[来來]源|作者"

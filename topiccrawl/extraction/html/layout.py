@@ -2,8 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import accumulate
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -23,34 +21,11 @@ _BLOCKS = frozenset(
     form h1 h2 h3 h4 h5 h6 header hr li main menu nav ol p pre section summary table tr ul""".split()  # noqa: SIM905
 )
 _LABELS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "dt"))
-_BOILERPLATE_TAGS = frozenset(
-    """aside dialog figcaption footer menu nav""".split()  # noqa: SIM905
-)
-_BOILERPLATE_NAME = re.compile(
-    r"(?<![a-z])(?:nav|navbar|navigation|menu|footer|foot|side|aside|ads?|tags?|meta|toc|bio|author|byline|credits?"
-    r"|alert|toast)(?![a-z])|sidebar|breadcrumb|crumbs|related|recommend|share|sharing|social|copyright|cookie"
-    r"|newsletter|subscri|promo|advert|popup|modal|login|disclaimer|caption|toolbar|footer|navbox|reflist|signature"
-)
-RELATED_HEADING = re.compile(
-    r"\W{0,2}(?:(?:相[关關]|推[荐薦]|[热熱][门門点點]|延伸|精彩|更多|猜你)"
-    r"(?:阅读|閱讀|新[闻聞]|文章|推[荐薦]|链接|报道|資訊|资讯|喜[欢歡])|[为為][你您]推[荐薦]"
-    r"|[你您]可能.{0,3}(?:喜[欢歡]|想看|感[兴興]趣.{0,4})|(?:其他人|大家)[也都还還]在看|看过.{2,4}的人还看.?|関連記事"
-    r"|(?:related|recommended|more|popular|trending) (?:articles|posts|stories|news|content)|more (?:in|from) .{2,30}"
-    r"|most (?:read|popular|viewed)(?: in .{2,20})?|you (?:may|might) (?:also )?like|don['’]t miss|read next)\W{0,3}",
-    re.IGNORECASE,
-)
 _PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
-_COMMENT_NAME = re.compile(r"comment(?!ary)", re.IGNORECASE)
-_NEVER_WRAPPER = re.compile(r"foot|copyright|cookie", re.IGNORECASE)
-_STATE_NAME = re.compile(r"(?:has|with|no|is|tag|category|author)[-_]\S*|\S*[-_]embed")
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HIDDEN = re.compile(r"display\s{0,3}:\s{0,3}none", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\xad"))
 _LONGEST_NAME = 200  # characters: the rest of a longer class list is styling and feature flags
-_TEASER_LINES = 6  # a related story is a link and at most a few lines about it
-_DECLARED_BODY = "articleBody"  # the schema.org property
-_SHORT_TEXT = 300  # bytes: a box with less prose does not contain an article
-_WRAPPER_SHARE = 0.6  # a box with a larger share of the page's prose is not boilerplate, whatever its name
+DECLARED_BODY = "articleBody"  # the schema.org property
 
 
 @dataclass(slots=True)
@@ -73,6 +48,8 @@ class Box(NamedTuple):
     end: int
     tag: str
     name: str  # its class and id
+    role: str = ""
+    hidden: bool = False
 
 
 class Anchor(NamedTuple):
@@ -100,8 +77,6 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
     """Builds the layout in one pass over the body, without recursion."""
     layout = Layout()
     lines, boxes, anchors = layout.lines, layout.boxes, layout.anchors
-    boilerplate: list[Box] = []
-    comments: list[Box] = []
     pieces: list[str] = []
     linked: list[str] = []
     # Each entry is an open element, its tag, and the line count, block number and block tag from before it opened.
@@ -136,15 +111,7 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                 if pieces:
                     end_line()
                 if len(lines) > start:
-                    attributes = node.attributes
-                    box = Box(start=start, end=len(lines), tag=tag, name=_name(attributes) if attributes else "")
-                    boxes.append(box)
-                    if tag in _BOILERPLATE_TAGS or (
-                        attributes and tag != "body" and _is_boilerplate(box.name, attributes)
-                    ):
-                        boilerplate.append(box)
-                    elif "omment" in box.name and _COMMENT_NAME.search(box.name) and tag != "body":
-                        comments.append(box)
+                    boxes.append(_box(start, len(lines), tag, node.attributes))
                 block_tag, picture = outer_tag, -1
             elif tag == "a" and href is not None:
                 text = lines[start].text if len(lines) > start else tidy("".join(pieces[anchor_start:]))
@@ -187,14 +154,12 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
             node = node.first_child
             continue
         node = node.next
-    _mark_boilerplate(layout, boilerplate, comments)
-    _mark_related_links(layout)
     return layout
 
 
 def _name(attributes: dict[str, str | None]) -> str:
     name = f"{attributes.get('class') or ''} {attributes.get('id') or ''}"[:_LONGEST_NAME]
-    return f"{name} {_DECLARED_BODY}" if attributes.get("itemprop") == _DECLARED_BODY else name
+    return f"{name} {DECLARED_BODY}" if attributes.get("itemprop") == DECLARED_BODY else name
 
 
 def _label(anchor: LexborNode) -> str:
@@ -222,56 +187,11 @@ def _is_permalink(anchor: LexborNode) -> bool:
     return len(sign) == 1 and not sign.isalnum()
 
 
-def _is_boilerplate(name: str, attributes: dict[str, str | None]) -> bool:
-    if (
-        _names_boilerplate(name)
-        or "hidden" in attributes
-        or attributes.get("role") in ("navigation", "complementary", "dialog")
-    ):
-        return True
-    return "style" in attributes and bool(_HIDDEN.search(attributes["style"] or ""))
+def _box(start: int, end: int, tag: str, attributes: dict[str, str | None]) -> Box:
+    if not attributes:
+        return Box(start, end, tag, "")
+    return Box(start, end, tag, _name(attributes), attributes.get("role") or "", _is_hidden(attributes))
 
 
-@lru_cache(maxsize=8192)
-def _names_boilerplate(name: str) -> bool:
-    words = (word for word in _CAMEL.sub("-", name).lower().split() if not _STATE_NAME.fullmatch(word))
-    return any(_BOILERPLATE_NAME.search(word) for word in words)
-
-
-def _mark_boilerplate(layout: Layout, boilerplate: list[Box], comments: list[Box]) -> None:
-    """Marks the lines of boilerplate boxes. Skips a box that wraps the article, such as one named `content-sidebar`."""
-    lines = layout.lines
-    prose = [0, *accumulate(line.size - line.linked if line.size > 60 else 0 for line in lines)]
-    headlines = [0, *accumulate(line.tag == "h1" and not line.linked and line.size > 12 for line in lines)]
-    body = next((box.start for box in layout.boxes if _DECLARED_BODY in box.name), -1)
-    for boxes in (boilerplate, comments):
-        marked_from = len(lines)
-        for box in reversed(boxes):
-            size = prose[box.end] - prose[box.start]
-            if box.start >= marked_from or (headlines[box.end] > headlines[box.start] and size > _SHORT_TEXT):
-                continue
-            may_wrap = boxes is boilerplate and box.tag not in _BOILERPLATE_TAGS and not _NEVER_WRAPPER.search(box.name)
-            holds_body = box.start <= body < box.end
-            if may_wrap and size > _SHORT_TEXT and (holds_body or size > _WRAPPER_SHARE * prose[-1]):
-                continue
-            marked_from = box.start
-            for line in lines[box.start : box.end]:
-                line.comment = boxes is comments and not line.boilerplate
-                line.boilerplate = True
-
-
-def _mark_related_links(layout: Layout) -> None:
-    """Marks as boilerplate the boxes that have a heading such as "Related stories" and then links, not the article."""
-    lines = layout.lines
-    openers = {n for n, line in enumerate(lines) if line.size < 45 and not (line.boilerplate or line.linked)}
-    openers = {n for n in openers if RELATED_HEADING.fullmatch(lines[n].text)}
-    if not openers:
-        return
-    headlines = [0, *accumulate(line.tag == "h1" for line in lines)]
-    links = [0, *accumulate(2 * line.linked > line.size for line in lines)]
-    for start, end, _, _ in layout.boxes:
-        if start in openers and links[end] > links[start]:
-            openers.remove(start)
-            if headlines[start] == headlines[end] and _TEASER_LINES * (links[end] - links[start]) >= end - start:
-                for line in lines[start:end]:
-                    line.boilerplate = True
+def _is_hidden(attributes: dict[str, str | None]) -> bool:
+    return "hidden" in attributes or ("style" in attributes and bool(_HIDDEN.search(attributes["style"] or "")))

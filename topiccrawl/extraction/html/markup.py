@@ -8,6 +8,7 @@ from topiccrawl.extraction.html.body import main_range
 from topiccrawl.extraction.html.headline import confirmed_headline, find_headline, find_section
 from topiccrawl.extraction.html.layout import Layout, lay_out
 from topiccrawl.extraction.html.limits import check_markup
+from topiccrawl.extraction.html.regions import mark_regions
 
 AGENT = "topiccrawl"
 
@@ -40,6 +41,7 @@ def parse(html: str) -> Markup:
             else:
                 meta.setdefault(name, content)
     layout = lay_out(tree)
+    mark_regions(layout)
     title = tree.css_first("title")
     stated = title.text() if title else ""
     span = main_range(layout, confirmed_headline(layout, stated, meta))
