@@ -200,6 +200,7 @@ class Article:
     language: str | None = None
     author: str | None = None
     source: str | None = None
+    markdown: str = ""  # the same body as `text`, with its structure
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
