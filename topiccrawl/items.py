@@ -1,6 +1,8 @@
 """The item that a kept page becomes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from topiccrawl.store.bodies import as_paragraphs
 
 
 @dataclass
@@ -17,3 +19,10 @@ class PageItem:
     language: str | None = None
     author: str | None = None
     source: str | None = None
+    markdown: str = field(default="", kw_only=True)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """Another text replaces the Markdown too, so that no later pipeline or feed sees what was taken out."""
+        if name == "text" and self.markdown and value != self.text:
+            self.markdown = as_paragraphs(value) if isinstance(value, str) else ""
+        super().__setattr__(name, value)

@@ -211,6 +211,7 @@ class Document:
     title: str
     summary: str
     text: str
+    markdown: str = ""  # empty if it is the text's paragraphs
     score: float
     fetched_at: str
     published: str | None = None

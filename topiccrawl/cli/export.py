@@ -12,7 +12,7 @@ HELP = "write a crawl's documents, or those that match a query, to a file"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("out", type=Path, metavar="OUT", help="a .csv, .xlsx or .jsonl file")
+    parser.add_argument("out", type=Path, metavar="OUT", help="a .csv, .xlsx or .jsonl file, or a .zip of Markdown")
     add_db_option(parser)
     add_filters(parser)
     parser.add_argument("--query", dest="named_query", default="", metavar="QUERY", help="the query, as an option")

@@ -2,16 +2,19 @@
 
 import asyncio
 import logging
+from dataclasses import replace
 
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.link_order import LinkOrder
+from topiccrawl.crawling.reading import Reading
 from topiccrawl.crawling.topic_source import TopicSource
-from topiccrawl.crawling.visit import Stage, Visit
+from topiccrawl.crawling.visit import FetchResult, Stage, Visit
+from topiccrawl.extraction.html.series import as_further_page, split_part
 from topiccrawl.policy import traps
 from topiccrawl.policy.scope import GIVEN
-from topiccrawl.records import Kind, Page, Reason, Role, Verdict
+from topiccrawl.records import Entry, Kind, Page, Reason, Role, Verdict
 from topiccrawl.relevance.fate import PageFacts, decide_fate
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.scorers import ScorerError
@@ -24,6 +27,15 @@ logger = logging.getLogger(__name__)
 
 # The profile is revised when the run's pages have grown by this share, within these numbers of pages.
 REVISION_SHARE, FEWEST_PAGES, MOST_PAGES = 0.15, 3, 250
+
+
+def with_series(entry: Entry, result: FetchResult) -> FetchResult:
+    """The result, with its page placed in the article whose pager led to it, unless a redirect has left that."""
+    if entry.role is not Role.PART or not isinstance(reading := result.content, Reading):
+        return result
+    if entry.redirects and split_part(entry.url)[1] != split_part(entry.parent_url or "")[1]:
+        return result
+    return replace(result, content=reading._replace(page=as_further_page(reading.page)))
 
 
 class Judge:

@@ -12,7 +12,7 @@ from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.dispatch import Dispatcher
 from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.crawling.joining import refuse_lower_limits
-from topiccrawl.crawling.judging import Judge
+from topiccrawl.crawling.judging import Judge, with_series
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.link_order import LinkOrder
 from topiccrawl.crawling.progress import ProgressMeter
@@ -202,7 +202,9 @@ class Run:
             await self._after_proxy_failure(visit, result.content)
             return
         self._proxy_outage.record(proxy_failed=False)
-        await (self._replayer if visit.replay else self._dispatcher).report(visit, result)
+        await (self._replayer if visit.replay else self._dispatcher).report(
+            visit, with_series(visit.lease.entry, result)
+        )
 
     def visit_to_store(self, url: str) -> Visit | None:
         """The visit that waits for this URL's document, if there is one."""

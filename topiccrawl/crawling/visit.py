@@ -70,6 +70,7 @@ class Visit:
     verdict: Verdict | None = None
     on_topic: bool = False
     replay: Replay | None = None  # a near miss, whose saved response takes the place of a request
+    extracted_text: str | None = None  # the item's text before a project's pipelines saw it
 
     @property
     def url(self) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from topiccrawl.crawling.reading import Reading, item_fields, page_fields, read_file, read_html
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.formats import Format, format_of
-from topiccrawl.extraction.html.series import split_part
+from topiccrawl.extraction.html.series import as_further_page, split_part
 from topiccrawl.extraction.summary import summarize
 from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessDiedError, ProcessPool
@@ -130,7 +130,7 @@ class Judge:
         # In order of depth, so that a page is judged after the page that links to it.
         for judged in sorted(pages, key=lambda judged: judged.page.depth):
             if not judged.fate.on_topic and self._is_linked_as_part(judged.page, articles):
-                reading = self._read(judged.page)
+                reading = self._read(judged.page, is_part=True)
                 content = reading.page if reading else self._tables.stored_page(judged.page.url)
                 # A noindex page has no document, and perhaps no archived response. Its role is then the only sign.
                 if content.series if content else judged.page.read_as is Reason.NOINDEX:
@@ -150,7 +150,7 @@ class Judge:
         links = reading.page.links if reading else ()
         return any(each.url == link.url and each.place is Place.PART for each in links)
 
-    def _read(self, page: ReadPage) -> Reading | None:
+    def _read(self, page: ReadPage, *, is_part: bool = False) -> Reading | None:
         """Reads the page's saved response, if it has one that is a document or a list."""
         response = self._near_misses.response(page.url) or self._archive.read(page.url)
         found = response and response.status < 300 and format_of(response.media_type, response.body)
@@ -162,6 +162,8 @@ class Judge:
             reading = read_html(response)
         except (UnreadableError, ProcessDiedError, MemoryError):
             return None
+        if is_part or page.role is Role.PART:
+            reading = reading._replace(page=as_further_page(reading.page))
         return reading if reading.page.kind in (Kind.DOCUMENT, Kind.LIST) else None
 
     def _keep(self, reading: Reading, score: float, fetched_at: str) -> None:

@@ -19,6 +19,7 @@ from topiccrawl.process_pool import ProcessPool
 from topiccrawl.records import HttpResponse, Reason
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.spiders.topic import spider_of
+from topiccrawl.store.bodies import Body
 
 # The process pool must parse a page again, so it gets one only when the thread has this much work queued.
 QUEUED_SECONDS = 0.25
@@ -45,7 +46,10 @@ class ExtractPipeline:
         if visit and visit.reading and visit.response and visit.verdict and (topic := self._run.judge.topic):
             given = {field.name: value for field in fields(PageItem) if (value := getattr(item, field.name))}
             given = {"score": visit.verdict.score, "fetched_at": visit.fetched_at} | given
-            ItemAdapter(item).update(await self._extract(visit.response, visit.reading, topic, given))
+            extracted = await self._extract(visit.response, visit.reading, topic, given)
+            markdown = (given if "text" in given else extracted).get("markdown")
+            ItemAdapter(item).update(extracted)
+            item.markdown, visit.extracted_text = Body(item.text, markdown).markdown, item.text
             if not item.text:
                 await self._run.abandon(visit, Reason.NO_TEXT, "the page has no text")
                 raise DropItem(Reason.NO_TEXT)

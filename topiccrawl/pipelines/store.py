@@ -13,6 +13,7 @@ from topiccrawl.crawling.reading import page_fields
 from topiccrawl.items import PageItem
 from topiccrawl.records import Document, Reason
 from topiccrawl.spiders.topic import spider_of
+from topiccrawl.store.bodies import Body
 
 _STORED = [field.name for field in fields(PageItem)]
 # A value that another pipeline has spoiled fails its own page here, and not the store or a collector later.
@@ -35,9 +36,13 @@ class StorePipeline:
             adapter = ItemAdapter(item)
             values = {name: adapter[name] for name in _STORED}
             values |= page_fields(page)
+            # A pipeline may have copied the old Markdown into a new item with another text.
+            if values["text"] != visit.extracted_text or not Body(values["text"], values["markdown"]).stored_markdown:
+                values["markdown"] = ""
             outcome = await self._run.keep(visit, _checked(values))
             if outcome is None or outcome.reason is Reason.DUPLICATE:
                 raise DropItem(f"a near-duplicate of {outcome.detail}" if outcome else "the crawl has stopped")
-            if outcome.document:  # without its site's boilerplate
-                adapter.update(text=outcome.document.text, summary=outcome.document.summary)
+            if stored := outcome.document:  # without its site's boilerplate
+                markdown = Body(stored.text, stored.markdown).markdown
+                adapter.update(text=stored.text, markdown=markdown, summary=stored.summary)
         return item

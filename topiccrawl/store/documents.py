@@ -1,11 +1,15 @@
 """Stores kept pages as documents: an article's near-duplicates and further pages share one document."""
 
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import asdict, replace
+from typing import Any, NamedTuple
 
+from topiccrawl.extraction.html.series import first_page_urls, position_of
 from topiccrawl.extraction.summary import summarize
 from topiccrawl.records import Document, Outcome, Reason
 from topiccrawl.relevance.topic import Topic
+from topiccrawl.store.bodies import Body, joined
 from topiccrawl.store.index import index_document
 from topiccrawl.store.job_state import read_job
 from topiccrawl.store.near_duplicates import NearDuplicates, clause_fingerprints
@@ -14,9 +18,17 @@ from topiccrawl.urls import host_of, site_of
 
 _COLUMNS = (
     *("url", "host", "site", "title", "summary", "score", "published", "fetched_at"),
-    *("language", "author", "source", "canonical", "series", "section", "added_at", "text"),
+    *("language", "author", "source", "canonical", "series", "section", "added_at", "text", "markdown"),
 )
 _INSERT = f"INSERT INTO documents ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_COLUMNS)})"
+
+
+class _Part(NamedTuple):
+    """One page of a split article."""
+
+    position: int
+    url: str
+    body: Body
 
 
 class DocumentWriter:
@@ -32,27 +44,26 @@ class DocumentWriter:
     def keep(self, outcome: Outcome, document: Document) -> Outcome:
         """Stores a kept page. The outcome comes back with the reason and the document as they are stored."""
         host = host_of(document.url)
-        text = self._boilerplate.trim(host, document.text)
-        if text != document.text:
-            document = replace(document, text=text, summary=self._summary(document.title, text, document.summary))
+        body = self._boilerplate.trim(host, Body(document.text, document.markdown))
+        if (text := body.text) != document.text:
+            summary = self._summary(document.title, text, document.summary)
+            document = replace(document, text=text, markdown=body.stored_markdown or "", summary=summary)
         fingerprints = clause_fingerprints(text)
         if own := self._db.execute("SELECT id FROM documents WHERE url = ?", (document.url,)).fetchone():
             self._update(own[0], document)
             self._near_duplicates.index(own[0], fingerprints)
             return replace(outcome, document=document)
         self._db.execute("DELETE FROM copies WHERE url = ?", (document.url,))
-        series = self._db.execute(
-            "SELECT id, url FROM documents WHERE series = ?1 OR url = ?1", (document.series or document.url,)
-        ).fetchone()
-        if series and (joined := self._join(series[0], document)):
+        series = self._article_of(document)
+        if series and (first_url := self._join(series[0], document)):
             self._near_duplicates.index(series[0], fingerprints)
-            if joined != document.url:
-                return replace(outcome, reason=Reason.PART, detail=joined, document=document)
+            if first_url != document.url:
+                return replace(outcome, reason=Reason.PART, detail=first_url, document=document)
             self._db.execute("UPDATE frontier SET reason = ? WHERE url = ?", (Reason.PART, series[1]))
             self._db.execute(
                 """UPDATE outcomes SET detail = ?1, read_as = 'part' WHERE url_id IN
                 (SELECT frontier.id FROM parts JOIN frontier USING (url) WHERE document_id = ?2)""",
-                (joined, series[0]),
+                (first_url, series[0]),
             )
             return replace(outcome, document=document)
         if original := series or self._near_duplicates.original_of(document, fingerprints):
@@ -61,47 +72,50 @@ class DocumentWriter:
                 index_document(self._db, original[0])
             return replace(outcome, reason=Reason.DUPLICATE, detail=original[1], document=None)
         derived = {"host": host, "site": site_of(host), "added_at": document.fetched_at}
-        document_id = self._db.execute(_INSERT, asdict(document) | derived).lastrowid
+        document_id = self._db.execute(_INSERT, _values(document) | derived).lastrowid
         assert document_id
         if document.series:
-            self._add_part(document_id, document.part, document.url, text)
+            self._set_parts(document_id, [_part_of(document)])
         self._near_duplicates.index(document_id, fingerprints)
         index_document(self._db, document_id)
         for affected in self._boilerplate.learn(document_id, host, text) if self._learn_boilerplate else ():
-            (stored,) = self._db.execute("SELECT text FROM documents WHERE id = ?", (affected,)).fetchone()
-            self._rewrite(affected, self._boilerplate.trim(host, stored))
+            self._rewrite(affected, self._boilerplate.trim(host, self._body(affected)))
         return replace(outcome, document=document)
 
     def _update(self, document_id: int, page: Document) -> None:
         """Replaces a document's content with what a revisit has read."""
+        values = _values(page) | {"id": document_id}
         self._db.execute(
-            """UPDATE documents SET title = :title, summary = :summary, text = :text, score = :score,
-                published = :published, fetched_at = :fetched_at, language = :language, author = :author,
-                source = :source, section = :section, gone_at = NULL, kept = 1 WHERE id = :id""",
-            asdict(page) | {"id": document_id},
+            """UPDATE documents SET title = :title, summary = :summary, text = :text, markdown = :markdown,
+                score = :score, published = :published, fetched_at = :fetched_at, language = :language,
+                author = :author, source = :source, section = :section, gone_at = NULL, kept = 1 WHERE id = :id""",
+            values,
         )
-        if self._db.execute("UPDATE parts SET text = ? WHERE url = ?", (page.text, page.url)).rowcount:
-            parts = self._db.execute("SELECT text FROM parts WHERE document_id = ? ORDER BY number", (document_id,))
-            self._rewrite(document_id, self._boilerplate.trim(host_of(page.url), _joined([text for (text,) in parts])))
+        if self._db.execute("UPDATE parts SET text = :text, markdown = :markdown WHERE url = :url", values).rowcount:
+            self._rewrite_from(document_id, self._parts(document_id))
         else:
             index_document(self._db, document_id)
 
+    def _article_of(self, page: Document) -> tuple[int, str] | None:
+        """The id and URL of the stored article that this page belongs to."""
+        names = first_page_urls(page.url) if page.series else ()
+        query = f"SELECT id, url FROM documents WHERE url = ?1 OR series IN (?1{', ?' * len(names)})"
+        row = self._db.execute(query, (page.series or page.url, *names)).fetchone()
+        return (row[0], row[1]) if row else None
+
     def _join(self, document_id: int, page: Document) -> str | None:
         """Adds a page to its article, and returns the article's URL; None if it has that page already."""
-        url, text, series = self._db.execute(
-            "SELECT url, text, series FROM documents WHERE id = ?", (document_id,)
-        ).fetchone()
-        if series is None:  # the first page had no pager
-            self._add_part(document_id, 1, url, text)
+        if not (parts := self._parts(document_id)):  # the first page had no pager
+            (url,) = self._db.execute("SELECT url FROM documents WHERE id = ?", (document_id,)).fetchone()
+            parts = [_Part(1, url, self._body(document_id))]
+            self._set_parts(document_id, parts)
             self._db.execute("UPDATE documents SET series = url WHERE id = ?", (document_id,))
-        parts = self._db.execute(
-            "SELECT number, url, text FROM parts WHERE document_id = ? ORDER BY number", (document_id,)
-        ).fetchall()
-        if any(number == page.part or text == page.text for number, _, text in parts):
+        new = _part_of(page)
+        if any(part.position == new.position or part.body.text == page.text for part in parts):
             return None
-        self._add_part(document_id, page.part, page.url, page.text)
-        parts = sorted([*map(tuple, parts), (page.part, page.url, page.text)])
-        if parts[0][1] == page.url:
+        parts = sorted([*parts, new], key=lambda part: part.position)
+        self._set_parts(document_id, parts)
+        if parts[0] is new:
             self._db.execute(
                 """UPDATE documents SET url = :url, title = :title, summary = :summary,
                     published = coalesce(:published, published), author = coalesce(:author, author),
@@ -109,19 +123,36 @@ class DocumentWriter:
                 asdict(page) | {"id": document_id},
             )
         self._db.execute("UPDATE documents SET score = max(score, ?) WHERE id = ?", (page.score, document_id))
-        self._rewrite(document_id, self._boilerplate.trim(host_of(url), _joined([text for _, _, text in parts])))
-        return str(parts[0][1])
+        self._rewrite_from(document_id, parts)
+        return parts[0].url
 
-    def _add_part(self, document_id: int, number: int, url: str, text: str) -> None:
-        self._db.execute("INSERT INTO parts VALUES (?, ?, ?, ?)", (document_id, number, url, text))
+    def _body(self, document_id: int) -> Body:
+        return Body(*self._db.execute("SELECT text, markdown FROM documents WHERE id = ?", (document_id,)).fetchone())
 
-    def _rewrite(self, document_id: int, text: str) -> None:
+    def _parts(self, document_id: int) -> list[_Part]:
+        rows = self._db.execute(
+            "SELECT number, url, text, markdown FROM parts WHERE document_id = ? ORDER BY number", (document_id,)
+        )
+        return [_Part(position_of(url, number), url, Body(text, markdown)) for number, url, text, markdown in rows]
+
+    def _set_parts(self, document_id: int, parts: Sequence[_Part]) -> None:
+        self._db.execute("DELETE FROM parts WHERE document_id = ?", (document_id,))
+        self._db.executemany(
+            "INSERT INTO parts (document_id, number, url, text, markdown) VALUES (?, ?, ?, ?, ?)",
+            [(document_id, position, url, body.text, body.stored_markdown) for position, url, body in parts],
+        )
+
+    def _rewrite_from(self, document_id: int, parts: Sequence[_Part]) -> None:
+        body = joined([part.body for part in parts])
+        self._rewrite(document_id, self._boilerplate.trim(host_of(parts[0].url), body))
+
+    def _rewrite(self, document_id: int, body: Body) -> None:
         title, summary = self._db.execute(
             "SELECT title, summary FROM documents WHERE id = ?", (document_id,)
         ).fetchone()
         self._db.execute(
-            "UPDATE documents SET text = ?, summary = ? WHERE id = ?",
-            (text, self._summary(title, text, summary), document_id),
+            "UPDATE documents SET text = ?, markdown = ?, summary = ? WHERE id = ?",
+            (body.text, body.stored_markdown, self._summary(title, body.text, summary), document_id),
         )
         index_document(self._db, document_id)
 
@@ -131,12 +162,9 @@ class DocumentWriter:
         return summarize(title, text, self._topic.weigh if self._topic else lambda _: 0.0) or before
 
 
-def _joined(pages: list[str]) -> str:
-    """An article's pages as one text, without the lead-in that each of them repeats."""
-    lead = pages[0].split("\n")
-    paragraphs = list(lead)
-    for page in pages[1:]:
-        own = page.split("\n")
-        repeated = next((n for n, pair in enumerate(zip(lead, own, strict=False)) if pair[0] != pair[1]), 0)
-        paragraphs += own[repeated:]
-    return "\n".join(paragraphs)
+def _values(page: Document) -> dict[str, Any]:
+    return asdict(page) | {"markdown": Body(page.text, page.markdown).stored_markdown}
+
+
+def _part_of(page: Document) -> _Part:
+    return _Part(position_of(page.url, page.part), page.url, Body(page.text, page.markdown))

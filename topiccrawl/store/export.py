@@ -5,10 +5,13 @@ import json
 import re
 import sqlite3
 import tempfile
+import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from topiccrawl.errors import CrawlError
+from topiccrawl.store.bodies import Body
+from topiccrawl.store.markdown_files import file_name, front_matter
 
 COLUMNS = (
     "title",
@@ -39,7 +42,7 @@ def export(rows: Rows, path: Path) -> int:
     """Writes rows of `documents` in the format of the file's extension, whole or not at all. Returns how many."""
     write = FORMATS.get(path.suffix.lower().lstrip("."))
     if write is None:
-        raise CrawlError(f"cannot tell the format of {path}: end its name in .csv, .xlsx or .jsonl")
+        raise CrawlError(f"cannot tell the format of {path}: end its name in .csv, .xlsx, .jsonl or .zip")
     count = 0
 
     def counted() -> Iterator[sqlite3.Row]:
@@ -84,7 +87,20 @@ def _write_csv(rows: Rows, path: Path) -> None:
 
 def _write_jsonl(rows: Rows, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(json.dumps({name: row[name] for name in COLUMNS}, ensure_ascii=False) + "\n" for row in rows)
+        for row in rows:
+            values = {name: row[name] for name in COLUMNS} | {"markdown": _markdown(row)}
+            file.write(json.dumps(values, ensure_ascii=False) + "\n")
+
+
+def _write_zip(rows: Rows, path: Path) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for row in rows:
+            head = front_matter({name: row[name] for name in COLUMNS if name != "text"})
+            archive.writestr(file_name(row["title"], row["id"]), f"{head}\n{_markdown(row)}\n")
+
+
+def _markdown(row: sqlite3.Row) -> str:
+    return Body(row["text"], row["markdown"]).markdown
 
 
 def _write_xlsx(rows: Rows, path: Path) -> None:
@@ -112,4 +128,9 @@ def _write_xlsx(rows: Rows, path: Path) -> None:
         raise OSError(str(error)) from error
 
 
-FORMATS: dict[str, Callable[[Rows, Path], None]] = {"csv": _write_csv, "xlsx": _write_xlsx, "jsonl": _write_jsonl}
+FORMATS: dict[str, Callable[[Rows, Path], None]] = {
+    "csv": _write_csv,
+    "xlsx": _write_xlsx,
+    "jsonl": _write_jsonl,
+    "zip": _write_zip,
+}

@@ -3,6 +3,7 @@
 import sqlite3
 from dataclasses import dataclass, fields
 
+from topiccrawl.store.bodies import Body
 from topiccrawl.store.search import IS_NEW
 
 
@@ -37,6 +38,7 @@ class KeptDocument:
     added_at: str
     gone_at: str | None
     text: str
+    markdown: str
     new: int | None  # 1 or 0, as the API gives it; None before the first run
 
 
@@ -73,7 +75,7 @@ def read_document(connection: sqlite3.Connection, document_id: int) -> KeptDocum
     row = connection.execute(
         f"SELECT {columns}, {IS_NEW} AS new FROM documents WHERE id = ? AND kept", (document_id,)
     ).fetchone()
-    return KeptDocument(**row) if row else None
+    return KeptDocument(**dict(row, markdown=Body(row["text"], row["markdown"]).markdown)) if row else None
 
 
 def title_of(connection: sqlite3.Connection, url: str) -> str | None:

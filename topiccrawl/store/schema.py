@@ -121,7 +121,7 @@ SELECT url, state, reason, depth, parent_url, host, anchor, detail, status, scor
 FROM frontier LEFT JOIN outcomes ON url_id = frontier.id WHERE reason IS NOT 'out-of-scope';
 """
 
-_SECOND_FORMAT = """
+_SECOND_FORMAT = r"""
 -- Off-topic documents that may yet be kept. `score` is the newest, and `page` and `response` are compressed.
 CREATE TABLE near_miss_pages (
     url_id INTEGER PRIMARY KEY REFERENCES frontier,
@@ -136,6 +136,18 @@ CREATE INDEX near_miss_scores ON near_miss_pages (score, size);
 CREATE VIEW near_misses AS
 SELECT url, title, near_miss_pages.score, fetched_at
 FROM near_miss_pages JOIN outcomes USING (url_id) JOIN frontier ON frontier.id = url_id WHERE read_as = 'off-topic';
+
+-- NULL if the text's paragraphs are all the Markdown that there is.
+ALTER TABLE documents ADD COLUMN markdown TEXT;
+ALTER TABLE parts ADD COLUMN markdown TEXT;
+
+DROP VIEW pages;
+CREATE VIEW pages AS
+SELECT url, title, summary, text, score, published, fetched_at, language, author, source, site, added_at, gone_at,
+    coalesce(markdown, replace(
+        replace(replace(replace(replace(text, '\', '\\'), '<', '\<'), '](', ']\('), ']:', ']\:'), char(10), char(10, 10)
+    )) AS markdown
+FROM documents WHERE kept;
 """
 
 # Format N is what the first N scripts make. A released script never changes: add one.

@@ -1,11 +1,12 @@
 """Learns the paragraphs that a host repeats around its articles, and trims them off.
 
 Only the start and the end of a body are trimmed. What repeats in the middle, such as a manual's headings or
-lines of code, is part of the document.
+lines of code, is part of the document, and so is every code block and table.
 """
 
 import sqlite3
 
+from topiccrawl.store.bodies import Body
 from topiccrawl.text.fingerprints import fingerprint
 
 REPEATS = 3  # different documents of one host
@@ -32,12 +33,12 @@ class SiteBoilerplate:
                     affected |= documents | {document_id}
         return affected
 
-    def trim(self, host: str, text: str) -> str:
-        """The text without site boilerplate at its ends. A text that is all boilerplate stays whole."""
-        paragraphs = text.split("\n")
-        start = self._count_leading(host, paragraphs[:HEAD])
-        end = len(paragraphs) - self._count_leading(host, paragraphs[: -TAIL - 1 : -1])
-        return "\n".join(paragraphs[start:end]) or text
+    def trim(self, host: str, body: Body) -> Body:
+        """The body without site boilerplate at its ends. One that is all boilerplate stays whole."""
+        paragraphs = body.text.split("\n")
+        return body.without(
+            self._count_leading(host, paragraphs[:HEAD]), self._count_leading(host, paragraphs[: -TAIL - 1 : -1])
+        )
 
     def _count_leading(self, host: str, paragraphs: list[str]) -> int:
         """How many paragraphs at the start are boilerplate, including short ones that stand before boilerplate."""

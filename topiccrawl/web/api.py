@@ -114,7 +114,7 @@ def download_original(path: Crawl, document_id: int) -> Response:
 
 
 @router.get("/crawls/{name}/export.{extension}", response_class=Response)
-def export_crawl(path: Crawl, selection: Selected, extension: Literal["csv", "xlsx", "jsonl"]) -> Response:
+def export_crawl(path: Crawl, selection: Selected, extension: Literal["csv", "xlsx", "jsonl", "zip"]) -> Response:
     """All documents that match."""
     return downloads.exported(path, selection, extension)
 

@@ -1,6 +1,7 @@
 """The pages. They work without JavaScript, which only keeps the live view fresh."""
 
 import os
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
@@ -8,16 +9,16 @@ from fastapi.responses import RedirectResponse
 
 from topiccrawl.errors import ArgumentError
 from topiccrawl.options import SEARCH_URL, Options
+from topiccrawl.store.bodies import Body
 from topiccrawl.store.listings import has_older_documents
 from topiccrawl.store.query import parse_query
 from topiccrawl.store.search import PAGE_SIZE, search
-from topiccrawl.store.snippets import Marked, mark
 from topiccrawl.web import api, views
 from topiccrawl.web.api import MAX_MORE, Crawl, Folder, Selected
 from topiccrawl.web.forms import RunSettingsForm, start_argument
+from topiccrawl.web.reader import body_html
 from topiccrawl.web.rendering import crawl_url, render
 
-MARKED_PARAGRAPHS = 300  # of a long document: marking is slow
 DEFAULTS = {name: field.default for name, field in (Options.model_fields | RunSettingsForm.model_fields).items()}
 
 router = APIRouter()
@@ -112,11 +113,8 @@ def find(request: Request, path: Crawl, selection: Selected) -> Response:
 @router.get("/crawls/{name}/documents/{document_id}")
 def read(request: Request, path: Crawl, document_id: int, selection: Selected) -> Response:
     document, phrases = api.show_document(path, document_id), parse_query(selection.q).phrases
-    paragraphs = [
-        mark(text, phrases) if phrases and number < MARKED_PARAGRAPHS else Marked(text)
-        for number, text in enumerate(document["text"].split("\n"))
-    ]
-    return render(request, "document.html", name=path.stem, document=document, paragraphs=paragraphs, q=selection.q)
+    html = partial(body_html, Body(document["text"], document["markdown"]), phrases)
+    return render(request, "document.html", name=path.stem, document=document, body_html=html, q=selection.q)
 
 
 @router.get("/crawls/{name}/why")

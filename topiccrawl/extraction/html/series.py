@@ -1,6 +1,9 @@
 """Recognises the URLs of an article that is split over several pages."""
 
 import re
+from dataclasses import replace
+
+from topiccrawl.records import Kind, Page
 
 # A bare number in the path is not enough: `/news/2` follows `/news/1` as another article, not as its second page.
 _IN_PATH = re.compile(r"(?:[_-]p?|/page/?|/p)(\d{1,2})(?=(?:\.[a-z]{3,5}|/)?$)")
@@ -15,6 +18,30 @@ def split_part(url: str) -> tuple[str, int | None]:
     elif match := _IN_PATH.search(path):
         path = path[: match.start()] + path[match.end() :]
     return (f"{path}?{query}" if query else path), int(match[1]) if match else None
+
+
+def first_page_urls(url: str) -> tuple[str, ...]:
+    """The URLs that the first page of this page's article may have. A pager does not always name it."""
+    stem = split_part(url)[0]
+    path, mark, query = url.partition("?")
+    match = _IN_QUERY.search(query) or _IN_PATH.search(path)
+    offset = len(path + mark) if match and match.re is _IN_QUERY else 0
+    numbered = [f"{url[: offset + match.start(1)]}1{url[offset + match.end(1) :]}"] if match else []
+    return stem.rstrip("/"), f"{stem.rstrip('/')}/", *numbered
+
+
+def position_of(url: str, part: int) -> int:
+    """Sorts an article's pages. Past `_1` the URL decides, since not every page shows whether `_1` is the second."""
+    number = split_part(url)[1]
+    return number + 1 if number and number > 1 else part
+
+
+def as_further_page(page: Page) -> Page:
+    """A page that an article's pager leads to. With no pager of its own, as on a last page, its URL places it."""
+    stem, number = split_part(page.url)
+    if page.series or number is None or page.kind is not Kind.DOCUMENT:
+        return page
+    return replace(page, series=stem, part=number + 1)  # if `_1` is the first page, the store knows its text
 
 
 def find_series(url: str, pager: dict[str, str]) -> tuple[str | None, int, set[str]]:
