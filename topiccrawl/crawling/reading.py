@@ -64,7 +64,6 @@ def read_file(response: HttpResponse, found: Format, anchor: str) -> Reading:
 def item_fields(reading: Reading, topic: Topic, given: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """Extracts the fields of a kept page. Those that are `given` are kept, and the summary is made from them."""
     fields = asdict(reading.article()) | dict(given or {})
-    del fields["markdown"]  # the item has no such field
     return {"summary": summarize(fields["title"], fields["text"], topic.weigh)} | fields
 
 
