@@ -25,11 +25,12 @@ class Reading(NamedTuple):
 
     page: Page
     source: Markup | Article | None = None  # the article itself if the process pool has read it; nothing for a feed
+    encoding: str = "utf-8"  # of the page, and so of the queries in its links
 
     def article(self) -> Article:
         """Extracts the article."""
         if isinstance(self.source, Markup):
-            return read_article(self.page, self.source)
+            return read_article(self.page, self.source, self.encoding)
         return self.source or Article(self.page.title, "")
 
 
@@ -40,9 +41,8 @@ def read_html(response: HttpResponse, html: str | None = None) -> Reading:
     refresh, robots = response.header("Refresh"), response.header("X-Robots-Tag")
     try:
         markup = parse(html)
-        return Reading(
-            read_page(response.url, markup, response.encoding or "utf-8", refresh=refresh, robots=robots), markup
-        )
+        encoding = response.encoding or "utf-8"
+        return Reading(read_page(response.url, markup, encoding, refresh=refresh, robots=robots), markup, encoding)
     except PageRefused as refusal:
         raise UnreadableError(Reason.TOO_LARGE, str(refusal)) from None
 

@@ -2,11 +2,13 @@
 
 import re
 
+from topiccrawl.extraction.blocks import to_markdown, to_text
 from topiccrawl.extraction.dates import byline, find_date
 from topiccrawl.extraction.html.body import main_lines
 from topiccrawl.extraction.html.boilerplate import without_boilerplate
 from topiccrawl.extraction.html.layout import tidy
-from topiccrawl.extraction.html.markup import Markup
+from topiccrawl.extraction.html.markup import Markup, base_url
+from topiccrawl.extraction.html.structure import read_blocks
 from topiccrawl.extraction.html.threads import thread_lines
 from topiccrawl.extraction.language import language_of
 from topiccrawl.records import Article, Kind, Page
@@ -18,13 +20,14 @@ _SOURCE = re.compile(r"(?<!图片)(?:[来來]源 ?[:：|｜] ?([^\s:：|｜)）]
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?![a-z])")
 
 
-def read_article(page: Page, markup: Markup) -> Article:
+def read_article(page: Page, markup: Markup, encoding: str = "utf-8") -> Article:
     """Extracts the body, date, language, author and source of a page that `read_page` has parsed."""
     is_list = page.kind is Kind.LIST
     lines = without_boilerplate(thread_lines(markup) or main_lines(markup.layout, markup.span, page.title))
     if not lines:
         lines = [line for line in markup.layout.lines if not line.boilerplate] or markup.layout.lines
-    text = "\n".join(line.text for line in lines)
+    blocks = read_blocks(markup.layout, lines, base_url(page.url, markup.tree, encoding), encoding)
+    text = to_text(blocks)
     ending = markup.layout.lines[max(0, markup.span.stop - 3) : markup.span.stop + 2]
     bylines = [] if is_list else [*byline(markup), *(line.text for line in ending if len(line.text) < 60)]
     source = _credit(_SOURCE, bylines) or _meta_value(markup, "contentsource", "source", "mediaid")
@@ -36,6 +39,7 @@ def read_article(page: Page, markup: Markup) -> Article:
         language=_language(markup, text),
         author=None if author == source else author,
         source=source,
+        markdown=to_markdown(blocks),
     )
 
 

@@ -6,24 +6,26 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from topiccrawl.extraction.html.formulas import find_formulas
 from topiccrawl.extraction.html.limits import MAX_NESTING, check_depth
 
 _ACTING_ATTRIBUTES = frozenset(
     {"data-method", "data-turbo-method", "data-ajax-method", "data-confirm", "data-turbo-confirm", "onclick"}
     | {"hx-post", "hx-put", "hx-patch", "hx-delete", "hx-confirm"}
 )
-_SKIPPED_TAGS = frozenset(
+SKIPPED_TAGS = frozenset(
     """-comment script style noscript template svg select textarea button iframe object video audio canvas input
-    title meta link rt noembed noframes""".split()  # noqa: SIM905
+    title meta link rt rp noembed noframes""".split()  # noqa: SIM905
 )
 _BLOCKS = frozenset(
     """address article aside blockquote body center dd details dialog div dl dt fieldset figcaption figure footer
     form h1 h2 h3 h4 h5 h6 header hr li main menu nav ol p pre section summary table tr ul""".split()  # noqa: SIM905
 )
-_LABELS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "dt"))
+_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+_LABELS = _HEADINGS | {"dt"}
 _PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
 _HIDDEN = re.compile(r"display\s{0,3}:\s{0,3}none", re.IGNORECASE)
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\xad"))
+INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\xad"))
 _LONGEST_NAME = 200  # characters: the rest of a longer class list is styling and feature flags
 DECLARED_BODY = "articleBody"  # the schema.org property
 
@@ -39,6 +41,8 @@ class Line:
     boilerplate: bool = False  # part of a menu, sidebar, footer or the like, or hidden
     after_image: bool = False  # it follows an image in the same block
     comment: bool = False  # boilerplate only because it is part of the readers' comments
+    # Its text nodes, formulas, pictures and ends of cells. The lines of one `pre` share a list.
+    nodes: list[LexborNode] = field(default_factory=list, compare=False, repr=False)
 
 
 class Box(NamedTuple):
@@ -65,20 +69,24 @@ class Layout:
     lines: list[Line] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)  # inner before outer
     anchors: list[Anchor] = field(default_factory=list)
+    pictures: list[tuple[int, LexborNode]] = field(default_factory=list)  # those before a line, with its number
+    formulas: dict[int, str] = field(default_factory=dict)  # as `find_formulas` gives them
 
 
 def tidy(text: str) -> str:
     """The text on one line, with single spaces."""
     text = " ".join(text.split())
-    return text if text.isprintable() else " ".join(text.translate(_INVISIBLE).split())
+    return text if text.isprintable() else " ".join(text.translate(INVISIBLE).split())
 
 
 def lay_out(tree: LexborHTMLParser) -> Layout:
     """Builds the layout in one pass over the body, without recursion."""
-    layout = Layout()
+    formulas = find_formulas(tree)
+    layout = Layout(formulas=formulas)
     lines, boxes, anchors = layout.lines, layout.boxes, layout.anchors
     pieces: list[str] = []
     linked: list[str] = []
+    nodes: list[LexborNode] = []
     # Each entry is an open element, its tag, and the line count, block number and block tag from before it opened.
     stack: list[tuple[LexborNode, str, int, int, str]] = []
     block = blocks = anchor_start = 0
@@ -88,7 +96,7 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
     acts = False
 
     def end_line() -> None:
-        nonlocal anchor_start
+        nonlocal anchor_start, nodes
         whole = "".join(pieces)
         for part in whole.split("\n") if block_tag == "pre" else (whole,):
             # A line that is only an image URL is data for a gallery's script.
@@ -98,9 +106,10 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                     share = 0
                 elif len(linked) < len(pieces):
                     share = min(size, len(" ".join("".join(linked).split()).encode()))
-                lines.append(Line(text=text, size=size, linked=share, tag=block_tag, after_image=picture == len(lines)))
+                lines.append(Line(text, size, share, block_tag, after_image=picture == len(lines), nodes=nodes))
         pieces.clear()
         linked.clear()
+        nodes = []
         anchor_start = 0
 
     node = tree.body
@@ -120,20 +129,30 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                 href = None
             elif tag in ("td", "th") and pieces:
                 pieces.append(" ")
+                nodes.append(node)
         elif not pieces and node.is_empty_text_node:
             pass  # indentation in the HTML source, which need not be decoded
         elif (tag := node.tag or "") == "-text":
             text = node.text_content or ""
             if pieces or not text.isspace():
                 pieces.append(text)
+                nodes.append(node)
                 if href is not None:
                     linked.append(text)
+        elif formulas and node.mem_id in formulas:
+            if tex := formulas[node.mem_id]:
+                pieces.append(tex)
+                nodes.append(node)
         elif tag == "br":
             if pieces:
                 end_line()
         elif tag == "img":
             picture = -1 if pieces else len(lines)
-        elif tag not in _SKIPPED_TAGS and not (tag == "a" and block_tag in _LABELS and _is_permalink(node)):
+            if pieces:
+                nodes.append(node)
+            else:
+                layout.pictures.append((picture, node))
+        elif tag not in SKIPPED_TAGS and not (tag == "a" and block_tag in _LABELS and _is_permalink(node)):
             is_block = tag in _BLOCKS
             if is_block and pieces:
                 end_line()
@@ -148,7 +167,7 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                 attributes = node.attributes
                 # An `<a>` with no href still looks like a link, unless a name or an id makes it a link target.
                 href = attributes.get("href") or (None if "name" in attributes or "id" in attributes else "")
-                if block_tag == "h1" and href and href.startswith("#") and len(href) > 1:
+                if block_tag in _HEADINGS and href and href.startswith("#") and len(href) > 1:
                     href = None  # a heading that links to itself is still a heading
                 anchor_start, acts = len(pieces), len(attributes) > 1 and _acts(attributes)
             node = node.first_child

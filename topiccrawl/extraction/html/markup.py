@@ -9,6 +9,7 @@ from topiccrawl.extraction.html.headline import confirmed_headline, find_headlin
 from topiccrawl.extraction.html.layout import Layout, lay_out
 from topiccrawl.extraction.html.limits import check_markup
 from topiccrawl.extraction.html.regions import mark_regions
+from topiccrawl.urls import resolve
 
 AGENT = "topiccrawl"
 
@@ -21,6 +22,12 @@ class Markup(NamedTuple):
     title: str
     headline: int | None  # the line number of the title
     section: str
+
+
+def base_url(url: str, tree: LexborHTMLParser, encoding: str) -> str:
+    """The URL that the page's links are relative to."""
+    tag = tree.css_first("base[href]")
+    return (tag and resolve(tag.attributes["href"] or "", url, encoding)) or url
 
 
 def parse(html: str) -> Markup:

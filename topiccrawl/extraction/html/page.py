@@ -8,7 +8,7 @@ from topiccrawl.extraction.html import kinds
 from topiccrawl.extraction.html.body import main_lines
 from topiccrawl.extraction.html.layout import tidy
 from topiccrawl.extraction.html.links import MAX_ANCHOR, read_links
-from topiccrawl.extraction.html.markup import AGENT, Markup
+from topiccrawl.extraction.html.markup import AGENT, Markup, base_url
 from topiccrawl.extraction.html.scripts import pager_pages, redirect_targets, refresh_target
 from topiccrawl.extraction.html.series import find_series
 from topiccrawl.extraction.html.threads import thread_lines
@@ -28,8 +28,7 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
     `refresh` is the Refresh header, and `robots` holds the X-Robots-Tag headers, one per line.
     """
     tree, layout, meta, span, title, _, section = markup
-    base_tag = tree.css_first("base[href]")
-    base = (base_tag and resolve(base_tag.attributes["href"] or "", url, encoding)) or url
+    base = base_url(url, tree, encoding)
     scripts = tree.tags("script")
     script = "\n".join(tag.text() for tag in scripts)
     refreshes = filter(None, map(refresh_target, (refresh, meta.get("refresh", ""))))
