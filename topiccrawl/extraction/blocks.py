@@ -10,7 +10,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 from urllib.parse import quote
 
-_MARKUP = re.compile(r"[\\`*\[\]<~$]|_(?:(?<![^\W_]_)|(?![^\W_]))|&(?=#?\w+;)")
+# An underscore inside a word, and an ampersand that starts no entity, are no markup.
+_MARKUP = re.compile(r"[\\`*\[\]<~$_&](?!(?<=[^\W_]_)[^\W_]|(?<=&)(?!#?\w+;))")
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?:\s|$))|(?=[#>]|\+(?:\s|$)|-(?:[\s-]|$))")
 _CLOSING_HASHES = re.compile(r"(?<![^ ])#+$")
 _TICKS = re.compile(r"`+")
@@ -96,18 +97,20 @@ def to_markdown(blocks: Iterable[Block]) -> str:
         if not (markdown := _block_markdown(block)):
             continue
         within = block.within
+        if not within:
+            lines += ("", markdown) if lines else (markdown,)
+            before = ()
+            continue
         shared = 0
         while shared < min(len(before), len(within)) and before[shared] == within[shared]:
             shared += 1
         if lines and not _follows_closely(before, within, shared):
             lines.append(_indent(within[:shared]).rstrip())
-        if within:
-            first, *rest = markdown.split("\n")
+        first, *rest = markdown.split("\n")
+        lines.append(_indent(within[:shared]) + "".join([opened.marker for opened in within[shared:]]) + first)
+        if rest:
             indent = _indent(within)
-            lines.append(_indent(within[:shared]) + "".join(opened.marker for opened in within[shared:]) + first)
-            lines.extend(indent + line if line else indent.rstrip() for line in rest)
-        else:
-            lines.append(markdown)
+            lines += [indent + line if line else indent.rstrip() for line in rest]
         before = within
     return "\n".join(lines)
 
@@ -116,7 +119,7 @@ def plain(content: Inline) -> str:
     """The words alone."""
     if isinstance(content, str):
         return content
-    return " ".join("".join(span.text for span in content if span.style is not Style.PICTURE).split())
+    return " ".join("".join([text for text, style, _ in content if style is not Style.PICTURE]).split())
 
 
 def _block_text(block: Block) -> str:
@@ -151,7 +154,7 @@ def _block_markdown(block: Block) -> str:
     if not (line := _inline_markdown(block.content)):
         return ""
     if isinstance(block, Heading):
-        return "#" * min(max(block.level, 1), 6) + " " + _CLOSING_HASHES.sub(r"\\\g<0>", line)
+        return "#" * min(max(block.level, 1), 6) + " " + _CLOSING_HASHES.sub(_backslashed, line)
     if len(block.content) == 1 and isinstance(only := block.content[0], Span) and only.style is Style.FORMULA:
         return f"${line}$"
     start = _BLOCK_START.match(line)
@@ -210,15 +213,20 @@ def _merged(spans: tuple[Span, ...]) -> list[Span]:
 
 
 def _escape(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text)
+    return _MARKUP.sub(_backslashed, text)
+
+
+def _backslashed(sign: re.Match[str]) -> str:
+    return "\\" + sign[0]
 
 
 def _ticks_around(code: str, fewest: int) -> str:
-    return "`" * max([fewest, *(len(run) + 1 for run in _TICKS.findall(code))])
+    longest = max(map(len, _TICKS.findall(code))) if "`" in code else 0
+    return "`" * max(fewest, longest + 1)
 
 
 def _destination(url: str) -> str:
-    return _ENTITY.sub(r"\\&", _UNSAFE_IN_URL.sub(lambda sign: quote(sign[0]), url))
+    return _ENTITY.sub(_backslashed, _UNSAFE_IN_URL.sub(lambda sign: quote(sign[0]), url))
 
 
 def _inert_tex(tex: str) -> str:

@@ -1,6 +1,7 @@
 """Reads blocks of code, with their indentation and language, and without their line numbers."""
 
 import re
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -14,6 +15,7 @@ _LANGUAGE = re.compile(
     r"([\w+#]+(?:-[a-z]+)?)"
 )
 _NO_LANGUAGE = frozenset({"default", "none", "text", "plain", "plaintext", "nohighlight", "undefined"})
+_SOURCE_BREAK = re.compile(r"\n[ \t]*")  # outside a `pre`, it only formats the HTML
 _TOOLTIP = "ttc"  # Doxygen's class for the hidden notes in a listing
 _WRAPPERS = 3  # elements around a block that may name its language
 _LINE_TAGS = frozenset({"div", "p", "li", "tr", "pre"})
@@ -29,10 +31,18 @@ def is_listing(element: LexborNode, name: str) -> bool:
     """Whether a `div` of this class is a block of code that has a `div` for each line, in place of a `pre`."""
     if not _LISTING.search(name):
         return False
-    first = next(element.iter(), None)
-    if first is not None and first.attributes.get("class") == "container":
-        first = next(first.iter(), None)
-    return first is not None and first.tag == "div" and bool(_CODE_LINE.search(first.attributes.get("class") or ""))
+    children = list(element.iter())
+    if len(children) == 1 and children[0].attributes.get("class") == "container":
+        children = list(children[0].iter())
+    names = [child.attributes.get("class") or "" for child in children if child.is_element_node]
+    return bool(names) and all(name == _TOOLTIP or _CODE_LINE.search(name) for name in names)
+
+
+def is_broken_into_lines(code: LexborNode) -> bool:
+    """Whether a `code` element stands alone and has line breaks, which makes it a block."""
+    if code.parent is None or not any(child.tag == "br" for child in code.iter()):
+        return False
+    return len(list(islice(code.parent.iter(include_text=True, skip_empty=True), 2))) == 1
 
 
 def code_text(block: LexborNode) -> str:
@@ -53,7 +63,7 @@ def _shown_text(block: LexborNode) -> str:
                 pieces.append("\n")
         elif (tag := node.tag) == "-text":
             text = node.text_content or ""
-            if text and (is_pre or not (text.isspace() and "\n" in text)):
+            if text := text if is_pre else _SOURCE_BREAK.sub("", text):
                 pieces.append(text)
         elif tag == "br":
             pieces.append("\n")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from topiccrawl.extraction.blocks import BULLET, QUOTE, Container
-from topiccrawl.extraction.html.code import is_line_numbers, is_listing
+from topiccrawl.extraction.html.code import is_broken_into_lines, is_line_numbers, is_listing
 
 _DEEPEST = 10  # lists and quotes inside each other; deeper ones are not indented further
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
@@ -32,8 +32,10 @@ class Contexts:
 
     def of(self, node: LexborNode) -> Context:
         """The context in which the node stands."""
-        unknown = []
-        element, context = node.parent, None
+        element = node.parent
+        if element is not None and (known := self.inside.get(element.mem_id)):
+            return known
+        unknown, context = [], None
         while element is not None and (context := self.inside.get(element.mem_id)) is None:
             unknown.append(element)
             element = element.parent
@@ -44,12 +46,12 @@ class Contexts:
 
     def _enter(self, element: LexborNode, outer: Context) -> Context:
         tag = element.tag
-        if outer.listing is not None or tag == "p":
+        if outer.listing is not None or tag in ("p", "span"):
             return outer
         if tag == "a":
             return outer._replace(href=(element.attributes.get("href") or "").strip())
         if tag in _CODE_TAGS:
-            return outer._replace(is_code=True)
+            return outer._replace(listing=element) if is_broken_into_lines(element) else outer._replace(is_code=True)
         if tag in _LEVELS:
             return outer._replace(level=_LEVELS[tag])
         if tag == "pre":

@@ -79,6 +79,8 @@ def may_have_tex(text: str) -> bool:
 
 def with_tex(spans: tuple[Span, ...]) -> tuple[Span, ...]:
     """The spans, with the TeX in their words as formulas."""
+    if not any(may_have_tex(span.text) for span in spans):
+        return spans
     result = []
     for span in spans:
         start = 0

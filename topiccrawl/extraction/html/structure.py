@@ -17,7 +17,7 @@ from topiccrawl.extraction.html.tables import Grid, data_grid
 _LONGEST_HEADING = 300  # bytes: some sites set whole paragraphs in a heading's tag
 _LONGEST_REPEAT = 100  # characters: a longer cell that spans rows is written in the first only
 _PICTURE_REACH = 2  # lines, such as a caption and a credit, between the body and a picture before or after it
-_WHOLE_TABLE = 0.5  # with this share of its lines in the body, a table has all its rows there
+_WHOLE_TABLE = 0.5  # with this share of its lines in the body, even a table without a head has all its rows there
 _NO_CONTEXT = Context()
 
 
@@ -71,6 +71,12 @@ class _BlockReader:
 
     def _content(self, line: Line, context: Context) -> Inline:
         nodes = line.nodes
+        if (
+            len(nodes) == 1
+            and not (context.href or context.is_code or may_have_tex(line.text))
+            and nodes[0].is_text_node
+        ):
+            return line.text
         contexts = [context, *map(self._contexts.of, nodes[1:])]
         has_elements = not all(node.is_text_node for node in nodes)
         if has_elements or any(each.href or each.is_code for each in contexts):
@@ -91,8 +97,9 @@ class _BlockReader:
             spans[inner.cell].append(SPACE)
         ids = [[cell.mem_id if cell else 0 for cell in row] for row in grid]
         columns = {column for row in ids for column, cell in enumerate(row) if cell in taken}
-        is_whole = len(chosen) >= _WHOLE_TABLE * len(lines)
-        if not columns or (len(columns) == 1 < len(ids[0]) and not (grid[0][0] and grid[0][0].tag == "th")):
+        has_head = any(cell and cell.tag == "th" for cell in grid[0])
+        is_whole = has_head or len(chosen) >= _WHOLE_TABLE * len(lines)
+        if not columns or (len(columns) == 1 < len(ids[0]) and not has_head):
             return None
         while self._pictures and (inner := self._contexts.of(self._pictures[-1][1])).table is context.table:
             spans.setdefault(inner.cell, []).append(self._inline.span(self._pictures.pop()[1], inner))
