@@ -59,6 +59,10 @@ SHAPES = {
         "| a |  |\n| --- | --- |\n| b | c |",
     ),
     "layout table": ("<table><tr><td><p>One.<p>Two.<tr><td>Three.</table>", "One.\n\nTwo.\n\nThree."),
+    "data in a layout table": (
+        "<table><tr><td>Sums:<table><tr><td>A<td>1<tr><td>B<td>2</table></table>",
+        "Sums:\n\n| A | 1 |\n| --- | --- |\n| B | 2 |",
+    ),
     "KaTeX": (f"<p>So <span><span>{MATH}</span><span aria-hidden=true>Q1</span></span> holds.", "So $Q_1$ holds."),
     "MediaWiki": (
         f"<p>So <span><span style='display: none'>{MATH}</span><img src=q.svg aria-hidden=true></span> holds.",

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from topiccrawl.extraction.html.layout import INVISIBLE, SKIPPED_TAGS
 
-_LINE_NUMBERS = re.compile(r"line-?(?:nos?|num)|gutter|ln-num|blob-num|pre-numbering|(?<![\w-])(?:lnt?|gl)(?![\w-])")
+_LINE_NUMBERS = re.compile(r"line-?(?:nos?|num)|ln-num|blob-num|pre-numbering|(?<![\w-])(?:gutter|lnt?)(?![\w-])")
 _CODE_LINE = re.compile(r"(?<![\w-])(?:(?:code|cm|view|ace)[-_])?line(?![\w-])")
 _LISTING = re.compile(r"fragment|code|highlight|cm-content|listing", re.IGNORECASE)
 _LANGUAGE = re.compile(

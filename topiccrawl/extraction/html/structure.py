@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
 
 from selectolax.lexbor import LexborNode
@@ -40,10 +41,11 @@ class _BlockReader:
 
     def read(self) -> Iterator[Block]:
         written: set[int] = set()  # blocks of code
+        grid_of = cache(data_grid)  # the tables inside a layout table split it into many runs
         for _, run in groupby(self._placed, lambda placed: placed[1].cell and id(placed[1].table)):
             placed = list(run)
             first, context = placed[0]
-            if context.cell and context.table and (grid := data_grid(context.table)):
+            if context.cell and context.table and (grid := grid_of(context.table)):
                 yield from self._pictures_before(self._numbers.get(id(first.nodes), -1), context.table)
                 if table := self._table(context, grid, [line for line, _ in placed]):
                     yield table

@@ -13,7 +13,9 @@ def data_grid(table: LexborNode) -> Grid | None:
 
     A cell that spans rows stands in each of them. One that spans columns stands in the first, with None in the others.
     """
-    if table.attributes.get("role") in ("presentation", "none") or table.css_first("td table, h1, td h2, td h3"):
+    if table.attributes.get("role") in ("presentation", "none"):
+        return None
+    if any(part.css_first("table, h1, td > h2, td > h3") for part in table.iter() if part.tag != "caption"):
         return None
     if any("\n" in code.text().strip() for code in table.css("pre")):
         return None  # a cell has one line, and code needs its own
