@@ -1,5 +1,6 @@
 """The crawler inside someone's Scrapy project: their settings and components keep their meaning."""
 
+import json
 import textwrap
 
 import pytest
@@ -169,3 +170,44 @@ def test_where_a_handler_has_followed_a_redirect_to_passes_scope_and_robots(new_
     outside.articles("volcano", ["/"])
     crawler.crawl(seed=site.url(), keywords="volcano").succeeded()
     assert (crawler.kept(site), crawler.kept(outside)) == ({"/news/a", "/news/b"}, set())
+
+
+def test_what_a_pipeline_takes_out_of_the_text_is_gone_from_the_markdown(site, crawler, project):
+    project(
+        module="""
+        import dataclasses
+        ITEM_PIPELINES = {"own.Redaction": 300, "own.LateRedaction": 960}
+
+        class Redaction:
+            def process_item(self, item):
+                text = item.text.replace("555-0100", "[number]")
+                if item.url.endswith("/copied"):
+                    return dataclasses.replace(item, text=text)
+                if item.url.endswith("/changed"):
+                    item.text = text
+                if item.url.endswith("/late"):
+                    item.markdown = "## Own\\n\\n" + item.markdown
+                return item
+
+        class LateRedaction:
+            def process_item(self, item):
+                item.text = item.text.replace("555-0100", "[number]")
+                return item
+        """
+    )
+    paths = ["/changed", "/copied", "/late"]
+    site["/"] = page("Home", links=paths)
+    for path in paths:
+        first, *rest = prose("volcano", path)
+        site[path] = page(f"Volcano {path}", [first, f"Ask at 555-0100 about the volcano {path}.", *rest])
+    feed = crawler.folder / "feed.jsonl"
+    crawler.crawl(
+        seed=site.url(), keywords="volcano", FEEDS=json.dumps({feed.as_uri(): {"format": "jsonl"}})
+    ).succeeded()
+    rows = crawler.rows("pages", site)
+    for path in paths[:2]:
+        assert "[number]" in rows[path]["text"]
+        assert rows[path]["markdown"] == rows[path]["text"].replace("\n", "\n\n")
+    assert rows["/late"]["markdown"].startswith("## Own\n\n")
+    items = feed.read_text("utf-8").splitlines()
+    assert ["[number]" in json.loads(item)["markdown"] and "555" not in item for item in items] == [True] * 3

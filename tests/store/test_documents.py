@@ -63,6 +63,12 @@ def test_a_first_page_without_a_pager_is_joined_too_and_a_repeated_page_is_not(s
     assert store.rows("SELECT text FROM pages") == [("\n".join(prose("bakery", 1) + prose("bakery", 2)),)]
 
 
+def test_the_first_page_under_its_number_is_no_further_page_for_one_changed_line(store):
+    store.keep("a.test/a", [*prose("bakery", 1), "12 views"], series="http://a.test/a")
+    outcome = store.keep("a.test/a_1", [*prose("bakery", 1), "13 views"], series="http://a.test/a_1")
+    assert outcome.reason is Reason.DUPLICATE
+
+
 def test_site_boilerplate_is_trimmed_from_earlier_and_later_documents(store):
     bodies = [[*prose("chess", n)[:2], "Diagram follows.", prose("chess", n)[2]] for n in range(5)]
     for number, body in enumerate(bodies):

@@ -1,5 +1,6 @@
 import csv
 import json
+import zipfile
 
 import openpyxl
 import pytest
@@ -50,3 +51,34 @@ def test_a_failed_export_leaves_the_old_file(rows, tmp_path):
             export(rows(query), tmp_path / name)
     assert (tmp_path / "out.csv").read_text() == "old"
     assert not list(tmp_path.glob(".export*"))
+
+
+def test_jsonl_has_markdown_after_the_released_columns(store, tmp_path):
+    store.keep("a.test/", ["Heat", "Cells age."], markdown="## Heat\n\nCells age.")
+    export(matching(store.reader, ""), tmp_path / "out.jsonl")
+    *_, text, markdown = json.loads((tmp_path / "out.jsonl").read_text("utf-8")).items()
+    assert (text, markdown) == (("text", "Heat\nCells age."), ("markdown", "## Heat\n\nCells age."))
+
+
+def test_a_zip_has_a_markdown_file_for_each_document_under_a_portable_name(store, tmp_path):
+    names = {
+        "../../etc/passwd": "etc-passwd-1.md",
+        "CON": "CON-2.md",
+        "con.txt": "con-txt-3.md",
+        'a:b*c?"d"<e>|f\\g. ': "a-b-c-d-e-f-g-4.md",
+        "": "document-5.md",
+        "电" * 300: f"{'电' * 30}-6.md",
+        "Cafe\u0301\u202e": "Café-7.md",
+        "CAFÉ": "CAFÉ-8.md",
+        "x\n---\nurl: y\u2028\x85": "x-url-y-9.md",
+    }
+    for number, title in enumerate(names):
+        store.keep(f"{number}.test/", ["Heat", f"Line {number}"], title, markdown=f"## Heat\n\nLine {number}")
+    assert export(matching(store.reader, ""), tmp_path / "out.zip") == len(names)
+    with zipfile.ZipFile(tmp_path / "out.zip") as archive:
+        assert archive.namelist() == list(names.values())
+        for number, (title, name) in enumerate(names.items()):
+            _, head, body = archive.read(name).decode().split("---\n")
+            values = {key: json.loads(value) for key, value in (line.split(": ", 1) for line in head.splitlines())}
+            assert (values["title"], values["url"], values["score"]) == (title, f"http://{number}.test/", 0.9)
+            assert body == f"\n## Heat\n\nLine {number}\n"

@@ -25,6 +25,8 @@ def test_a_released_file_can_be_searched_explained_exported_and_resumed(crawler,
     assert paths(found(crawler.db, "熔岩")) == {"/zh"}
     assert paths(found(crawler.db, "volcanoes")) == {"/a.html"}
     assert paths(row["url"] for row in crawler.query("SELECT url FROM addresses")) == {"/a_2.html", "/copy"}
+    for row in crawler.query("SELECT text, markdown FROM pages"):
+        assert row["markdown"].split("\n\n") == row["text"].split("\n")
     (dropped,) = crawler.query("SELECT url FROM urls WHERE url LIKE '%/chess'")
     assert "off-topic" in run("why", "--db", crawler.db, dropped["url"])
 

@@ -20,6 +20,8 @@ _COLUMNS = (
     *("url", "host", "site", "title", "summary", "score", "published", "fetched_at"),
     *("language", "author", "source", "canonical", "series", "section", "added_at", "text", "markdown"),
 )
+# `a_1.html` may be `a.html` again, but for a line such as a count of views. Pages that differ share only a lead-in.
+SAME_PAGE = 0.9  # the share of a page's characters that are in lines of the other
 _INSERT = f"INSERT INTO documents ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_COLUMNS)})"
 
 
@@ -111,7 +113,7 @@ class DocumentWriter:
             self._set_parts(document_id, parts)
             self._db.execute("UPDATE documents SET series = url WHERE id = ?", (document_id,))
         new = _part_of(page)
-        if any(part.position == new.position or part.body.text == page.text for part in parts):
+        if any(part.position == new.position or _is_repeat(new, part) for part in parts):
             return None
         parts = sorted([*parts, new], key=lambda part: part.position)
         self._set_parts(document_id, parts)
@@ -164,6 +166,12 @@ class DocumentWriter:
 
 def _values(page: Document) -> dict[str, Any]:
     return asdict(page) | {"markdown": Body(page.text, page.markdown).stored_markdown}
+
+
+def _is_repeat(new: _Part, stored: _Part) -> bool:
+    known, lines = set(stored.body.text.split("\n")), new.body.text.split("\n")
+    least = SAME_PAGE if {new.position, stored.position} == {1, 2} else 1.0
+    return sum(len(line) for line in lines if line in known) >= least * sum(map(len, lines))
 
 
 def _part_of(page: Document) -> _Part:

@@ -31,9 +31,9 @@ def first_page_urls(url: str) -> tuple[str, ...]:
 
 
 def position_of(url: str, part: int) -> int:
-    """Sorts an article's pages. Past `_1` the URL decides, since not every page shows whether `_1` is the second."""
+    """Sorts an article's pages. The URL decides, since not every page shows whether `_1` is the first or the second."""
     number = split_part(url)[1]
-    return number + 1 if number and number > 1 else part
+    return part if number is None else number + 1
 
 
 def as_further_page(page: Page) -> Page:
@@ -41,7 +41,7 @@ def as_further_page(page: Page) -> Page:
     stem, number = split_part(page.url)
     if page.series or number is None or page.kind is not Kind.DOCUMENT:
         return page
-    return replace(page, series=stem, part=number + 1)  # if `_1` is the first page, the store knows its text
+    return replace(page, series=stem, part=number)
 
 
 def find_series(url: str, pager: dict[str, str]) -> tuple[str | None, int, set[str]]:
