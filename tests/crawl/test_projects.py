@@ -199,7 +199,9 @@ def test_what_a_pipeline_takes_out_of_the_text_is_gone_from_the_markdown(site, c
     site["/"] = page("Home", links=paths)
     for path in paths:
         first, *rest = prose("volcano", path)
-        site[path] = page(f"Volcano {path}", [first, f"Ask at 555-0100 about the volcano {path}.", *rest])
+        site[path] = page(f"Volcano {path}", [first, f"Ask at 555-0100 about the volcano {path}.", *rest]).replace(
+            "<p>Ask", "<h2>Contact</h2><p>Ask"
+        )
     feed = crawler.folder / "feed.jsonl"
     crawler.crawl(
         seed=site.url(), keywords="volcano", FEEDS=json.dumps({feed.as_uri(): {"format": "jsonl"}})

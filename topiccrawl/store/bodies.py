@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -80,11 +79,13 @@ def _parser(*, inline: bool) -> "MarkdownIt":
 
 def _content_lines(markdown: str) -> Iterator[_Line]:
     """The lines of the headings and paragraphs, also in lists and quotes, and one for each code block or table."""
-    for before, token in pairwise([None, *_parser(inline=False).parse(markdown)]):
+    before = ""
+    for token in _parser(inline=False).parse(markdown):
         if token.type in _CODE_OR_TABLE and token.map:
             yield _Line(token.map[0], None)
-        elif before and before.type in ("paragraph_open", "heading_open") and token.map:
+        elif before in ("paragraph_open", "heading_open") and token.map:
             yield from (_Line(*line) for line in enumerate(token.content.split("\n"), token.map[0]))
+        before = token.type
 
 
 def _matching(text_lines: Sequence[str], content: Iterable[_Line]) -> list[int]:

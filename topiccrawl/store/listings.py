@@ -1,7 +1,7 @@
 """Counts, lists and reads the kept documents, without a search."""
 
 import sqlite3
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 from topiccrawl.store.bodies import Body
 from topiccrawl.store.search import IS_NEW
@@ -75,7 +75,7 @@ def read_document(connection: sqlite3.Connection, document_id: int) -> KeptDocum
     row = connection.execute(
         f"SELECT {columns}, {IS_NEW} AS new FROM documents WHERE id = ? AND kept", (document_id,)
     ).fetchone()
-    return KeptDocument(**dict(row, markdown=Body(row["text"], row["markdown"]).markdown)) if row else None
+    return replace(KeptDocument(**row), markdown=Body(row["text"], row["markdown"]).markdown) if row else None
 
 
 def title_of(connection: sqlite3.Connection, url: str) -> str | None:
