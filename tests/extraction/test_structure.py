@@ -63,6 +63,11 @@ SHAPES = {
         "<table><tr><td>Sums:<table><tr><td>A<td>1<tr><td>B<td>2</table></table>",
         "Sums:\n\n| A | 1 |\n| --- | --- |\n| B | 2 |",
     ),
+    "code in a span for each line": (
+        "<pre><span class=line>a</span><span class=line> b</span></pre>",
+        "```\na\n b\n```",
+    ),
+    "centred picture": ("<p class=text-center><img src=/a.png alt=Cell></p>", "![Cell](https://a.test/a.png)"),
     "KaTeX": (f"<p>So <span><span>{MATH}</span><span aria-hidden=true>Q1</span></span> holds.", "So $Q_1$ holds."),
     "MediaWiki": (
         f"<p>So <span><span style='display: none'>{MATH}</span><img src=q.svg aria-hidden=true></span> holds.",

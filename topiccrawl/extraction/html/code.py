@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from topiccrawl.extraction.html.layout import INVISIBLE, SKIPPED_TAGS
 
 _LINE_NUMBERS = re.compile(r"line-?(?:nos?|num)|ln-num|blob-num|pre-numbering|(?<![\w-])(?:gutter|lnt?)(?![\w-])")
-_CODE_LINE = re.compile(r"(?<![\w-])(?:(?:code|cm|view|ace)[-_])?line(?![\w-])")
+_CODE_LINE = re.compile(r"(?<![\w-])(?:(?:code|cm|view|ace|token)[-_])?line(?![\w-])")
 _LISTING = re.compile(r"fragment|code|highlight|cm-content|listing", re.IGNORECASE)
 _LANGUAGE = re.compile(
     r"(?<![\w-])(?:lang(?:uage)?[-:]|highlight-(?:source-)?|brush: ?|sourceCode (?!sourceCode)|src src-|hljs (?!lang))"
@@ -67,8 +67,8 @@ def _shown_text(block: LexborNode) -> str:
                 pieces.append(text)
         elif tag == "br":
             pieces.append("\n")
-        elif tag not in SKIPPED_TAGS and not _is_decoration(node):
-            if tag in _LINE_TAGS and not pieces[-1].endswith("\n"):
+        elif tag not in SKIPPED_TAGS and not _is_decoration(node, name := node.attributes.get("class") or ""):
+            if (tag in _LINE_TAGS or ("line" in name and _CODE_LINE.search(name))) and not pieces[-1].endswith("\n"):
                 pieces.append("\n")
             stack.append(node)
             node = node.first_child
@@ -77,9 +77,8 @@ def _shown_text(block: LexborNode) -> str:
     return "".join(pieces)
 
 
-def _is_decoration(element: LexborNode) -> bool:
-    name = element.attributes.get("class") or ""
-    return name == _TOOLTIP or is_line_numbers(element, name)
+def _is_decoration(element: LexborNode, name: str) -> bool:
+    return len(name) > 1 and (name == _TOOLTIP or is_line_numbers(element, name))
 
 
 def code_language(block: LexborNode) -> str:

@@ -9,7 +9,7 @@ _LAZY_SOURCE = re.compile(
 )
 _SOURCE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _DECORATION = re.compile(r"avatar|emoji|emoticon|smil(?:ey|ie)|(?<![a-z])(?:icon|logo|spacer)(?![a-z])", re.IGNORECASE)
-_FORMULA = re.compile(r"(?<![a-z])(?:math|latex|tex|formula|equation)", re.IGNORECASE)
+_FORMULA = re.compile(r"(?<![a-z])(?:math|latex|tex|formula(?:inl|dsp)?|equation)(?![a-z])", re.IGNORECASE)
 _APART = re.compile(
     r"(?<![a-z])(?:ads?|nav|bio)(?![a-z])|advert|avatar|author|promo|related|recommend|share|social|sidebar",
     re.IGNORECASE,
@@ -20,7 +20,7 @@ _ICON_PIXELS = 32  # a picture no wider or higher is an icon, a rule or a counte
 
 def picture_source(given: dict[str, str | None]) -> str:
     """The address in the attributes of an `img`, as it is written there. An icon has ""."""
-    if _DECORATION.search(given.get("class") or ""):
+    if _DECORATION.search(given.get("class") or "") or "avatar" in (given.get("alt") or "").lower().split()[-1:]:
         return ""
     lazy = [value for name, value in given.items() if value and _LAZY_SOURCE.fullmatch(name)]
     sizes = ((given.get(side) or "").removesuffix("px") for side in ("width", "height"))
