@@ -9,7 +9,7 @@ from topiccrawl.extraction.blocks import BULLET, QUOTE, Code, Container, Heading
 from topiccrawl.store.bodies import Body, as_paragraphs
 
 NOTICE = Paragraph((Span("Subscribe to [our] "), Span("newsletter", url="http://a.test/news"), Span(" for $5.")))
-CODE = Code("import chess\n\nif chess.ready():\n    chess.play_all_games()", "python")
+CODE = Code("import chess\n\nif chess.ready():\n    chess.play_all_games()\n\n```\n\nchess.finish()", "python")
 TABLE = Table([["Opening", "Games played"], ["Sicilian", "3000"], ["All openings", "see the archive"]])
 PICTURE = Paragraph((Span("A board", Style.PICTURE, "http://a.test/board.png"),))
 

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _CODE_OR_TABLE = ("fence", "code_block", "table_open")
+_FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 
 
@@ -51,8 +53,11 @@ class Body:
             return self
         if not (markdown := self.stored_markdown):
             return Body("\n".join(lines[head : len(lines) - tail]))
-        source, content = markdown.split("\n"), list(_content_lines(markdown))
-        first, last = _matching(lines[:head], content), _matching(lines[::-1][:tail], reversed(content))
+        source = markdown.split("\n")
+        spans = list(pairwise([*_block_starts(source), len(source)]))
+        forwards = (line for span in spans for line in _content_lines(source, *span))
+        backwards = (line for span in reversed(spans) for line in reversed(list(_content_lines(source, *span))))
+        first, last = _matching(lines[:head], forwards), _matching(lines[::-1][:tail], backwards)
         # What is indented under a list item cannot stand without it.
         while first and next(filter(None, source[first[-1] + 1 :]), "").startswith(" "):
             first.pop()
@@ -77,22 +82,34 @@ def _parser(*, inline: bool) -> "MarkdownIt":
     return parser if inline else parser.disable("inline")
 
 
-def _content_lines(markdown: str) -> Iterator[_Line]:
+def _block_starts(source: Sequence[str]) -> Iterator[int]:
+    """The lines at which parsing can begin, so that only the ends of a long document need it."""
+    fence = ""
+    for number, line in enumerate(source):
+        if fence:
+            fence = "" if line.startswith(fence) and not line.rstrip().strip(fence[0]) else fence
+        elif line:
+            if number == 0 or not (source[number - 1] or line[0].isspace()):
+                yield number
+            fence = opened[0] if (opened := _FENCE.match(line)) else ""
+
+
+def _content_lines(source: Sequence[str], start: int, end: int) -> Iterator[_Line]:
     """The lines of the headings and paragraphs, also in lists and quotes, and one for each code block or table."""
     before = ""
-    for token in _parser(inline=False).parse(markdown):
+    for token in _parser(inline=False).parse("\n".join(source[start:end])):
         if token.type in _CODE_OR_TABLE and token.map:
-            yield _Line(token.map[0], None)
+            yield _Line(start + token.map[0], None)
         elif before in ("paragraph_open", "heading_open") and token.map:
-            yield from (_Line(*line) for line in enumerate(token.content.split("\n"), token.map[0]))
+            yield from (_Line(*line) for line in enumerate(token.content.split("\n"), start + token.map[0]))
         before = token.type
 
 
 def _matching(text_lines: Sequence[str], content: Iterable[_Line]) -> list[int]:
     """The numbers of the Markdown's lines that say the same as these, up to the first that differs."""
     numbers: list[int] = []
-    for number, source in content:
-        if source is None or len(numbers) == len(text_lines):
+    for number, source in content if text_lines else ():
+        if source is None:
             break
         tokens = _parser(inline=True).parseInline(source)[0].children or ()
         words = "".join(token.content for token in tokens if token.type != "image")
@@ -102,6 +119,8 @@ def _matching(text_lines: Sequence[str], content: Iterable[_Line]) -> list[int]:
         if own != wanted:
             break
         numbers.append(number)
+        if len(numbers) == len(text_lines):
+            break
     return numbers
 
 
