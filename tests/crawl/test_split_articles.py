@@ -48,3 +48,20 @@ def test_a_rescore_joins_a_last_page_without_a_pager(site, crawler):
     crawler.crawl(seed=site.url("/a.html"), keywords="bakery", archive="all").succeeded()
     run("rescore", "--db", crawler.db, "--keywords", "volcano")
     assert [row["text"] for row in crawler.rows("pages", site).values()] == [text]
+
+
+def test_a_last_page_of_one_sentence_under_a_menu_joins_its_article(offline):
+    site = offline.site()
+    text = serve(site, ["/a.html", "/a_2.html"], ["volcano", "volcano"]).split("\n")[:3]
+    ending = "The road was opened again in May."
+    site["/a_2.html"] = page("Notes", [ending], navigation=[f"/menu{number}" for number in range(12)])
+    offline.crawl(seed=site.url("/a.html"), keywords="volcano").succeeded()
+    assert offline.rows("pages", site)["/a.html"]["text"] == "\n".join([*text, ending])
+
+
+def test_a_list_behind_an_articles_pager_stays_a_list(offline):
+    site = offline.site()
+    serve(site, ["/a.html", "/a_2.html"], ["volcano", "volcano"])
+    site["/a_2.html"] = page("More stories", links=[f"/story{number}" for number in range(12)])
+    offline.crawl(seed=site.url("/a.html"), keywords="volcano").succeeded()
+    assert offline.outcomes(site)["/a_2.html"] == "done list"

@@ -3,11 +3,13 @@
 import re
 from dataclasses import replace
 
-from topiccrawl.records import Kind, Page
+from topiccrawl.records import Kind, Page, Place
 
 # A bare number in the path is not enough: `/news/2` follows `/news/1` as another article, not as its second page.
 _IN_PATH = re.compile(r"(?:[_-]p?|/page/?|/p)(\d{1,2})(?=(?:\.[a-z]{3,5}|/)?$)")
 _IN_QUERY = re.compile(r"(?:^|&)(?:page|pageno|pagenum|pg|pn)=(\d{1,2})(?=&|$)", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)）」]*$")
+SHORT_PAGE = 300  # characters: so few can be outweighed by a menu, and a list with excerpts has more
 
 
 def split_part(url: str) -> tuple[str, int | None]:
@@ -39,9 +41,18 @@ def position_of(url: str, part: int) -> int:
 def as_further_page(page: Page) -> Page:
     """A page that an article's pager leads to. With no pager of its own, as on a last page, its URL places it."""
     stem, number = split_part(page.url)
-    if page.series or number is None or page.kind is not Kind.DOCUMENT:
+    if page.series or number is None or not (page.kind is Kind.DOCUMENT or _is_short_prose(page)):
         return page
-    return replace(page, series=stem, part=number)
+    *_, parts = find_series(page.url, {link.url: link.anchor for link in page.links if link.place is Place.PAGER})
+    links = tuple(link._replace(place=Place.PART) if link.url in parts else link for link in page.links)
+    return replace(page, kind=Kind.DOCUMENT, links=links, series=stem, part=number)
+
+
+def _is_short_prose(page: Page) -> bool:
+    """Whether a page passes for a list only because the article has few sentences left."""
+    lines = page.text.split("\n")
+    is_short = page.kind is Kind.LIST and len(page.text) < SHORT_PAGE
+    return is_short and any(map(_SENTENCE_END.search, lines)) and not any(link.anchor in lines for link in page.links)
 
 
 def find_series(url: str, pager: dict[str, str]) -> tuple[str | None, int, set[str]]:
