@@ -30,7 +30,7 @@ def read_article(page: Page, markup: Markup, encoding: str = "utf-8") -> Article
     text = to_text(blocks)
     ending = markup.layout.lines[max(0, markup.span.stop - 3) : markup.span.stop + 2]
     bylines = [] if is_list else [*byline(markup), *(line.text for line in ending if len(line.text) < 60)]
-    source = _credit(_SOURCE, bylines) or _meta_value(markup, "contentsource", "source", "mediaid")
+    source = _credit(_SOURCE, bylines) or _meta_value(markup, "contentsource", "source")
     author = _credit(_AUTHOR, bylines) or _meta_value(markup, "author", "article:author")
     return Article(
         title=page.title,

@@ -16,7 +16,12 @@ _BODY_REACH = 20  # lines of byline and buttons between a headline and its text
 _DECLARED_SHARE = 0.5  # a smaller share is enough for a box that is named as the article body
 _FRAGMENT_SHARE = 0.4  # a box with a smaller share of the declared body is only one passage of the article
 _SMALL_PRINT = 600  # bytes: a notice or a site's description is rarely longer
-_FOOTER = re.compile(r"©|Copyright\W{0,3}\d|All [Rr]ights [Rr]eserved|版权所有|版權所有|ICP[备证備]|公网安备")
+_FOOTER = re.compile(
+    r"©|Copyright\W{0,3}\d|All [Rr]ights [Rr]eserved|版权所有|版權所有|ICP[备证備]|公网安备|(?:We use|site uses) cookies"
+)
+_SECTION_LINKS = 0.35  # the sections of one text have a smaller share of lines of links and labels
+_STRICT = 0.0
+_TEXT_TAGS = frozenset(("p", "pre", "li", "dt", "dd", "tr", "blockquote"))
 
 
 def is_mostly_links(line: Line) -> bool:
@@ -31,7 +36,7 @@ def is_prose(line: Line) -> bool:
 
 
 def _is_footer(line: Line) -> bool:
-    return line.size < 400 and bool(_FOOTER.search(line.text))
+    return line.size < 400 and line.tag != "pre" and bool(_FOOTER.search(line.text))
 
 
 def _line_score(line: Line) -> float:
@@ -86,11 +91,36 @@ def main_range(layout: Layout, headline: int | None) -> range:
             break
         if score >= _TIGHTER_SHARE * most and box.end - box.start > 2 and box.tag not in ("ul", "ol", "table"):
             best = box
+    if not (declared and declared.start <= best.start and best.end <= declared.end and _is_unique(layout, declared)):
+        best = _with_other_sections(layout, best, headline)
     if best.end - best.start == 1:
         return _with_neighbours(layout.lines, best.start)
     if headline is not None and best.start < headline < best.end and totals[best.end] - totals[headline] > most / 2:
         return range(headline, best.end)
     return range(best.start, best.end)
+
+
+def _with_other_sections(layout: Layout, best: Box, headline: int | None) -> Box:
+    """Widens the best box to the boxes around it, as long as what they add is more of the same text."""
+    lines = layout.lines
+    around = [box for box in layout.boxes if box.start <= best.start and best.end <= box.end]
+    for box in around:
+        start = headline if headline is not None and box.start <= headline <= best.start else box.start
+        added = [line for line in (*lines[start : best.start], *lines[best.end : box.end]) if not line.boilerplate]
+        text = sum(line.size - line.linked for line in added if _is_text(line))
+        other = sum(max(line.size, 2 * _LINE_COST) for line in added if not _is_text(line))
+        headings = sum(line.tag[0] == "h" and line.tag != "h1" and not is_mostly_links(line) for line in added)
+        if other <= (_SECTION_LINKS if headings >= 2 else _STRICT) * text and text > 0:
+            best = box._replace(start=start)
+        if box.tag == "main" or box.role == "main":
+            break
+    return best
+
+
+def _is_text(line: Line) -> bool:
+    if is_mostly_links(line) or _is_footer(line):
+        return False
+    return line.tag in _TEXT_TAGS or line.tag[0] == "h" or is_prose(line)
 
 
 def _is_unique(layout: Layout, declared: Box) -> bool:
@@ -144,10 +174,15 @@ def main_lines(layout: Layout, span: range, title: str) -> list[Line]:
         line
         for line in lines
         if not (line.boilerplate or line.text == title or _is_footer(line))
-        and (not is_mostly_links(line) or _is_cited_url(line))
+        and (not is_mostly_links(line) or _is_cited_url(line) or _is_entry(line))
     ]
 
 
 def _is_cited_url(line: Line) -> bool:
     """Whether the line is a paragraph that shows a URL as text. Such a link is part of the article."""
     return line.tag == "p" and "://" in line.text
+
+
+def _is_entry(line: Line) -> bool:
+    """Whether the line is a table's row or a defined term with some words of its own between its links."""
+    return line.tag in ("tr", "dt") and line.linked < 0.85 * line.size

@@ -9,13 +9,13 @@ from topiccrawl.extraction.html.regions import RELATED_HEADING
 
 _CREDIT = re.compile(
     r"\W{0,2}(?:原标题|原標題|(?:文章|本文|图片|资料)?[来來]源|作者"
-    r"|(?:责任|責任|本文|值班)?(?:编辑|編輯)|责编|校对|审核|监制|点击进入专题"
-    r"|(?:发布|发表|更新)(?:时间|日期)|浏览(?:次数|量)|字号|字体|关键[词字]|标签|[上下]一篇|分享到?|频道|专题)"
+    r"|(?:责任|責任|本文|值班)?(?:编辑|編輯)|责编|校对|审核|监制"
+    r"|(?:发布|发表|更新)(?:时间|日期)|浏览(?:次数|量)|字号|字体|关键[词字]|标签|[上下]一篇|分享到?)"
     r" ?[:：|｜/】]"
-    r"|(?:read more|read also|also read|related|see also|tags|photo|image|credit|source|filed under):|image copyright"
+    r"|(?:read more|read also|also read|related|see also|tags|photo|image|credit|source|filed under):"
     r"|\W{0,2}(?:advert(?:isement)?|share this(?: \w+)?|loading|comments|(?:story|article) continues.{0,24}"
-    r"|广告|分享|收藏|打印|关闭|编辑|返回顶部|[上下]一页.*|.{0,12}加载中(?:，请稍[候后])?|自动播放|(?:视频|网络)截图|资料图片?)\W{0,3}$"
-    r"|\W?(?:责任)?编辑 \w{2,4}(?: |\W?$)|(?:A[-+] ?){2}$|(?:简介|评论|更多)\W{0,2}$|\d{5,}$"
+    r"|广告|分享|收藏|打印|关闭|编辑|返回顶部|[上下]一页.*|.{0,12}加载中(?:，请稍[候后])?|资料图片?)\W{0,3}$"
+    r"|\W?(?:责任)?编辑 \w{2,4}(?: |\W?$)|(?:简介|评论|更多)\W{0,2}$|\d{5,}$"
     r"|图片来源[^，。]{2,16}$|(?:\d{1,2} ){1,12}[上下]一[页頁]|[\d年月日/ -]{8,12} \d\d:\d\d(?::\d\d)?$",
     re.IGNORECASE,
 )
@@ -23,10 +23,10 @@ _NOTICE = re.compile(
     r"^\W{0,2}(?:免责|免責|版权|特别|郑重|\w{2,4})?[声聲]明[:：】]|不代表.{0,12}(?:观点|立场)|不构成.{0,6}投资建议"
     r"|未经.{0,12}(?:授权|许可|允许).{0,10}转载|转载请.{0,4}(?:注明|联系)|(?:严禁|禁止|谢绝)转载|如有侵权"
     r"|(?:扫描|长按|识别).{0,8}二维码|扫码关注|(?:欢迎|请)关注.{0,16}(?:公众号|微信|微博)|^更多.{0,30}请关注"
-    r"|点击(?:进入|查看|下载)|^海量资讯|^(?:关注|搜索)(?:微信|公众号)"
+    r"|点击(?:进入|查看|下载)|^(?:关注|搜索)(?:微信|公众号)"
     r"|^(?:文章|本文)来源.{0,8}[:：]|^.{0,30}[\u4e00-\u9fff]>>"
-    r"|(?:^|\. )(?:sign up|subscribe) (?:for|to) |^follow (?:us|\w+ \w+|@\w+) on |^click here|requires javascript"
-    r"|\((?:image|photo|picture|credit): [^)]{2,60}\)$|(?:may|can) be reached at \S{1,60}@|is subject to copyright",
+    r"|(?:^|\. )(?:sign up|subscribe) (?:for|to) |^follow (?:us|\w+ \w+|@\w+) on |^click here"
+    r"|\((?:image|photo|picture|credit): [^)]{2,60}\)$",
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(
@@ -38,7 +38,7 @@ _WRITER = re.compile(r"撰?文(?: ?[/|｜丨]| \w{2,4}$)|By [A-Z]\w+ [A-Z]")
 _LONGEST_CREDIT = 100  # characters
 _LONGEST_NOTICE = 250  # characters
 _LONGEST_BYLINE = 60  # characters
-_MAY_REPEAT = ("pre", "li", "tr")  # code, recipes and tables repeat lines on purpose
+_GALLERY_SHARE = 0.2  # a manual repeats a smaller share of its text on purpose
 
 
 def without_boilerplate(lines: list[Line]) -> list[Line]:
@@ -47,15 +47,21 @@ def without_boilerplate(lines: list[Line]) -> list[Line]:
     remaining = total = sum(line.size for line in lines)
     begun = after_notice = False
     seen: set[str] = set()
+    is_gallery = sum({line.text: line.size for line in lines}.values()) < (1 - _GALLERY_SHARE) * total
+    may_repeat = not is_gallery and any(line.tag in ("pre", "dt") for line in lines)
     for line in lines:
         text = line.text
+        if line.tag == "pre":
+            remaining -= line.size
+            kept.append(line)
+            continue
         is_related_heading = bool(RELATED_HEADING.fullmatch(text))
         if is_related_heading and begun and (after_notice or remaining < total / 4):
             break
         remaining -= line.size
         after_notice = line.size < total / 2 and is_notice(line)
-        is_credit = len(text) < _LONGEST_CREDIT and _CREDIT.match(text)
-        if is_related_heading or after_notice or is_credit or (text in seen and _is_caption(line)):
+        is_credit = line.tag not in ("tr", "dt") and len(text) < _LONGEST_CREDIT and _CREDIT.match(text)
+        if is_related_heading or after_notice or is_credit or (text in seen and not may_repeat and _is_caption(line)):
             continue
         seen.add(text)
         if begun or not (_is_byline(text) or _is_lead_caption(line)):
@@ -73,7 +79,7 @@ def is_notice(line: Line) -> bool:
 
 def _is_caption(line: Line) -> bool:
     """Whether a repeated line looks like a caption that a gallery shows under every picture."""
-    return line.tag not in _MAY_REPEAT and (is_prose(line) or line.size > 90 or line.tag in ("dt", "dd"))
+    return line.tag not in ("li", "tr") and (is_prose(line) or line.size > 90 or line.tag in ("dt", "dd"))
 
 
 def _is_lead_caption(line: Line) -> bool:

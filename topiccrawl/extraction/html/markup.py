@@ -8,6 +8,7 @@ from topiccrawl.extraction.html.body import main_range
 from topiccrawl.extraction.html.headline import confirmed_headline, find_headline, find_section
 from topiccrawl.extraction.html.layout import Layout, lay_out
 from topiccrawl.extraction.html.limits import check_markup
+from topiccrawl.extraction.html.noise import remove_noise
 from topiccrawl.extraction.html.regions import mark_regions
 from topiccrawl.urls import resolve
 
@@ -36,7 +37,7 @@ def parse(html: str) -> Markup:
     Of several meta tags with one name, the first is used, except that robots tags are combined.
     """
     check_markup(html)
-    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # faster; the tree is never changed
+    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # faster
     meta: dict[str, str] = {}
     for tag in tree.tags("meta"):
         given = tag.attributes
@@ -47,6 +48,7 @@ def parse(html: str) -> Markup:
                 meta[name] = f"{content},{meta[name][:200]}"
             else:
                 meta.setdefault(name, content)
+    remove_noise(tree)
     layout = lay_out(tree)
     mark_regions(layout)
     title = tree.css_first("title")

@@ -1,18 +1,30 @@
 """Marks the lines in the regions around a page's content: menus, sidebars, footers, comments and hidden boxes."""
 
 import re
-from functools import lru_cache
+from bisect import bisect
+from enum import IntEnum
+from functools import cached_property, lru_cache
 from itertools import accumulate
+from string import digits
 
-from topiccrawl.extraction.html.layout import DECLARED_BODY, Box, Layout
+from topiccrawl.extraction.html.layout import DECLARED_BODY, Box, Layout, Line
 
-_BOILERPLATE_TAGS = frozenset(
-    """aside dialog figcaption footer menu nav""".split()  # noqa: SIM905
-)
+_BOILERPLATE_TAGS = frozenset(("aside", "dialog", "figcaption", "footer", "menu", "nav"))
+_BOILERPLATE_ROLES = frozenset(("navigation", "complementary", "dialog", "alertdialog", "contentinfo"))
 _BOILERPLATE_NAME = re.compile(
-    r"(?<![a-z])(?:nav|navbar|navigation|menu|footer|foot|side|aside|ads?|tags?|meta|toc|bio|author|byline|credits?"
-    r"|alert|toast)(?![a-z])|sidebar|breadcrumb|crumbs|related|recommend|share|sharing|social|copyright|cookie"
-    r"|newsletter|subscri|promo|advert|popup|modal|login|disclaimer|caption|toolbar|footer|navbox|reflist|signature"
+    r"(?<![a-z])(?:nav|navbar|navigation|menu|side|aside|ads?|tags?|meta|toc|bio|author|byline|credits?"
+    r"|alert|toast)(?![a-z])|sidebar|breadcrumb|crumbs|related|recommend|share|sharing|social"
+    r"|newsletter|subscri|promo|advert|login|disclaimer|caption|toolbar|nav(?:box|header)|reflist"
+    r"|(?:^|post|message|user|forum)[-_]?signature"
+)
+_STRONG_NAME = re.compile(r"footer|(?<![a-z])foot(?![a-z])|copyright|cookie|consent|popup|modal")
+_HIDING_CLASSES = frozenset(("hide", "hidden", "d-none"))
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-]")
+_NOTE_NAME = re.compile(r"admonition|callout|footnote", re.IGNORECASE)
+_PAGING = re.compile(
+    r"(?:\W{0,4}(?:prev(?:ious)?|up|next|home|contents|index|[上下]一[页頁级]|起始页)\b){2,6}\W{0,4}$"
+    r"|(?:next|previous): .{1,200}\bup: ",
+    re.IGNORECASE,
 )
 RELATED_HEADING = re.compile(
     r"\W{0,2}(?:(?:相[关關]|推[荐薦]|[热熱][门門点點]|延伸|精彩|更多|猜你)"
@@ -22,61 +34,144 @@ RELATED_HEADING = re.compile(
     r"|most (?:read|popular|viewed)(?: in .{2,20})?|you (?:may|might) (?:also )?like|don['’]t miss|read next)\W{0,3}",
     re.IGNORECASE,
 )
-_COMMENT_NAME = re.compile(r"comment(?!ary)", re.IGNORECASE)
-_NEVER_WRAPPER = re.compile(r"foot|copyright|cookie", re.IGNORECASE)
-_STATE_NAME = re.compile(r"(?:has|with|no|is|tag|category|author)[-_]\S*|\S*[-_]embed")
+_COMMENT_NAME = re.compile(r"comment(?!ary|ed|able)")
+_STATE_NAME = re.compile(r"(?:has|with|no|is|tag|category|author)[-_]\S*|\S*[-_](?:embed|open|closed|enabled)")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _TEASER_LINES = 6  # a related story is a link and at most a few lines about it
 _SHORT_TEXT = 300  # bytes: a box with less prose does not contain an article
 _WRAPPER_SHARE = 0.6  # a box with a larger share of the page's prose is not boilerplate, whatever its name
+_PART_SHARE = 0.25  # this share is enough for a long text with few links
+_LONG_TEXT = 1_000  # bytes
+_FEW_LINKS = 0.15  # bytes of anchors for each byte of prose
+_PROSE_LINE = 60  # bytes: a shorter line is usually a label
+_NO_TEXT = 100  # bytes: a page that shows less prose has its text somewhere else
+_NAMED_BY_TEXT = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "dt", "pre"))  # their ids are made from their words
+
+
+class _Sign(IntEnum):
+    """What suggests that a box is not content, from the weakest evidence to the strongest."""
+
+    NONE = 0
+    COMMENT = 1
+    NAME = 2  # a word in its class or id
+    HIDDEN = 3
+    PURPOSE = 4  # its tag, its role, or a name that content never has
 
 
 def mark_regions(layout: Layout) -> None:
     """Sets `boilerplate` and `comment` on the lines of the layout."""
-    boilerplate: list[Box] = []
-    comments: list[Box] = []
-    for box in layout.boxes:
-        if box.tag == "body":
-            continue
-        if (
-            box.tag in _BOILERPLATE_TAGS
-            or box.hidden
-            or box.role in ("navigation", "complementary", "dialog")
-            or _names_boilerplate(box.name)
-        ):
-            boilerplate.append(box)
-        elif "omment" in box.name and _COMMENT_NAME.search(box.name):
-            comments.append(box)
-    _mark_boilerplate(layout, boilerplate, comments)
+    lines = layout.lines
+    signs = [(box, sign) for box in reversed(layout.boxes) if (sign := _sign(box))]
+    evidence = _Evidence(layout, signs)
+    for is_comment in (False, True):
+        marked_from = len(lines)
+        for box, sign in signs:
+            if box.start < marked_from and (sign is _Sign.COMMENT) == is_comment and not evidence.outweighs(box, sign):
+                marked_from = box.start
+                for line in lines[box.start : box.end]:
+                    line.comment = is_comment and not line.boilerplate
+                    line.boilerplate = True
+    for line in lines:
+        if line.linked and not line.boilerplate and _PAGING.match(line.text):
+            line.boilerplate = True
     _mark_related_links(layout)
 
 
+def _sign(box: Box) -> _Sign:
+    if box.tag == "body" or box.role == "tabpanel":
+        return _Sign.NONE
+    if box.tag in _BOILERPLATE_TAGS or box.role in _BOILERPLATE_ROLES:
+        return _Sign.NONE if box.tag == "aside" and _NOTE_NAME.search(box.name) else _Sign.PURPOSE
+    named = _name_sign(_classes(box) if box.tag in _NAMED_BY_TEXT else box.name)
+    return max(named, _Sign.HIDDEN) if box.hidden else named
+
+
+def _classes(box: Box) -> str:
+    return box.name.rpartition(" ")[0]
+
+
 @lru_cache(maxsize=8192)
-def _names_boilerplate(name: str) -> bool:
-    words = (word for word in _CAMEL.sub("-", name).lower().split() if not _STATE_NAME.fullmatch(word))
-    return any(_BOILERPLATE_NAME.search(word) for word in words)
+def _name_sign(name: str) -> _Sign:
+    if _NOTE_NAME.search(name):
+        return _Sign.NONE
+    words = [word for word in _CAMEL.sub("-", name).lower().split() if not _STATE_NAME.fullmatch(word)]
+    if any(map(_STRONG_NAME.search, words)):
+        return _Sign.PURPOSE
+    if not _HIDING_CLASSES.isdisjoint(words) and not _SHOWN_WHEN_WIDE.search(name):
+        return _Sign.HIDDEN
+    if any(map(_BOILERPLATE_NAME.search, words)):
+        return _Sign.NAME
+    return _Sign.COMMENT if any(map(_COMMENT_NAME.search, words)) else _Sign.NONE
 
 
-def _mark_boilerplate(layout: Layout, boilerplate: list[Box], comments: list[Box]) -> None:
-    """Marks the lines of boilerplate boxes. Skips a box that wraps the article, such as one named `content-sidebar`."""
-    lines = layout.lines
-    prose = [0, *accumulate(line.size - line.linked if line.size > 60 else 0 for line in lines)]
-    headlines = [0, *accumulate(line.tag == "h1" and not line.linked and line.size > 12 for line in lines)]
-    body = next((box.start for box in layout.boxes if DECLARED_BODY in box.name), -1)
-    for boxes in (boilerplate, comments):
-        marked_from = len(lines)
-        for box in reversed(boxes):
-            size = prose[box.end] - prose[box.start]
-            if box.start >= marked_from or (headlines[box.end] > headlines[box.start] and size > _SHORT_TEXT):
-                continue
-            may_wrap = boxes is boilerplate and box.tag not in _BOILERPLATE_TAGS and not _NEVER_WRAPPER.search(box.name)
-            holds_body = box.start <= body < box.end
-            if may_wrap and size > _SHORT_TEXT and (holds_body or size > _WRAPPER_SHARE * prose[-1]):
-                continue
-            marked_from = box.start
-            for line in lines[box.start : box.end]:
-                line.comment = boxes is comments and not line.boilerplate
-                line.boilerplate = True
+def _prose_size(line: Line) -> int:
+    return line.size - line.linked if line.size > _PROSE_LINE or line.tag == "pre" else 0
+
+
+class _Evidence:
+    """Weighs the text in a box against the sign that the box is boilerplate."""
+
+    def __init__(self, layout: Layout, signs: list[tuple[Box, _Sign]]) -> None:
+        self._layout = layout
+        self._lines = lines = layout.lines
+        sizes = list(map(_prose_size, lines))
+        self._prose = [0, *accumulate(sizes)]
+        self._headlines = [n for n, line in enumerate(lines) if line.tag == "h1" and not line.linked and line.size > 12]
+        self._body = next((box.start for box in layout.boxes if DECLARED_BODY in box.name), -1)
+        for box, sign in signs:
+            if sign >= _Sign.HIDDEN and not self._holds_article(box):
+                sizes[box.start : box.end] = [0] * (box.end - box.start)
+        self._shown = sum(sizes)
+
+    def outweighs(self, box: Box, sign: _Sign) -> bool:
+        """Whether the box is content after all, like a wrapper named `content-sidebar` or a section on cookies."""
+        size = self._prose[box.end] - self._prose[box.start]
+        if not size:
+            return False
+        if self._holds_article(box) or self._is_section(box):
+            return True
+        if size <= _SHORT_TEXT or sign is _Sign.PURPOSE:
+            return False
+        if sign is _Sign.HIDDEN:
+            return self._shown < _NO_TEXT and size > _WRAPPER_SHARE * self._prose[-1]
+        if sign is _Sign.COMMENT:
+            return self._shown - size < _NO_TEXT
+        if size > _WRAPPER_SHARE * self._shown:
+            return True
+        return size > max(_LONG_TEXT, _PART_SHARE * self._shown) and self._linked(box) < _FEW_LINKS * size
+
+    def _holds_article(self, box: Box) -> bool:
+        if self._prose[box.end] - self._prose[box.start] <= _SHORT_TEXT:
+            return False
+        return box.start <= self._body < box.end or bisect(self._headlines, box.start - 1) < bisect(
+            self._headlines, box.end - 1
+        )
+
+    def _linked(self, box: Box) -> int:
+        return sum(line.linked for line in self._lines[box.start : box.end])
+
+    def _is_section(self, box: Box) -> bool:
+        """Whether the box is one of a text's sections, and only its id, which names its subject, is suspect."""
+        if box.hidden or box.tag not in ("section", "div") or not self._has_heading(box) or _name_sign(_classes(box)):
+            return False
+        is_text = self._linked(box) < self._prose[box.end] - self._prose[box.start]
+        return is_text and (box.tag, _classes(box).rstrip(digits)) in self._section_kinds
+
+    def _has_heading(self, box: Box) -> bool:
+        return self._lines[box.start].tag[0] == "h" and box.end - box.start > 1
+
+    @cached_property
+    def _section_kinds(self) -> set[tuple[str, str]]:
+        """The tags and classes of the boxes that have a heading, prose, and an id that is not suspect."""
+        return {
+            (box.tag, _classes(box).rstrip(digits))
+            for box in self._layout.boxes
+            if (box.tag == "section" or _classes(box))
+            and box.name[-1:].strip()
+            and self._has_heading(box)
+            and self._prose[box.end] > self._prose[box.start]
+            and not _sign(box)
+        }
 
 
 def _mark_related_links(layout: Layout) -> None:
