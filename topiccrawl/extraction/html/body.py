@@ -17,10 +17,14 @@ _DECLARED_SHARE = 0.5  # a smaller share is enough for a box that is named as th
 _FRAGMENT_SHARE = 0.4  # a box with a smaller share of the declared body is only one passage of the article
 _SMALL_PRINT = 600  # bytes: a notice or a site's description is rarely longer
 _FOOTER = re.compile(
-    r"©|Copyright\W{0,3}\d|All [Rr]ights [Rr]eserved|版权所有|版權所有|ICP[备证備]|公网安备|(?:We use|site uses) cookies"
+    r"©|Copyright\W{0,3}\d|All [Rr]ights [Rr]eserved|版权所有|版權所有|ICP[备证備]|公网安备"
+    r"|(?:We use|site uses) cookies"
 )
 _SECTION_LINKS = 0.35  # the sections of one text have a smaller share of lines of links and labels
 _STRICT = 0.0
+_SECTIONS = 2
+_FRAGMENT = 1.0
+_FRAGMENT_LINKS = 0.35
 _TEXT_TAGS = frozenset(("p", "pre", "li", "dt", "dd", "tr", "blockquote"))
 
 
@@ -110,7 +114,10 @@ def _with_other_sections(layout: Layout, best: Box, headline: int | None) -> Box
         text = sum(line.size - line.linked for line in added if _is_text(line))
         other = sum(max(line.size, 2 * _LINE_COST) for line in added if not _is_text(line))
         headings = sum(line.tag[0] == "h" and line.tag != "h1" and not is_mostly_links(line) for line in added)
-        if other <= (_SECTION_LINKS if headings >= 2 else _STRICT) * text and text > 0:
+        allowed = _SECTION_LINKS if headings >= _SECTIONS else _STRICT
+        if headings >= _SECTIONS and text > _FRAGMENT * _unlinked_size(lines, best):
+            allowed = _FRAGMENT_LINKS
+        if text and other <= allowed * text:
             best = box._replace(start=start)
         if box.tag == "main" or box.role == "main":
             break

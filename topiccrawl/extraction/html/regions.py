@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from collections import Counter
 from enum import IntEnum
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -13,11 +14,11 @@ _BOILERPLATE_TAGS = frozenset(("aside", "dialog", "figcaption", "footer", "menu"
 _BOILERPLATE_ROLES = frozenset(("navigation", "complementary", "dialog", "alertdialog", "contentinfo"))
 _BOILERPLATE_NAME = re.compile(
     r"(?<![a-z])(?:nav|navbar|navigation|menu|side|aside|ads?|tags?|meta|toc|bio|author|byline|credits?"
-    r"|alert|toast)(?![a-z])|sidebar|breadcrumb|crumbs|related|recommend|share|sharing|social"
+    r"|alert|toast)(?![a-z])|footer|sidebar|breadcrumb|crumbs|related|recommend|share|sharing|social"
     r"|newsletter|subscri|promo|advert|login|disclaimer|caption|toolbar|nav(?:box|header)|reflist"
-    r"|(?:^|post|message|user|forum)[-_]?signature"
+    r"|signature"
 )
-_STRONG_NAME = re.compile(r"footer|(?<![a-z])foot(?![a-z])|copyright|cookie|consent|popup|modal")
+_STRONG_NAME = re.compile(r"footer(?![a-z])|(?<![a-z])foot(?![a-z])|copyright|cookie|consent|popup|modal")
 _HIDING_CLASSES = frozenset(("hide", "hidden", "d-none"))
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-]")
 _NOTE_NAME = re.compile(r"admonition|callout|footnote", re.IGNORECASE)
@@ -36,6 +37,7 @@ RELATED_HEADING = re.compile(
 )
 _COMMENT_NAME = re.compile(r"comment(?!ary|ed|able)")
 _STATE_NAME = re.compile(r"(?:has|with|no|is|tag|category|author)[-_]\S*|\S*[-_](?:embed|open|closed|enabled)")
+_CODE_NAME = re.compile(r"(?:func|method|member|type|class)\w{0,5}[-_]?signature|hljs|^token ", re.IGNORECASE)
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _TEASER_LINES = 6  # a related story is a link and at most a few lines about it
 _SHORT_TEXT = 300  # bytes: a box with less prose does not contain an article
@@ -92,7 +94,7 @@ def _classes(box: Box) -> str:
 
 @lru_cache(maxsize=8192)
 def _name_sign(name: str) -> _Sign:
-    if _NOTE_NAME.search(name):
+    if _NOTE_NAME.search(name) or _CODE_NAME.search(name):
         return _Sign.NONE
     words = [word for word in _CAMEL.sub("-", name).lower().split() if not _STATE_NAME.fullmatch(word)]
     if any(map(_STRONG_NAME.search, words)):
@@ -122,6 +124,10 @@ class _Evidence:
             if sign >= _Sign.HIDDEN and not self._holds_article(box):
                 sizes[box.start : box.end] = [0] * (box.end - box.start)
         self._shown = sum(sizes)
+        self._by_class: Counter[str] = Counter()  # a text may be split over several boxes of one class
+        for box, sign in signs:
+            if sign is _Sign.NAME and (size := sum(sizes[box.start : box.end])) > _SHORT_TEXT:
+                self._by_class[_classes(box)] += size
 
     def outweighs(self, box: Box, sign: _Sign) -> bool:
         """Whether the box is content after all, like a wrapper named `content-sidebar` or a section on cookies."""
@@ -138,7 +144,8 @@ class _Evidence:
             return self._shown - size < _NO_TEXT
         if size > _WRAPPER_SHARE * self._shown:
             return True
-        return size > max(_LONG_TEXT, _PART_SHARE * self._shown) and self._linked(box) < _FEW_LINKS * size
+        alike = max(size, self._by_class[_classes(box)])
+        return alike > max(_LONG_TEXT, _PART_SHARE * self._shown) and self._linked(box) < _FEW_LINKS * size
 
     def _holds_article(self, box: Box) -> bool:
         if self._prose[box.end] - self._prose[box.start] <= _SHORT_TEXT:
