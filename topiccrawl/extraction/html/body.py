@@ -20,11 +20,9 @@ _FOOTER = re.compile(
     r"©|Copyright\W{0,3}\d|All [Rr]ights [Rr]eserved|版权所有|版權所有|ICP[备证備]|公网安备"
     r"|(?:We use|site uses) cookies"
 )
-_SECTION_LINKS = 0.35  # the sections of one text have a smaller share of lines of links and labels
-_STRICT = 0.0
-_SECTIONS = 2
-_FRAGMENT = 1.0
-_FRAGMENT_LINKS = 0.35
+_SECTIONS = 2  # so many headings beside the best box show that it is one section of a text
+_SECTION_LINKS = 0.35  # the bytes of links and labels that such sections may have for each byte of text
+_FRAGMENT_LINKS = 2  # the same, where they have more text than the best box, as on a product's or a service's page
 _TEXT_TAGS = frozenset(("p", "pre", "li", "dt", "dd", "tr", "blockquote"))
 
 
@@ -108,17 +106,23 @@ def _with_other_sections(layout: Layout, best: Box, headline: int | None) -> Box
     """Widens the best box to the boxes around it, as long as what they add is more of the same text."""
     lines = layout.lines
     around = [box for box in layout.boxes if box.start <= best.start and best.end <= box.end]
+    size, seen = _unlinked_size(lines, best), best
+    text = other = headings = 0
     for box in around:
-        start = headline if headline is not None and box.start <= headline <= best.start else box.start
-        added = [line for line in (*lines[start : best.start], *lines[best.end : box.end]) if not line.boilerplate]
-        text = sum(line.size - line.linked for line in added if _is_text(line))
-        other = sum(max(line.size, 2 * _LINE_COST) for line in added if not _is_text(line))
-        headings = sum(line.tag[0] == "h" and line.tag != "h1" and not is_mostly_links(line) for line in added)
-        allowed = _SECTION_LINKS if headings >= _SECTIONS else _STRICT
-        if headings >= _SECTIONS and text > _FRAGMENT * _unlinked_size(lines, best):
-            allowed = _FRAGMENT_LINKS
-        if text and other <= allowed * text:
-            best = box._replace(start=start)
+        start = headline if headline is not None and box.start <= headline <= seen.start else box.start
+        for line in (*lines[start : seen.start], *lines[seen.end : box.end]):
+            if line.boilerplate:
+                continue
+            if not _is_text(line):
+                other += max(line.size, 2 * _LINE_COST)
+            elif line.tag not in ("li", "dd", "tr") or is_prose(line):
+                text += line.size - line.linked
+                headings += line.tag[0] == "h" and line.tag != "h1"
+        seen = box._replace(start=start)
+        allowed = _FRAGMENT_LINKS if text > max(size, _SMALL_PRINT) else _SECTION_LINKS
+        if text and other <= (allowed * text if headings >= _SECTIONS else 0):
+            best, size = seen, size + text
+            text = other = headings = 0
         if box.tag == "main" or box.role == "main":
             break
     return best

@@ -128,6 +128,10 @@ class _Evidence:
         for box, sign in signs:
             if sign is _Sign.NAME and (size := sum(sizes[box.start : box.end])) > _SHORT_TEXT:
                 self._by_class[_classes(box)] += size
+        for box, _ in signs:
+            if not self._holds_article(box):
+                sizes[box.start : box.end] = [0] * (box.end - box.start)
+        self._unsuspected = sum(sizes)
 
     def outweighs(self, box: Box, sign: _Sign) -> bool:
         """Whether the box is content after all, like a wrapper named `content-sidebar` or a section on cookies."""
@@ -139,7 +143,7 @@ class _Evidence:
         if size <= _SHORT_TEXT or sign is _Sign.PURPOSE:
             return False
         if sign is _Sign.HIDDEN:
-            return self._shown < _NO_TEXT and size > _WRAPPER_SHARE * self._prose[-1]
+            return self._unsuspected < _NO_TEXT and size > _WRAPPER_SHARE * self._prose[-1]
         if sign is _Sign.COMMENT:
             return self._shown - size < _NO_TEXT
         if size > _WRAPPER_SHARE * self._shown:

@@ -26,6 +26,8 @@ _BUTTON = re.compile(
     r"回复|点赞|赞|举报|引用|只看该作者|楼主|沙发|板凳|展开|收起|有用|删除|\b(?:reply|quote|like|report)\b",
     re.IGNORECASE,
 )
+_TIME = re.compile(r"\d:\d\d|(?:19|20)\d\d\b|\d ?(?:[a-z]{1,7} ago|[ydh]\b|\w{1,2}前)|\d-\d\d")
+_STAMP_REACH = 20  # lines of a writer's details before the first post
 _NUMBER = re.compile(r"\d+")
 _LETTER = re.compile(r"[^\W\d]")
 _STAMP = re.compile(
@@ -53,6 +55,10 @@ def thread_lines(markup: Markup) -> list[Line]:
     opening = [n for n in span if n < first and not lines[n].boilerplate]
     if not is_forum and sum(lines[n].size for n in opening) > _SHORT_OPENING:
         return []
+    if not _names_post(posts[0].name) and not any(
+        _TIME.search(line.text) for line in lines[max(0, first - _STAMP_REACH) : last] if line.size < 2 * _LONGEST_LABEL
+    ):
+        return []  # posts are dated
     # Some forums repeat the thread's title as a link above every post, so each different title counts once.
     links = {_REPLY_PREFIX.sub("", line.text): line for line in lines[first:last] if _is_linked_title(line)}
     if sum(line.tag[0] == "h" for line in links.values()) >= max(len(posts) - 1, 2 * is_forum):
