@@ -119,7 +119,8 @@ def _with_other_sections(layout: Layout, best: Box, headline: int | None) -> Box
                 text += line.size - line.linked
                 headings += line.tag[0] == "h" and line.tag != "h1"
         seen = box._replace(start=start)
-        allowed = _FRAGMENT_LINKS if text > max(size, _SMALL_PRINT) else _SECTION_LINKS
+        is_whole = text > max(size, _SMALL_PRINT) or (box.start == headline and box.tag == "section")
+        allowed = _FRAGMENT_LINKS if is_whole else _SECTION_LINKS
         if text and other <= (allowed * text if headings >= _SECTIONS else 0):
             best, size = seen, size + text
             text = other = headings = 0

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from string import digits
 
+from topiccrawl.extraction.html.body import is_prose
 from topiccrawl.extraction.html.layout import DECLARED_BODY, Box, Layout, Line
 
 _BOILERPLATE_TAGS = frozenset(("aside", "dialog", "figcaption", "footer", "menu", "nav"))
@@ -128,10 +129,7 @@ class _Evidence:
         for box, sign in signs:
             if sign is _Sign.NAME and (size := sum(sizes[box.start : box.end])) > _SHORT_TEXT:
                 self._by_class[_classes(box)] += size
-        for box, _ in signs:
-            if not self._holds_article(box):
-                sizes[box.start : box.end] = [0] * (box.end - box.start)
-        self._unsuspected = sum(sizes)
+        self._signs = signs
 
     def outweighs(self, box: Box, sign: _Sign) -> bool:
         """Whether the box is content after all, like a wrapper named `content-sidebar` or a section on cookies."""
@@ -143,7 +141,9 @@ class _Evidence:
         if size <= _SHORT_TEXT or sign is _Sign.PURPOSE:
             return False
         if sign is _Sign.HIDDEN:
-            return self._unsuspected < _NO_TEXT and size > _WRAPPER_SHARE * self._prose[-1]
+            lines = self._lines[box.start : box.end]
+            is_text = 2 * sum(line.size for line in lines if is_prose(line)) > sum(line.size for line in lines)
+            return is_text and size > _WRAPPER_SHARE * self._prose[-1] and not self._shows_sentence
         if sign is _Sign.COMMENT:
             return self._shown - size < _NO_TEXT
         if size > _WRAPPER_SHARE * self._shown:
@@ -170,6 +170,15 @@ class _Evidence:
 
     def _has_heading(self, box: Box) -> bool:
         return self._lines[box.start].tag[0] == "h" and box.end - box.start > 1
+
+    @cached_property
+    def _shows_sentence(self) -> bool:
+        """Whether there is prose outside all suspect boxes."""
+        shown = list(map(is_prose, self._lines))
+        for box, _ in self._signs:
+            if not self._holds_article(box):
+                shown[box.start : box.end] = [False] * (box.end - box.start)
+        return any(is_shown and 2 * line.linked < line.size for is_shown, line in zip(shown, self._lines, strict=True))
 
     @cached_property
     def _section_kinds(self) -> set[tuple[str, str]]:

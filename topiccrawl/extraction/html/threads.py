@@ -17,7 +17,7 @@ _POST_BODY = re.compile(
 )
 _FORUM_NAME = re.compile(r"(?<![a-z])(?:forum|bbs|discussion|question|viewthread|postlist)", re.IGNORECASE)
 _FORUM_SOFTWARE = re.compile(r"discuz|discourse|phpbb|phpwind|vbulletin|xenforo|mybb|nodebb|flarum", re.IGNORECASE)
-_FORUM_SITE = re.compile(r"\bforums?\W*(?:$|[-|•])|(?:论坛|論壇|贴吧|社区)\W*(?:$|[-_|])", re.IGNORECASE)
+_FORUM_SITE = re.compile(r"\bforums?\W*(?:$|[-|•])|\w(?:论坛|論壇|贴吧)\W*(?:$|[-_|])", re.IGNORECASE)
 _THREAD_URL = re.compile(
     r"[/.](?:threads?|forums?|bbs|questions|discussions?)[/.-]|viewtopic|showthread", re.IGNORECASE
 )
@@ -80,7 +80,11 @@ def thread_lines(markup: Markup) -> list[Line]:
     # A forum's index has more linked titles than post text. An article that only looks like a thread has most of its
     # prose outside the posts.
     titles = sum(line.linked for line in links.values() if not line.boilerplate)
-    prose = sum(lines[n].size for n in span if is_prose(lines[n]) and not lines[n].boilerplate)
+    prose = sum(
+        lines[n].size
+        for n in span
+        if is_prose(lines[n]) and not lines[n].boilerplate and not (is_forum and n >= posts[-1].end)
+    )
     return post_lines if size > max(titles, prose / (4 if is_forum else 2)) else []
 
 
