@@ -36,6 +36,7 @@ MARKUP = texts(
     "|<li>|<table><tr><td>|<br>|<pre>"
     "|<nav>|<script>|</script>|<base href=|<frameset><frame src=|<meta http-equiv=refresh content='0;url=|'|\"|</html>"
     "|<div class=post-content>|<link rel=canonical href=|<link type=application/rss+xml href=|http://|[|%|&#xD800;|\x00"
+    '|document.write(\'|<![CDATA[|]]>|<noscript>|<textarea>|<tr onclick="open(\'/a\')">|<embed src=/a.pdf>|{"body":"'
     "|location.href='|createPageHTML(9,1,'a','b')|2024年3月5日|来源：|lava flow| |"
     "火山昨天再次喷发，附近的村庄已经全部疏散。",
     60,

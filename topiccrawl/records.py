@@ -4,6 +4,7 @@ Those made once for every link are named tuples, which cost a fraction of a froz
 """
 
 from dataclasses import dataclass, field
+from datetime import timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -98,7 +99,7 @@ class Role(StrEnum):
     SEED = "seed"
     EXAMPLE = "example"
     HIT = "hit"  # of a search engine
-    PART = "part"  # a further page of a kept article
+    PART = "part"  # a further page of a kept article, or the file that a page is there to show
 
 
 class Kind(StrEnum):
@@ -121,6 +122,7 @@ class Place(StrEnum):
     FRAME = "frame"
     PAGER = "pager"  # another page of the same list
     PART = "part"  # another page of the same article
+    EMBEDDED = "embedded"  # a file that the page shows in place of a text of its own
     FEED = "feed"  # the link leads to a feed or a sitemap
     SCRIPT = "script"  # a refresh or a script's target on a page that has main text
 
@@ -200,6 +202,7 @@ class Article:
     language: str | None = None
     author: str | None = None
     source: str | None = None
+    age: timedelta | None = None  # at the time of the fetch, if the page says "3 days ago" and gives no date
     markdown: str = ""  # the same body as `text`, with its structure
 
 

@@ -121,11 +121,12 @@ class Enqueuer:
         is_list = page.kind is Kind.LIST  # its further pages are no further from the topic than it is
         entries = []
         for link, evidence in zip(links, self._order.evidence(page, score, links, earlier), strict=True):
+            is_content = link.place is Place.EMBEDDED and source.role is not Role.PART  # a file leads to no further one
             new = Entry(
                 url=link.url,
-                role=Role.PART if on_topic and link.place is Place.PART else Role.LINK,
+                role=Role.PART if is_content or (on_topic and link.place is Place.PART) else Role.LINK,
                 depth=source.depth + 1,
-                tunnel=min(tunnel, source.tunnel) if is_list and link.place is Place.PAGER else tunnel,
+                tunnel=min(tunnel, source.tunnel) if is_content or (is_list and link.place is Place.PAGER) else tunnel,
                 parent_url=source.url,
                 anchor=link.anchor,
                 evidence=evidence,

@@ -8,6 +8,7 @@ from w3lib.encoding import html_to_unicode
 
 from topiccrawl.discovery.feeds import read_feed, read_sitemap
 from topiccrawl.errors import UnreadableError
+from topiccrawl.extraction.ages import date_before
 from topiccrawl.extraction.files.attachments import read_docx, read_pdf
 from topiccrawl.extraction.formats import Format
 from topiccrawl.extraction.html.article import read_article
@@ -64,6 +65,8 @@ def read_file(response: HttpResponse, found: Format, anchor: str) -> Reading:
 def item_fields(reading: Reading, topic: Topic, given: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """Extracts the fields of a kept page. Those that are `given` are kept, and the summary is made from them."""
     fields = asdict(reading.article()) | dict(given or {})
+    if (age := fields.pop("age")) is not None and fields.get("fetched_at") and not fields["published"]:
+        fields["published"] = date_before(fields["fetched_at"], age, fields["language"])
     return {"summary": summarize(fields["title"], fields["text"], topic.weigh)} | fields
 
 

@@ -167,9 +167,9 @@ class Judge:
         return reading if reading.page.kind in (Kind.DOCUMENT, Kind.LIST) else None
 
     def _keep(self, reading: Reading, score: float, fetched_at: str) -> None:
-        page, fields = reading.page, item_fields(reading, self._topic)
+        page, fields = reading.page, item_fields(reading, self._topic, {"fetched_at": fetched_at})
         if fields["text"]:
-            document = Document(url=page.url, score=score, fetched_at=fetched_at, **fields, **page_fields(page))
+            document = Document(url=page.url, score=score, **fields, **page_fields(page))
             self._documents.keep(Outcome(url=page.url, state=State.DONE, reason=Reason.KEPT), document)
 
     def _update(self, document: StoredDocument, *, same_topic: bool) -> None:

@@ -35,7 +35,8 @@ _ID = re.compile(r"\d+|[0-9a-f-]{16,}")
 _TITLE_AND_ID = re.compile(r"[^\d/]\.\d+/[^/]+/?$")  # as in /threads/owls.3/watch
 _DATE = re.compile(r"/(?:19|20)\d\d(?:/\d\d?){0,2}/[^/]*/?$")
 _FORGE_VIEW = re.compile(
-    r"/-/(?:blame|commits?|compare|edit|raw|new)/|/(?:blame|commits|raw)/(?:branch|commit|tag)/|/_(?:edit|new|upload)/"
+    r"/-/(?:blame|commits?|compare|edit|raw|new)/|/(?:blame|commits|raw)/(?:branch|commit|tag)/"
+    r"|[^/]/[^/]+/_(?:edit|new|upload)/"
     r"|\.git/(?:blame|diff|log|patch|rawdiff|snapshot)/"
 )
 _ADMIN_TOOL = re.compile(r"/wp-admin/(?!admin-ajax)|/lib/exe/(?:detail|mediamanager|opensearch)\.php")

@@ -4,7 +4,7 @@ import re
 import zlib
 
 from topiccrawl.policy.actions import is_useless
-from topiccrawl.records import Kind, Page
+from topiccrawl.records import Kind, Page, Place
 from topiccrawl.text.fingerprints import fingerprint
 
 # After this many stale pages in a row, a stale page's links are not followed.
@@ -58,6 +58,8 @@ def fingerprints_of(page: Page) -> list[int]:
     if page.kind not in (Kind.DOCUMENT, Kind.LIST):
         return []
     text = page.text if page.kind is Kind.DOCUMENT else "\n".join([*(link.anchor for link in page.links), page.text])
+    if any(link.place is Place.EMBEDDED for link in page.links):
+        text = f"{page.title}\n{text}"  # notices around files may differ in nothing else
     clauses = _CLAUSE.findall(_COUNTER.sub("", text[:READ_CHARACTERS]))
     sample = sorted(set(clauses), key=lambda clause: zlib.crc32(clause.encode(errors="replace")))[:FINGERPRINTS]
     # An old revision or a print view must not make the page itself look stale, so its text is counted apart.

@@ -2,6 +2,7 @@
 
 import re
 
+from topiccrawl.extraction.ages import find_age
 from topiccrawl.extraction.blocks import to_markdown, to_text
 from topiccrawl.extraction.dates import byline, find_date
 from topiccrawl.extraction.html.body import main_lines
@@ -32,10 +33,12 @@ def read_article(page: Page, markup: Markup, encoding: str = "utf-8") -> Article
     bylines = [] if is_list else [*byline(markup), *(line.text for line in ending if len(line.text) < 60)]
     source = _credit(_SOURCE, bylines) or _meta_value(markup, "contentsource", "source")
     author = _credit(_AUTHOR, bylines) or _meta_value(markup, "author", "article:author")
+    published = None if is_list else find_date(markup)
     return Article(
         title=page.title,
         text=text,
-        published=None if is_list else find_date(markup),
+        published=published,
+        age=None if is_list or published else find_age(markup),
         language=_language(markup, text),
         author=None if author == source else author,
         source=source,

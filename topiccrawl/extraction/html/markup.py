@@ -5,11 +5,15 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from topiccrawl.extraction.html.body import main_range
-from topiccrawl.extraction.html.headline import confirmed_headline, find_headline, find_section
+from topiccrawl.extraction.html.clicks import link_clicks
+from topiccrawl.extraction.html.headline import MAX_TITLE, confirmed_headline, find_headline, find_section
+from topiccrawl.extraction.html.hidden_body import BODY_CLASS, show_hidden_body
 from topiccrawl.extraction.html.layout import Layout, lay_out
 from topiccrawl.extraction.html.limits import check_markup
 from topiccrawl.extraction.html.noise import remove_noise
 from topiccrawl.extraction.html.regions import mark_regions
+from topiccrawl.extraction.html.viewers import embedded_files
+from topiccrawl.extraction.html.written import place_streamed, with_written
 from topiccrawl.urls import resolve
 
 AGENT = "topiccrawl"
@@ -23,6 +27,7 @@ class Markup(NamedTuple):
     title: str
     headline: int | None  # the line number of the title
     section: str
+    files: tuple[str, ...] = ()  # the unresolved URLs of the files that it embeds
 
 
 def base_url(url: str, tree: LexborHTMLParser, encoding: str) -> str:
@@ -36,8 +41,11 @@ def parse(html: str) -> Markup:
 
     Of several meta tags with one name, the first is used, except that robots tags are combined.
     """
+    html = with_written(html)
     check_markup(html)
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # faster
+    place_streamed(tree)
+    link_clicks(tree, html)
     meta: dict[str, str] = {}
     for tag in tree.tags("meta"):
         given = tag.attributes
@@ -48,12 +56,12 @@ def parse(html: str) -> Markup:
                 meta[name] = f"{content},{meta[name][:200]}"
             else:
                 meta.setdefault(name, content)
-    remove_noise(tree)
-    layout = lay_out(tree)
-    mark_regions(layout)
     title = tree.css_first("title")
     stated = title.text() if title else ""
-    span = main_range(layout, confirmed_headline(layout, stated, meta))
+    layout, span = _main_text(tree, stated, meta)
+    if show_hidden_body(tree, layout, span, f"{stated[:MAX_TITLE]} {meta.get('og:title', '')[:MAX_TITLE]}"):
+        layout, span = _main_text(tree, stated, meta)
+        span = next((range(box.start, box.end) for box in layout.boxes if BODY_CLASS in box.name), span)
     headline, line = find_headline(layout, span, stated, meta)
     return Markup(
         tree=tree,
@@ -63,4 +71,12 @@ def parse(html: str) -> Markup:
         title=headline,
         headline=line,
         section=find_section(stated, headline),
+        files=tuple(embedded_files(tree, html)),
     )
+
+
+def _main_text(tree: LexborHTMLParser, title: str, meta: dict[str, str]) -> tuple[Layout, range]:
+    remove_noise(tree)
+    layout = lay_out(tree)
+    mark_regions(layout)
+    return layout, main_range(layout, confirmed_headline(layout, title, meta))

@@ -12,12 +12,14 @@ from topiccrawl.extraction.html.markup import AGENT, Markup, base_url
 from topiccrawl.extraction.html.scripts import pager_pages, redirect_targets, refresh_target
 from topiccrawl.extraction.html.series import find_series
 from topiccrawl.extraction.html.threads import thread_lines
+from topiccrawl.extraction.html.viewers import add_files
 from topiccrawl.records import Kind, Link, Page, Place
 from topiccrawl.urls import resolve
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 _COMMENTS = re.compile("comments|评论|評論|留言", re.IGNORECASE)
 _FEW_LINKS = 3  # a redirect page may still link to its new URL and to the home page
+_SHORT_NOTICE = 500  # characters: a page that embeds a file, and says no more, is there to show that file
 _RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _AGENT_PREFIX = re.compile(r"\s*+([a-z][\w-]*+)\s*+:")
 
@@ -27,7 +29,7 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
 
     `refresh` is the Refresh header, and `robots` holds the X-Robots-Tag headers, one per line.
     """
-    tree, layout, meta, span, title, _, section = markup
+    tree, layout, meta, title = markup.tree, markup.layout, markup.meta, markup.title
     base = base_url(url, tree, encoding)
     scripts = tree.tags("script")
     script = "\n".join(tag.text() for tag in scripts)
@@ -45,8 +47,10 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
         if (target := resolve(tag.attributes["href"] or "", base, encoding)) in links:
             links[target] = links[target]._replace(translation=True)
     posts = thread_lines(markup)
-    body = posts or main_lines(layout, span, title)
+    body = posts or main_lines(layout, markup.span, title)
     text = "\n".join(line.text for line in body)
+    files = [target for href in markup.files if (target := resolve(href, base, encoding))]
+    add_files(links, files, url, title[:MAX_ANCHOR], has_text=len(text) > _SHORT_NOTICE)
     redirect = next((target for href in redirect_hrefs if (target := resolve(href, base, encoding)) in links), None)
 
     is_notice = kinds.asks_for_script(text) or (redirect is not None and kinds.announces_redirect(text))
@@ -73,7 +77,7 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
         kind=kind,
         title=title,
         text=text,
-        section=section if kind is Kind.DOCUMENT else "",
+        section=markup.section if kind is Kind.DOCUMENT else "",
         links=tuple(links.values()),
         redirect=redirect if kind is Kind.REDIRECT else None,
         canonical=resolve(canonical.attributes["href"] or "", base, encoding) if canonical else None,
