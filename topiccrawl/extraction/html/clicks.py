@@ -36,8 +36,8 @@ _HAS_ARGUMENT = re.compile(r"""["']|\(\s{0,3}\d""")
 def link_clicks(tree: LexborHTMLParser, html: str) -> None:
     """Gives a link to each element whose `onclick` or `javascript:` address opens a page."""
     selectors = [
-        *(["[onclick]"] if "lick=" in html or "LICK=" in html else []),
-        *(['a[href^="javascript:" i]'] if "cript:" in html or "CRIPT:" in html else []),
+        *(["[onclick]"] if "lick=" in html or "ONCLICK=" in html else []),
+        *(['a[href^="javascript:" i]'] if "cript:" in html or "JAVASCRIPT:" in html else []),
     ]
     if not selectors:
         return

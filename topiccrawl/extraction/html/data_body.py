@@ -32,10 +32,8 @@ _OTHER_TEXT = re.compile(
 )
 _TITLE_KEYS = ("headline", "title", "articleTitle", "postTitle", "newsTitle", "subject")
 _TEXT_KEYS = ("text", "value", "content", "html", "rendered", "children", "data", "json", "blocks", "items", "root")
-_MAY_HOLD_BODY = re.compile(
-    r"""(?:ody|ontent|tml|HTML|ext|ents|ocks|aphs|down|ooked)s?\\{0,3}["']? ?[:=]|"""
-    r"""(?:<|003[cC]|x3[cC]|lt;)p\b"""
-)
+# A script is read only if it has the end of a sentence. Each pattern starts with a literal, which is quick to find.
+_SENTENCE_ENDS = tuple(map(re.compile, ("。", r"\\u3002", r"\.(?<=[a-z]{2}\.)(?: [A-Z][a-z ]|</p|\\n|\\u003[cC])")))
 _JSON_START = re.compile(r"""[=(]\s{0,9}(?=[{\[]\s{0,40}["{\[])""")
 _KEYED_STRING = re.compile(rf"({STRING})(\s{{0,3}}:)?|(?<![\w$])([\w$]++)\s{{0,3}}[:=]")
 _PARAGRAPH = re.compile(r"<(?:p|br|div|section|h[1-6])[\s/>]", re.IGNORECASE)
@@ -55,11 +53,14 @@ class DataBody(NamedTuple):
     is_confirmed: bool = False  # the page has its title, or declares it as its article's body
 
 
-def find_data_body(tree: LexborHTMLParser, page_title: str) -> DataBody | None:
-    """Returns the text whose title is the page's, or else the one text that is much longer than any other."""
+def find_data_body(tree: LexborHTMLParser, page_title: str, *, is_shell: bool) -> DataBody | None:
+    """Returns the text whose title is the page's, or else the one text that is much longer than any other.
+
+    Templates and attributes are read only in a shell, which shows next to nothing. Elsewhere they are widgets.
+    """
     stated = letters_of(page_title)
     bodies: dict[str, DataBody] = {}
-    for key, text, title in _texts(tree):
+    for key, text, title in _texts(tree, is_shell=is_shell):
         html = _as_html(text)
         plain = _TAG.sub(" ", html).strip()
         size, own = len(" ".join(plain.split()).encode(errors="replace")), letters_of(title)
@@ -90,12 +91,14 @@ def _as_html(text: str) -> str:
     return "".join(f"<p>{escape(unescape(line))}</p>" for line in text.splitlines() if line.strip())
 
 
-def _texts(tree: LexborHTMLParser) -> Iterator[tuple[str, str, str]]:
+def _texts(tree: LexborHTMLParser, *, is_shell: bool) -> Iterator[tuple[str, str, str]]:
     """Yields each text that may be the body, between its key and the title beside it."""
     room = MAX_DATA
-    for tag in tree.css("script, textarea, template, [data-page], [data-props], [data-state]"):
+    others = tree.css("template, [data-page], [data-props], [data-state]") if is_shell else []
+    for tag in (*tree.tags("script"), *tree.tags("textarea"), *others):
         given = tag.attributes
-        if _OTHER_TEXT.search(name := f"{given.get('id')} {given.get('class')} {given.get('name')}"):
+        name = " ".join(filter(None, map(given.get, ("id", "class", "name"))))
+        if name and _OTHER_TEXT.search(name):
             continue
         if tag.tag in ("script", "textarea"):
             data = tag.text().strip()
@@ -113,8 +116,9 @@ def _texts(tree: LexborHTMLParser) -> Iterator[tuple[str, str, str]]:
             if _holds_body(tag, name, data):
                 yield "textarea", data, ""
         elif is_markup:
-            yield "template", data, ""
-        elif _MAY_HOLD_BODY.search(data):
+            if is_shell:
+                yield "template", data, ""
+        elif any(end.search(data) for end in _SENTENCE_ENDS):
             yield from _texts_in(data, 0)
 
 

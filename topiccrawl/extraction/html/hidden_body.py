@@ -15,6 +15,7 @@ BODY_CLASS = "article-body-from-data"
 _LITTLE_PROSE = 600  # bytes: a teaser or a notice. A page that shows more is taken as it is.
 _GAIN = 2  # times what the page shows, so that a short article is not replaced by its own copy
 _LIST_LINKS = 10  # linked titles; the data of a page with so many may be that of any of them
+_SHELL_LINES = 8  # outside its menus
 _SHORTEST_FALLBACK = 100  # bytes of text in a `noscript`
 _MOST_FALLBACKS = 20  # the others stand for pictures that load late
 _ABOUT_SCRIPTS = re.compile(r"java ?script|browser|浏览器|瀏覽器|脚本", re.IGNORECASE)
@@ -31,7 +32,9 @@ def show_hidden_body(tree: LexborHTMLParser, layout: Layout, span: range, title:
         return True
     heading = next((line.text for line in content if line.tag == "h1" and not line.linked), "")
     is_list = sum(line.linked >= TITLE_ANCHOR_BYTES for line in content) >= _LIST_LINKS
-    if (is_list and not heading) or not (body := find_data_body(tree, f"{title} {heading}")):
+    if is_list and not heading:
+        return False
+    if not (body := find_data_body(tree, f"{title} {heading}", is_shell=len(content) <= _SHELL_LINES)):
         return False
     is_of_another_page = not body.is_confirmed and (is_list or (heading and body.title))
     if is_of_another_page or body.size < _GAIN * shown or tree.body is None:

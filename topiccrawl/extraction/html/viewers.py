@@ -31,8 +31,7 @@ def embedded_files(tree: LexborHTMLParser, html: str) -> list[str]:
         for given in (tag.attributes for tag in tree.tags(name))
         if (given.get("type") or "").lower() == "application/pdf" or "/viewer.html?file=" in (given.get("src") or "")
     ]
-    mentions = [match.start() for match in islice(_PDF.finditer(html), _MOST_MENTIONS)]
-    if mentions:
+    if mentions := [match.start() for match in islice(_PDF.finditer(html), _MOST_MENTIONS)]:
         tags = (html[max(0, at - MAX_URL_LENGTH) : at].rpartition("<")[2] for at in mentions)
         names = {match[1].lower() for tag in tags if ">" not in tag and (match := _ATTRIBUTE.search(tag))}
         for name in islice((name for name in sorted(names) if not _NOT_A_SOURCE.fullmatch(name)), _MOST_ATTRIBUTES):
