@@ -1,5 +1,6 @@
 """Gives the lines of a body their shape back, as typed blocks. Only kept pages need it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -11,7 +12,7 @@ from topiccrawl.extraction.blocks import Block, Code, Heading, Inline, Paragraph
 from topiccrawl.extraction.html.code import code_language, code_text
 from topiccrawl.extraction.html.contexts import Context, Contexts
 from topiccrawl.extraction.html.inline import SPACE, InlineReader, may_have_tex, tidied, with_tex
-from topiccrawl.extraction.html.layout import Layout, Line
+from topiccrawl.extraction.html.layout import Layout, Line, tidy
 from topiccrawl.extraction.html.pictures import stands_apart
 from topiccrawl.extraction.html.tables import Grid, data_grid
 
@@ -90,13 +91,19 @@ class _BlockReader:
     def _table(self, context: Context, grid: Grid, chosen: list[Line]) -> Table | None:
         """The rows that have chosen lines. None if those are one column of several, as a forum's posts are."""
         lines = self._lines_of_table(chosen, context.table)
-        taken = {self._contexts.of(node).cell for line in chosen for node in line.nodes}
-        spans: dict[int, list[Span]] = {}
+        chosen_nodes = {id(line.nodes) for line in chosen}
+        taken: set[int] = set()  # the cells that have chosen text
+        spans: dict[int, list[Span]] = defaultdict(list)
         for nodes in {id(line.nodes): line.nodes for line in lines}.values():
+            cell_id = 0
             for node in nodes:
-                inner = self._contexts.of(node)
-                spans.setdefault(inner.cell, []).append(self._inline.span(node, inner))
-            spans[inner.cell].append(SPACE)
+                if node.is_text_node or node.tag not in ("td", "th"):
+                    inner = self._contexts.of(node)
+                    spans[cell_id := inner.cell].append(self._inline.span(node, inner))
+                    if id(nodes) in chosen_nodes:
+                        taken.add(cell_id)
+            spans[cell_id].append(SPACE)
+        taken.discard(0)
         ids = [[cell.mem_id if cell else 0 for cell in row] for row in grid]
         columns = {column for row in ids for column, cell in enumerate(row) if cell in taken}
         has_head = any(cell and cell.tag == "th" for cell in grid[0])
@@ -104,14 +111,14 @@ class _BlockReader:
         if not columns or (len(columns) == 1 < len(ids[0]) and not has_head):
             return None
         while self._pictures and (inner := self._contexts.of(self._pictures[-1][1])).table is context.table:
-            spans.setdefault(inner.cell, []).append(self._inline.span(self._pictures.pop()[1], inner))
-        cells = {cell: with_tex(tidied(found)) for cell, found in spans.items() if cell}
+            spans[inner.cell].append(self._inline.span(self._pictures.pop()[1], inner))
+        cells = {cell: _cell_content(found) for cell, found in spans.items() if cell}
         rows = []
         for number, row in enumerate(ids):
             if (is_whole or not number or not taken.isdisjoint(row)) and any(map(cells.get, row)):
-                rows.append([cells.get(cell, ()) for cell in row])
-                for cell in row:
-                    if sum(len(span.text) for span in cells.get(cell, ())) > _LONGEST_REPEAT:
+                rows.append([cells.get(cell, "") for cell in row])
+                for cell in set(row).intersection(*ids[number + 1 : number + 2]):
+                    if len(plain(cells.get(cell, ""))) > _LONGEST_REPEAT:
                         del cells[cell]
         return Table(rows, context.within)
 
@@ -157,6 +164,12 @@ class _BlockReader:
             span = self._inline.span(self._pictures.pop()[1], context)
             if span.url or span.style is Style.FORMULA:
                 yield Paragraph((span,), context.within)
+
+
+def _cell_content(spans: list[Span]) -> Inline:
+    if len(spans) == 1 and spans[0].style is Style.TEXT and not (spans[0].url or may_have_tex(spans[0].text)):
+        return tidy(spans[0].text)
+    return with_tex(tidied(spans))
 
 
 def _ancestors(node: LexborNode) -> Iterator[LexborNode]:
