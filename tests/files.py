@@ -1,9 +1,23 @@
-"""Small PDF and DOCX files, made as a test needs them."""
+"""Small PDF and DOCX files, made as a test needs them, and the samples that LibreOffice saved."""
 
 import io
 import textwrap
+from pathlib import Path
 
 import docx
+
+from topiccrawl.extraction.files.attachments import read_attachment
+from topiccrawl.extraction.formats import format_of
+from topiccrawl.records import HttpResponse
+
+
+def sample(name):
+    return (Path(__file__).parent / "samples" / name).read_bytes()
+
+
+def article_of(body, anchor="", *, name="file", content_type="application/octet-stream"):
+    response = HttpResponse(f"https://a.test/files/{name}", 200, (("Content-Type", content_type),), body)
+    return read_attachment(response, format_of(response.media_type, body), anchor)
 
 
 def pdf(paragraphs, title="", encrypted=False):

@@ -16,10 +16,9 @@ if TYPE_CHECKING:
 MAX_URL_LENGTH = 2048  # many servers refuse longer ones
 
 MEDIA_EXTENSIONS = frozenset(
-    """3gp 7z aac aiff apk avi avif bin bmp bz2 css deb dmg doc eot epub exe flac flv gif gz heic ico ipa iso
-    jar jpeg jpg js m3u8 m4a m4v mid mjs mkv mov mp3 mp4 mpeg mpg msi odp ods odt ogg ogv otf png pps ppt
-    pptx psd rar rm rmvb rpm rtf svg swf tar tgz tif tiff torrent ttf wav webm webp wma wmv woff woff2 wps xls
-    xlsx xz zip""".split()  # noqa: SIM905
+    """3gp 7z aac aiff apk avi avif bin bmp bz2 css deb dmg eot epub exe flac flv gif gz heic ico ipa iso jar
+    jpeg jpg js m3u8 m4a m4v mid mjs mkv mov mp3 mp4 mpeg mpg msi odp ods odt ogg ogv otf png psd rar rm rmvb
+    rpm svg swf tar tgz tif tiff torrent ttf wav webm webp wma wmv woff woff2 xz zip""".split()  # noqa: SIM905
 )
 
 # Tracking and session parameters. On some sites a name such as `sid` selects content, so it is removed only if its

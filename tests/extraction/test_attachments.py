@@ -2,11 +2,11 @@ import io
 import zipfile
 
 import pytest
-from files import pdf, word_file
+from files import article_of, pdf, word_file
 from loopback import prose
 
 from topiccrawl.errors import UnreadableError
-from topiccrawl.extraction.files.attachments import MAX_UNPACKED, read_docx, read_pdf
+from topiccrawl.extraction.files.containers import MAX_UNPACKED
 from topiccrawl.extraction.formats import OFFICE, Format, format_of, may_be_read
 from topiccrawl.records import Reason
 
@@ -21,7 +21,7 @@ def zip_bomb():
 
 
 def test_a_pdfs_wrapped_lines_become_paragraphs_again():
-    article = read_pdf(pdf(["5 March 2024", *TEXT], "The annual report"), "Download")
+    article = article_of(pdf(["5 March 2024", *TEXT], "The annual report"), "Download")
     assert article.text == "\n".join(["5 March 2024", *TEXT])
     assert (article.title, article.published, article.language) == ("The annual report", "2024-03-05", "en")
 
@@ -35,29 +35,29 @@ def test_a_pdfs_wrapped_lines_become_paragraphs_again():
     ],
 )
 def test_the_anchor_and_then_the_first_line_replace_a_missing_title(stated, anchor, title):
-    assert read_pdf(pdf(["Rules", *TEXT], stated), anchor).title == title
+    assert article_of(pdf(["Rules", *TEXT], stated), anchor).title == title
 
 
 def test_a_word_file_keeps_its_paragraphs_and_tables():
-    article = read_docx(word_file(["关于火山监测的通知", "", "各区要加强观测。"], [("东区", "三站")]), "")
-    assert (article.title, article.text) == ("关于火山监测的通知", "关于火山监测的通知\n各区要加强观测。\n东区 三站")
+    article = article_of(word_file(["关于火山监测的通知", "", "各区要加强观测。"], [("东区", "三站")]), "")
+    assert (article.title, article.text) == ("关于火山监测的通知", "关于火山监测的通知\n各区要加强观测。\n东区\t三站")
 
 
 @pytest.mark.parametrize(
-    ("read", "make", "reason"),
+    ("make", "reason"),
     [
-        (read_pdf, lambda: pdf([]), Reason.SCANNED),
-        (read_pdf, lambda: pdf(TEXT, encrypted=True), Reason.ENCRYPTED),
-        (read_pdf, lambda: b"%PDF-1.4 and no more", Reason.BROKEN),
-        (read_docx, lambda: OFFICE + bytes(600), Reason.ENCRYPTED),
-        (read_docx, lambda: word_file(TEXT)[:-200], Reason.BROKEN),
-        (read_docx, lambda: word_file([]), Reason.NO_TEXT),
-        (read_docx, zip_bomb, Reason.TOO_LARGE),
+        (lambda: pdf([]), Reason.SCANNED),
+        (lambda: pdf(TEXT, encrypted=True), Reason.ENCRYPTED),
+        (lambda: b"%PDF-1.4 and no more", Reason.BROKEN),
+        (lambda: OFFICE + bytes(600), Reason.BROKEN),
+        (lambda: word_file(TEXT)[:-200], Reason.BROKEN),
+        (lambda: word_file([]), Reason.NO_TEXT),
+        (zip_bomb, Reason.TOO_LARGE),
     ],
 )
-def test_a_file_that_cannot_be_read_gets_its_reason(read, make, reason):
+def test_a_file_that_cannot_be_read_gets_its_reason(make, reason):
     with pytest.raises(UnreadableError) as caught:
-        read(make(), "")
+        article_of(make())
     assert caught.value.reason is reason
 
 
@@ -66,11 +66,11 @@ def test_a_file_that_cannot_be_read_gets_its_reason(read, make, reason):
     [
         ("text/html", b"%PDF-1.7", Format.PDF),
         ("application/octet-stream", b"PK\x03\x04...word/document.xml", Format.DOCX),
-        ("application/octet-stream", b"PK\x03\x04...xl/workbook.xml", None),
+        ("application/octet-stream", b"PK\x03\x04...xl/workbook.xml", Format.XLSX),
         ("text/html", b'\xef\xbb\xbf<?xml version="1.0"?><!-- <b> --><rss>', Format.FEED),
         ("text/xml", b"<sm:urlset>", Format.SITEMAP),
         ("text/plain", b"https://a.test/1\r\nhttps://a.test/2", Format.SITEMAP),
-        ("text/plain", b"https://a.test/ is a fine site", None),
+        ("text/plain", b"https://a.test/ is a fine site", Format.TXT),
         ("text/html", b"<!doctype html><html><feed>", Format.HTML),
         ("text/xml", b"<prices>", None),
     ],

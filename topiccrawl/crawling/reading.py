@@ -9,7 +9,7 @@ from w3lib.encoding import html_to_unicode
 from topiccrawl.discovery.feeds import read_feed, read_sitemap
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.ages import date_before
-from topiccrawl.extraction.files.attachments import read_docx, read_pdf
+from topiccrawl.extraction.files.attachments import read_attachment
 from topiccrawl.extraction.formats import Format
 from topiccrawl.extraction.html.article import read_article
 from topiccrawl.extraction.html.limits import PageRefused
@@ -57,7 +57,7 @@ def read_file(response: HttpResponse, found: Format, anchor: str) -> Reading:
         return Reading(read_sitemap(response.url, response.body))
     if found is Format.FEED:
         return Reading(read_feed(response.url, response.body, response.header("Content-Type")))
-    article = (read_pdf if found is Format.PDF else read_docx)(response.body, anchor)
+    article = read_attachment(response, found, anchor)
     noindex = not robots_rules(response.header("X-Robots-Tag"), "").isdisjoint(("noindex", "none"))
     return Reading(Page(response.url, Kind.DOCUMENT, article.title, article.text, noindex=noindex), article)
 

@@ -1,0 +1,60 @@
+"""Makes paragraphs and list items of lines that were wrapped at a margin, as in a PDF or a text file."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from topiccrawl.extraction.blocks import BULLET, Container, Paragraph
+from topiccrawl.text.normalize import has_han
+
+_FULL_LINE = 0.8  # share of the usual width: a line this long was wrapped, so its paragraph continues
+_NARROWEST_COLUMN = 24  # columns: shorter lines of one width are more often a list
+_HAN_WIDTH = 2
+_BULLET = re.compile(r"[•●▪■◆◦\uf0a7\uf0b7\uf06c\uf06e]\s*(?=\S)|[-*]\s+(?=\S)")  # with those of symbol fonts
+_NUMERAL = "[一二三四五六七八九十百零]{1,5}"
+_NUMBERED = re.compile(rf"第{_NUMERAL}[章节条節條] |{_NUMERAL}、|[（(]{_NUMERAL}[）)]|\d{{1,2}}[.)] (?=[^a-z])")
+
+
+def width_of(line: str) -> int:
+    """The columns that a line takes. A Chinese character takes two, as it takes two bytes in GBK."""
+    return len(line.encode("gbk", "replace"))
+
+
+def usual_width(lines: Iterable[str]) -> int:
+    """The width of a line that reaches the margin."""
+    widths = sorted(map(width_of, lines))
+    return widths[len(widths) * 3 // 4] if widths else 0
+
+
+def unwrap(lines: list[str], margin: int) -> Iterator[str]:
+    """Joins each wrapped line to the next. No line may be empty."""
+    pieces: list[str] = []
+    for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
+        pieces.append(line)
+        if not (after and _continues(before, line, after, margin)):
+            yield "".join(pieces)
+            pieces = []
+        elif max(line[-1], after[0]) < "\u2e80":  # scripts from here on put no spaces between words
+            pieces.append(" ")
+
+
+def paragraph(text: str, key: int) -> Paragraph:
+    """A paragraph, which is a list item if it starts with a bullet. `key` tells it from its neighbours."""
+    if bullet := _BULLET.match(text):
+        return Paragraph(text[bullet.end() :], (Container(BULLET, key),))
+    return Paragraph(text)
+
+
+def _continues(before: str, line: str, after: str, margin: int) -> bool:
+    width = width_of(line)
+    if line[-1] in ".!?" or _BULLET.match(after) or _NUMBERED.match(after):
+        return False
+    if (
+        line[-1] in "。！？"
+    ):  # Chinese is set flush, so a line that fills its width goes on, unless the next is indented
+        return width >= margin and width == width_of(before) and not 0 < width - width_of(after) <= 2 * _HAN_WIDTH
+    if width >= _FULL_LINE * margin:
+        return True
+    # A narrower column, or text beside a picture, has its own margin, which the lines around it show.
+    is_flush = any(abs(width - width_of(other)) <= 2 * _HAN_WIDTH for other in (before, after))
+    is_prose = "，" in before + line + after and " " not in line and has_han(line[-1])
+    return width >= _NARROWEST_COLUMN and is_flush and is_prose
