@@ -1,0 +1,1 @@
+"""Rendering pages in a browser, which has no network but the crawler's downloader."""
