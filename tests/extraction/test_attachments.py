@@ -1,8 +1,9 @@
 import io
+import random
 import zipfile
 
 import pytest
-from files import article_of, pdf, word_file
+from files import article_of, pdf, sample, word_file
 from loopback import prose
 
 from topiccrawl.errors import UnreadableError
@@ -30,6 +31,9 @@ def test_a_pdfs_wrapped_lines_become_paragraphs_again():
     ("stated", "anchor", "title"),
     [
         ("Microsoft Word - a1.doc", "火山监测办法.pdf", "火山监测办法"),
+        ("PowerPoint Presentation", "", "Rules"),
+        ("Untitled-1", "工作簿1.xls", "Rules"),
+        ("Document management", "点击下载", "Document management"),
         ("", "附件1", "Rules"),
         ("", "Download PDF", "Rules"),
     ],
@@ -52,6 +56,11 @@ def test_a_word_file_keeps_its_paragraphs_and_tables():
         (lambda: OFFICE + bytes(600), Reason.BROKEN),
         (lambda: word_file(TEXT)[:-200], Reason.BROKEN),
         (lambda: word_file([]), Reason.NO_TEXT),
+        (lambda: sample("locked.doc"), Reason.ENCRYPTED),
+        (lambda: sample("locked.xls"), Reason.ENCRYPTED),
+        (lambda: sample("notice.doc")[:1000], Reason.BROKEN),
+        (lambda: b"word " * 1_000_001, Reason.TOO_LARGE),
+        (lambda: b"a\t" * 5_000 + b"\na\tb" * 5_000, Reason.TOO_LARGE),
         (zip_bomb, Reason.TOO_LARGE),
     ],
 )
@@ -73,7 +82,15 @@ def test_a_file_that_cannot_be_read_gets_its_reason(make, reason):
         ("text/plain", b"https://a.test/ is a fine site", Format.TXT),
         ("text/html", b"<!doctype html><html><feed>", Format.HTML),
         ("text/xml", b"<prices>", None),
+        ("text/html", sample("notice.doc"), Format.DOC),
+        ("application/msword", sample("subsidies.xls"), Format.XLS),
+        ("application/zip", sample("slides.pptx"), Format.PPTX),
+        ("application/msword", b"{\\rtf1 a}", Format.RTF),
+        ("application/vnd.ms-excel", b"<table><tr><td>1", Format.EXPORT),
+        ("text/markdown", b"# Rules", Format.MD),
+        ("application/octet-stream", bytes(range(256)), None),
     ],
+    ids=lambda value: ascii(value)[:30],
 )
 def test_the_first_bytes_tell_the_format(media_type, body, found):
     assert format_of(media_type, body) is found
@@ -83,3 +100,50 @@ def test_a_download_is_stopped_by_its_type_or_its_first_bytes():
     assert not may_be_read("video/mp4")
     assert may_be_read("application/x-msdownload")
     assert not may_be_read("application/x-msdownload", b"MZ" + bytes(100))
+
+
+def damaged(body, chance):
+    changed = bytearray(body)
+    for _ in range(chance.choice([1, 3, 20])):
+        changed[chance.randrange(len(changed))] = chance.choice([0, 255, ord("9"), chance.randrange(256)])
+    return bytes(changed[: chance.randrange(len(changed))] if chance.random() < 0.1 else changed)
+
+
+def with_damaged_part(body, chance):
+    """A zip's checksums would hide the damage from the parser of its parts."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(body)) as old, zipfile.ZipFile(file, "w") as new:
+        chosen = chance.choice(old.namelist())
+        for name in old.namelist():
+            new.writestr(name, damaged(old.read(name), chance) if name == chosen else old.read(name))
+    return file.getvalue()
+
+
+FUZZED = {name: sample(name) for name in ["notice.doc", "notice.docx", "notice.rtf", "slides.pptx"]}
+FUZZED |= {name: sample(name) for name in ["subsidies.xls", "subsidies.xlsx"]}
+FUZZED |= {
+    "a.pdf": pdf(TEXT, "Rules"),
+    "a.txt": "办法\n===\n\n- 行驶证\n\n甲市\t3000\n\nif a:\n    b()\n".encode() * 9,
+    "a.md": b"---\ntitle: A\n---\n# B\n\n> 1. [c](d) ![e](f)\n\n```g\nh\n```\n\n|i|j|\n|-|-|\n|k|l|\n" * 9,
+    "table.xls": b"<table>" + b'<tr><td rowspan="2" colspan="3">a<td><a href="b">c</a><td><ol start="4"><li>d' * 9,
+    "archive.doc": b"MIME-Version: 1.0\nContent-Type: text/html; charset=gbk\n\n" + b"<p>Lava flows.</p>" * 9,
+    "xml.xls": b'<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"><Table>'
+    + b"<Row><Cell><Data>Lava flows slowly down the hill.</Data></Cell></Row>" * 9
+    + b"</Table></Workbook>",
+}
+
+
+@pytest.mark.parametrize("name", FUZZED)
+def test_a_damaged_file_is_read_or_gets_a_reason(name):
+    chance, read = random.Random(name), 0
+    for turn in range(150):
+        body = (with_damaged_part if name.endswith("x") and turn % 3 else damaged)(FUZZED[name], chance)
+        try:
+            article = article_of(body, name=name, content_type="application/msword")
+        except UnreadableError:
+            continue
+        assert article.title.encode()
+        assert article.text.encode()
+        assert article.markdown.encode()
+        read += 1
+    assert read > 10

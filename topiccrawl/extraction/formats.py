@@ -14,7 +14,8 @@ _FILE_NAME = re.compile(r"\.(?:pdf|docx?|wps|rtf|xlsx?|et|pptx?|dps|txt|md|html?
 _MARKDOWN_NAME = re.compile(r"\.(?:md|markdown)(?![\w./])", re.IGNORECASE)
 _BLANK = b"\xef\xbb\xbf \t\r\n"  # with a byte order mark
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
-_CONTROL = re.compile(rb"[\x00-\x07\x0e-\x19\x1c-\x1f]")  # bytes that no text file has, unless it is UTF-16
+_CONTROL = re.compile(rb"[\x00-\x07\x0e-\x19\x1c-\x1f]")
+_MAX_CONTROLS = 0.02  # share of a text file's bytes, unless it is UTF-16; random bytes have 0.09
 # A zip whose first member is a part of an Office file.
 _OFFICE_ZIP = re.compile(rb"PK\x03\x04.{26}(?:\[Content_Types]|_rels/|docProps/|customXml/|word/|xl/|ppt/)", re.DOTALL)
 _KNOWN_START = re.compile(rb"%PDF-|\{\\rtf|\xd0\xcf\x11\xe0|<\?xml|<(?:rss|feed|urlset|sitemapindex)\b")
@@ -134,7 +135,7 @@ def _text_format(media_type: str, head: bytes) -> Format | None:
 
 
 def _is_text(start: bytes) -> bool:
-    return start.startswith(_UTF16_MARKS) or not _CONTROL.search(start)
+    return start.startswith(_UTF16_MARKS) or len(_CONTROL.findall(start[:_HEAD])) <= _MAX_CONTROLS * len(start[:_HEAD])
 
 
 def _first_named(body: bytes, formats: dict[bytes, Format]) -> Format | None:

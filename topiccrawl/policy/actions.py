@@ -29,7 +29,8 @@ _JOINED = {
 
 _SCRIPTS = frozenset({"php", "asp", "aspx", "ashx", "jsp", "jspa", "jspx", "do", "action", "cgi", "pl", "cfm", "json"})
 _STATIC = frozenset({"html", "htm", "shtml", "xhtml"})
-_FILES = (".pdf", ".docx", ".doc", ".txt", ".xml", ".rss", ".js", ".css")
+_DOCUMENTS = (".pdf", ".docx", ".doc", ".wps", ".rtf", ".xlsx", ".xls", ".et", ".pptx", ".ppt", ".dps", ".txt", ".md")
+_FILES = (*_DOCUMENTS, ".xml", ".rss", ".js", ".css")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\x00-\x7f]+")
 _ID = re.compile(r"\d+|[0-9a-f-]{16,}")
 _TITLE_AND_ID = re.compile(r"[^\d/]\.\d+/[^/]+/?$")  # as in /threads/owls.3/watch

@@ -21,7 +21,7 @@ _EDGE_LINES = 4  # lines at the start and at the end of a file that are searched
 def read_attachment(response: HttpResponse, found: Format, anchor: str) -> Article:
     """Raises UnreadableError for a file that is scanned, encrypted, broken, empty or too large."""
     try:
-        stated_title, blocks = _content(response, found)
+        stated_title, blocks, caption = _content(response, found)
     except RecursionError:
         raise UnreadableError(Reason.TOO_LARGE, "its parts are nested too deeply") from None
     text = without_radicals(check_length(to_text(blocks)))
@@ -30,7 +30,9 @@ def read_attachment(response: HttpResponse, found: Format, anchor: str) -> Artic
     edges = [*lines[:_EDGE_LINES], *lines[-_EDGE_LINES:]]
     dates = (parse_date(line) for line in edges if len(line) <= _DATE_LINE and "\t" not in line)  # a row's is data
     return Article(
-        title=choose_title(without_radicals(stated_title), anchor, lines),
+        title=choose_title(
+            without_radicals(stated_title), anchor, [without_radicals(caption), *lines] if caption else lines
+        ),
         text=text,
         markdown=without_radicals(to_markdown(blocks)),
         published=next(filter(None, dates), None),

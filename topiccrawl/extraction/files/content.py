@@ -14,10 +14,16 @@ class Content(NamedTuple):
 
     title: str
     blocks: list[Block]
+    caption: str = ""  # a better title than the first line, if neither the file nor its link has one
 
 
 def check_length(text: str) -> str:
     """Returns the text, or raises UnreadableError if it is too long to be judged and indexed."""
-    if len(text) > MAX_CHARACTERS:
-        raise UnreadableError(Reason.TOO_LARGE, f"the file has more than {MAX_CHARACTERS:,} characters")
+    check_size(len(text))
     return text
+
+
+def check_size(characters: int) -> None:
+    """Raises UnreadableError before a text of this many characters is made, if it would be too long."""
+    if characters > MAX_CHARACTERS:
+        raise UnreadableError(Reason.TOO_LARGE, f"the file has more than {MAX_CHARACTERS:,} characters")

@@ -20,6 +20,7 @@ from topiccrawl.extraction.blocks import (
     Table,
     plain,
 )
+from topiccrawl.extraction.files.content import check_size
 from topiccrawl.extraction.html.layout import tidy
 from topiccrawl.urls import resolve
 
@@ -30,6 +31,7 @@ _BREAKS |= {"blockquote", "section", "article", "aside", "figure", "details", "s
 _HAS_BREAK = ",".join(sorted(_BREAKS))
 _NUMBER = re.compile(r"[0-9]{1,6}")
 _MAX_SPAN = 1_000  # columns, as in browsers
+_LONGEST_REPEATED = 100  # characters: a cell that spans rows is repeated in each, so that a row can be read alone
 
 Within = tuple[Container, ...]
 
@@ -52,6 +54,7 @@ def table_blocks(rows: list[dict[int, Inline]], within: Within = ()) -> Iterator
         start -= 1  # the head of one column
     yield from (Paragraph(cell, within) for row in rows[:start] for cell in row.values())
     if columns := sorted({column for row in rows[start:] for column in row}):
+        check_size(len(columns) * (len(rows) - start))  # even an empty cell takes a tab
         yield Table([[row.get(column, "") for column in columns] for row in rows[start:]], within)
 
 
@@ -102,16 +105,17 @@ class _Converter:
         if all(len(cells) <= 1 for cells in rows):  # a frame around text
             yield from (block for cells in rows for cell in cells for block in self.blocks(cell, within))
             return
-        grid: list[dict[int, Inline]] = []
+        grid: list[dict[int, Inline]] = [{} for _ in rows]
         free_from: dict[int, int] = {}  # for each column, the first row that no merged cell covers
         for number, cells in enumerate(rows):
-            grid.append({})
             column = 0
             for cell in cells:
                 while free_from.get(column, 0) > number:
                     column += 1
                 if content := _inline(list(self._spans(cell))):
-                    grid[-1][column] = content
+                    height = _number(cell, "rowspan") if len(plain(content)) <= _LONGEST_REPEATED else 1
+                    for row in grid[number : number + (height or 1)]:
+                        row[column] = content
                 end = column + min(_number(cell, "colspan") or 1, _MAX_SPAN)
                 free_from.update(dict.fromkeys(range(column, end), number + _number(cell, "rowspan")))
                 column = end

@@ -18,9 +18,10 @@ from topiccrawl.text.normalize import HAN, has_han
 
 _WRAPPED_WIDTHS = range(56, 101)  # columns; in a file of shorter or longer lines, each line is a paragraph
 _SERVER_DEFAULTS = ("utf-8", "cp1252")  # servers declare these for all their files, whatever the bytes
+_CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f]")  # with a terminal's colour codes
 _UNDERLINE = re.compile(r"={3,}|-{3,}|~{3,}")
 _INDENTED = re.compile(r"(?: {4}|\t)\s*\S")
-_FRONT_MATTER = re.compile(r"---\n(?=[\w-]+:)(.*?\n)(?:---|\.\.\.)\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=\s*[\w-]+:)(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _STATED_TITLE = re.compile(r"^title:[ \"']*(.*?)[ \"']*$", re.MULTILINE)
 _BREAK_IN_CHINESE = re.compile(f"(?<=[{HAN}，。、；：])\n(?=[{HAN}])")
 _CODE_BLOCK = re.compile(r"(<pre\b.*?</pre>)", re.DOTALL)
@@ -30,7 +31,8 @@ def decoded(response: HttpResponse) -> str:
     """The file's text, with `\\n` at the end of each line."""
     header = response.header("Content-Type")
     declared = None if http_content_type_encoding(header) in _SERVER_DEFAULTS else header
-    return html_to_unicode(declared, response.body, url=response.url)[1].replace("\r\n", "\n").replace("\r", "\n")
+    text = html_to_unicode(declared, response.body, url=response.url)[1]
+    return _CONTROL.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(response: HttpResponse) -> Content:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from topiccrawl.extraction.blocks import BULLET, Container, Paragraph
-from topiccrawl.text.normalize import has_han
+from topiccrawl.text.normalize import HAN, has_han
 
 _FULL_LINE = 0.8  # share of the usual width: a line this long was wrapped, so its paragraph continues
 _NARROWEST_COLUMN = 24  # columns: shorter lines of one width are more often a list
@@ -12,6 +12,7 @@ _HAN_WIDTH = 2
 _BULLET = re.compile(r"[•●▪■◆◦\uf0a7\uf0b7\uf06c\uf06e]\s*(?=\S)|[-*]\s+(?=\S)")  # with those of symbol fonts
 _NUMERAL = "[一二三四五六七八九十百零]{1,5}"
 _NUMBERED = re.compile(rf"第{_NUMERAL}[章节条節條] |{_NUMERAL}、|[（(]{_NUMERAL}[）)]|\d{{1,2}}[.)] (?=[^a-z])")
+_CELL_GAP = re.compile(f"(?<=[{HAN}]) (?=[{HAN}])")
 
 
 def width_of(line: str) -> int:
@@ -44,13 +45,21 @@ def paragraph(text: str, key: int) -> Paragraph:
     return Paragraph(text)
 
 
+def _is_row(line: str) -> bool:
+    """Whether a line is Chinese words with spaces and no punctuation between them, as in a table."""
+    if len(gaps := _CELL_GAP.findall(line)) < 2 or "，" in line or "。" in line:
+        return False
+    return len(gaps) < len(line) / 3  # some PDFs have a space after every character of their prose
+
+
 def _continues(before: str, line: str, after: str, margin: int) -> bool:
     width = width_of(line)
     if line[-1] in ".!?" or _BULLET.match(after) or _NUMBERED.match(after):
         return False
-    if (
-        line[-1] in "。！？"
-    ):  # Chinese is set flush, so a line that fills its width goes on, unless the next is indented
+    if _is_row(line) or _is_row(after):
+        return False
+    # Chinese is set flush, so a line that fills its width goes on, unless the next is indented.
+    if line[-1] in "。！？":
         return width >= margin and width == width_of(before) and not 0 < width - width_of(after) <= 2 * _HAN_WIDTH
     if width >= _FULL_LINE * margin:
         return True
