@@ -10,7 +10,7 @@ from topiccrawl.records import TITLE_ANCHOR_BYTES
 SENTENCE_MARK = re.compile(r"[。！？，；]|[.!?,;][\"”’)]?(?:\s|$)")
 # Bytes subtracted per line, so that labels, dates and buttons lower a box's score and sentences raise it.
 _LINE_COST = 15
-_TIGHTER_SHARE = 0.85  # an inner box with this share of the best score is the article without the boilerplate around it
+_TIGHTER_SHARE = 0.9  # an inner box with this share of the best score is the article without the boilerplate around it
 _BODY_NAME = re.compile(r"(?:article|entry|post|story|news|blog)[-_]{0,2}(?:body|content|text)", re.IGNORECASE)
 _BODY_REACH = 20  # lines of byline and buttons between a headline and its text
 _DECLARED_SHARE = 0.5  # a smaller share is enough for a box that is named as the article body
@@ -119,9 +119,10 @@ def _with_other_sections(layout: Layout, best: Box, headline: int | None) -> Box
                 text += line.size - line.linked
                 headings += line.tag[0] == "h" and line.tag != "h1"
         seen = box._replace(start=start)
-        is_whole = text > max(size, _SMALL_PRINT) or (box.start == headline and box.tag == "section")
+        is_headed = box.start == headline and box.tag == "section"
+        is_whole = is_headed or text > max(size, _SMALL_PRINT)
         allowed = _FRAGMENT_LINKS if is_whole else _SECTION_LINKS
-        if text and other <= (allowed * text if headings >= _SECTIONS else 0):
+        if text and other <= (allowed * text if is_headed or headings >= _SECTIONS else 0):
             best, size = seen, size + text
             text = other = headings = 0
         if box.tag == "main" or box.role == "main":

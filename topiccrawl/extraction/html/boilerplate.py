@@ -29,6 +29,7 @@ _NOTICE = re.compile(
     r"|\((?:image|photo|picture|credit): [^)]{2,60}\)$",
     re.IGNORECASE,
 )
+_TRANSLATION = re.compile(r"(?:notice|disclaimer|statement) ?[:：]", re.IGNORECASE)  # of the notice above it
 _SIGN_OFF = re.compile(
     r"[(（][\w ]{1,12}[)）]|[□■].{2,14}|(?:文|图|撰文|摄影|摄制|制图|总?策划) ?[/|｜:：].{2,20}"
     r"|\w{0,8}记者(?: \w{2,4}){1,4}|\W{0,3}(?:the )?end\W{0,3}",
@@ -59,7 +60,7 @@ def without_boilerplate(lines: list[Line]) -> list[Line]:
         if is_related_heading and begun and (after_notice or remaining < total / 4):
             break
         remaining -= line.size
-        after_notice = line.size < total / 2 and is_notice(line)
+        after_notice = line.size < total / 2 and (is_notice(line) or (after_notice and bool(_TRANSLATION.match(text))))
         is_credit = line.tag not in ("tr", "dt") and len(text) < _LONGEST_CREDIT and _CREDIT.match(text)
         if is_related_heading or after_notice or is_credit or (text in seen and not may_repeat and _is_caption(line)):
             continue

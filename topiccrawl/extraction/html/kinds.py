@@ -1,6 +1,7 @@
 """Classifies a page by its main text: a document, a list or an error page."""
 
 import re
+from itertools import pairwise
 from urllib.parse import urlsplit
 
 from topiccrawl.extraction.dates import byline, parse_date
@@ -19,6 +20,8 @@ _HEADLINE_REACH = 25  # lines of byline and buttons between a headline and its t
 _FEW_LABELS = 200  # bytes: a page with less text, and no sentence, is a form or a media player
 _TEXT_PER_LINK = 10  # bytes of its own for each byte of anchors: a page with more has nothing to list
 _LONG_TEXT = 1_200  # bytes
+_SECTIONS = 3  # a page with so many headings that are no links, each above a paragraph, has a text of its own
+_CODE_LINES = 3  # a list of links shows no code
 _ROOT = re.compile(r"/?(?:(?:index|default)\.\w{3,5})?")
 _FULL_STOP = re.compile(r"。|[^.][.!?][\"”’)\]]?$|[a-z]\. [A-Z]|，.{10,200}[！？]$")
 _LONGEST_ERROR = 300  # characters: an article about missing pages is longer
@@ -78,6 +81,8 @@ def is_document(markup: Markup, body: list[Line]) -> bool:
         headline is not None and lines[headline].size >= 18 and -3 <= span.start - headline <= _HEADLINE_REACH
     )
     in_span = sum(line.size for line in lines[span.start : span.stop] if not line.boilerplate)
+    if paragraphs and has_headline and sum(line.tag == "pre" for line in body) >= _CODE_LINES:
+        return True
     # A digest is an article, although it links to what it quotes.
     is_declared = has_headline and "article:published_time" in markup.meta
     if not is_declared and _are_teasers(lines[max(0, span.start - 1) : span.stop], len(paragraphs)):
@@ -90,6 +95,8 @@ def is_document(markup: Markup, body: list[Line]) -> bool:
     anchors = sum(line.linked for number, line in enumerate(lines) if number in span or not line.boilerplate)
     if size > max(_TEXT_PER_LINK * anchors, 2 * _FEW_LABELS):
         return True
+    if _own_sections(body) >= _SECTIONS:
+        return True
     share = prose / sum(line.size for line in content)
     if prose > _LONG_TEXT and prose > 0.6 * in_span:
         return share > (0.15 if has_headline else 0.3)
@@ -100,6 +107,10 @@ def _is_paragraph(line: Line) -> bool:
     if line.size < 45 or line.tag[0] == "h" or _TRUNCATED.search(line.text[-24:]):
         return False
     return bool(_FULL_STOP.search(line.text)) or (line.size > 200 and is_prose(line))
+
+
+def _own_sections(body: list[Line]) -> int:
+    return sum(above.tag[0] == "h" and not above.linked and _is_paragraph(line) for above, line in pairwise(body))
 
 
 def _is_dated(markup: Markup) -> bool:

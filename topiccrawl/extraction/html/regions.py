@@ -39,6 +39,7 @@ RELATED_HEADING = re.compile(
 _COMMENT_NAME = re.compile(r"comment(?!ary|ed|able)")
 _STATE_NAME = re.compile(r"(?:has|with|no|is|tag|category|author)[-_]\S*|\S*[-_](?:embed|open|closed|enabled)")
 _CODE_NAME = re.compile(r"(?:func|method|member|type|class)\w{0,5}[-_]?signature|hljs|^token ", re.IGNORECASE)
+_FULL_STOP = re.compile(r"。|[.!?！？]\W?$|\. ")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _TEASER_LINES = 6  # a related story is a link and at most a few lines about it
 _SHORT_TEXT = 300  # bytes: a box with less prose does not contain an article
@@ -142,7 +143,7 @@ class _Evidence:
             return False
         if sign is _Sign.HIDDEN:
             lines = self._lines[box.start : box.end]
-            is_text = 2 * sum(line.size for line in lines if is_prose(line)) > sum(line.size for line in lines)
+            is_text = 3 * sum(line.size for line in lines if is_prose(line)) > sum(line.size for line in lines)
             return is_text and size > _WRAPPER_SHARE * self._prose[-1] and not self._shows_sentence
         if sign is _Sign.COMMENT:
             return self._shown - size < _NO_TEXT
@@ -174,7 +175,7 @@ class _Evidence:
     @cached_property
     def _shows_sentence(self) -> bool:
         """Whether there is prose outside all suspect boxes."""
-        shown = list(map(is_prose, self._lines))
+        shown = [is_prose(line) and bool(_FULL_STOP.search(line.text)) for line in self._lines]
         for box, _ in self._signs:
             if not self._holds_article(box):
                 shown[box.start : box.end] = [False] * (box.end - box.start)
