@@ -43,6 +43,7 @@ def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str])
     site = _key(meta.get("og:site_name", ""))
     if (parts := _BRACKETED_SITE.fullmatch(title)) and _is_logo(layout, parts[2]):
         title, site = parts[1], _key(parts[2])
+    site = site or _site_above_headline(layout, title)
     stated = [_key(text) for text in (title, og_title) if text]
     own = _without_site(og_title or title, site)
     own_key = _key(own)
@@ -94,6 +95,18 @@ def find_section(title: str, headline: str) -> str:
 def _is_logo(layout: Layout, name: str) -> bool:
     """Whether the page shows the name as a link, as it does with the name of its site."""
     return any(anchor.text == name for anchor in layout.anchors)
+
+
+def _site_above_headline(layout: Layout, title: str) -> str:
+    """Returns the key of the title's last part, if that part is a linked heading above an `h1` with the first part."""
+    first, *others = map(_key, _SEPARATOR.split(title))
+    is_logo = False
+    for line in layout.lines if others else ():
+        if line.tag in _HEADINGS and line.linked:
+            is_logo = is_logo or _key(line.text) == others[-1]
+        elif is_logo and line.tag == "h1" and _key(line.text) == first:
+            return others[-1]
+    return ""
 
 
 def _heading_over_byline(layout: Layout, first_prose: int) -> int | None:

@@ -21,6 +21,9 @@ def remove_noise(tree: LexborHTMLParser) -> None:
     for node in reversed(tree.css(f"{_INLINE}:is({_CANDIDATES})")):
         if _is_noise(node):
             node.decompose()
+    for node in reversed(tree.css(":is(h1, h2, h3, h4, h5, h6) > :is(a, span, small, sup)")):
+        if "[" in (text := node.text()[:_LONGEST_NOISE]) and _EDIT_LINK.fullmatch(text):
+            node.decompose()
 
 
 def _is_noise(node: LexborNode) -> bool:

@@ -37,7 +37,13 @@ RELATED_HEADING = re.compile(
     re.IGNORECASE,
 )
 _COMMENT_NAME = re.compile(r"comment(?!ary|ed|able)")
-_STATE_NAME = re.compile(r"(?:has|with|no|is|tag|category|author)[-_]\S*|\S*[-_](?:embed|open|closed|enabled)")
+# Words that give a box's state or its article's tags and author, and not its purpose.
+_STATE_NAME = re.compile(
+    r"(?:has|with|no|is|tag|category|author(?![-_]+(?:bio|box|info|card|profile|desc)))[-_]\S*"
+    r"|\S*[-_](?:embed|open|closed|enabled)"
+)
+_NO_PURPOSE = re.compile(r"(?<=[a-z])--\S+|side-by-side|[\da-f]{8}-[\da-f-]{27}")  # a BEM modifier, a layout, a UUID
+_FOLDED_NAME = re.compile(r"accordion|collaps|expand|faq|tab-?(?:pane|content)|read-?more", re.IGNORECASE)
 _CODE_NAME = re.compile(r"(?:func|method|member|type|class)\w{0,5}[-_]?signature|hljs|^token ", re.IGNORECASE)
 _FULL_STOP = re.compile(r"。|[.!?！？]\W?$|\. ")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -87,7 +93,7 @@ def _sign(box: Box) -> _Sign:
     if box.tag in _BOILERPLATE_TAGS or box.role in _BOILERPLATE_ROLES:
         return _Sign.NONE if box.tag == "aside" and _NOTE_NAME.search(box.name) else _Sign.PURPOSE
     named = _name_sign(_classes(box) if box.tag in _NAMED_BY_TEXT else box.name)
-    return max(named, _Sign.HIDDEN) if box.hidden else named
+    return max(named, _Sign.HIDDEN) if box.hidden and not _FOLDED_NAME.search(box.name) else named
 
 
 def _classes(box: Box) -> str:
@@ -98,7 +104,8 @@ def _classes(box: Box) -> str:
 def _name_sign(name: str) -> _Sign:
     if _NOTE_NAME.search(name) or _CODE_NAME.search(name):
         return _Sign.NONE
-    words = [word for word in _CAMEL.sub("-", name).lower().split() if not _STATE_NAME.fullmatch(word)]
+    plain = _NO_PURPOSE.sub("", _CAMEL.sub("-", name).lower())
+    words = [word for word in plain.split() if not _STATE_NAME.fullmatch(word)]
     if any(map(_STRONG_NAME.search, words)):
         return _Sign.PURPOSE
     if not _HIDING_CLASSES.isdisjoint(words) and not _SHOWN_WHEN_WIDE.search(name):

@@ -66,10 +66,11 @@ def thread_lines(markup: Markup) -> list[Line]:
     top = markup.headline
     if top is not None and (is_forum or not opening):
         opening = [n for n in range(top, first) if _line_score(lines[n]) > 0 or (n in span and lines[n].tag == "li")]
-    elif not any(_line_score(lines[n]) > 0 for n in opening):
+    if not any(_line_score(lines[n]) > 0 and not _REPLY_PREFIX.match(lines[n].text) for n in opening):
         opening = []
     numbers = sorted({*opening, *(n for post in posts for n in range(post.start, post.end))})
-    counts = Counter(lines[n].text for n in numbers if lines[n].size < _LONGEST_LABEL and lines[n].tag != "pre")
+    spanned = lines[numbers[0] : posts[-1].end]
+    counts = Counter(line.text for line in spanned if line.size < _LONGEST_LABEL and line.tag != "pre")
     labels = {markup.title, *(text for text, count in counts.items() if count >= _MANY_POSTS)}
     post_lines = [
         lines[n]
