@@ -160,3 +160,31 @@ def thread(name):
 )
 def test_a_thread_is_its_posts_without_their_labels(html):
     assert lines(html) == TEXTS
+
+
+def test_paragraphs_named_like_posts_are_no_thread():
+    ash, lava, rain = (f"<p class=post-body-paragraph>{text}</p>" for text in TEXTS)
+    found = lines(f"<div>{HEADLINE}{ash}{lava}<h2>Rain</h2><ul><li>Roofs<li>Yards</ul>{rain}</div>")
+    assert found == [ASH, LAVA, "Rain", "Roofs", "Yards", RAIN]
+
+
+@pytest.mark.parametrize(
+    "box",
+    [
+        "class=accordion-panel hidden",
+        "class=faq-answer style='display:none'",
+        "class='text text--sidebar'",
+        "class=SideBySide",
+        "id=38089880-1644-11f0-ad0f-21793878764b",
+    ],
+)
+def test_a_folded_section_or_a_name_without_purpose_stays(box):
+    assert lines(f"<div>{HEADLINE}<p>{ASH}</p><div {box}><p>{LAVA}</p></div><p>{RAIN}</p></div>") == TEXTS
+
+
+def test_a_heading_that_ends_unlike_the_title_still_leads_to_its_text():
+    name = "Where the ash went, and how an island dug itself out again"
+    above = paragraphs(*(f"Offer {n}. {RAIN}" for n in range(3)))
+    menu = "<p><a href=/m>Another book about the islands</a></p>" * 12
+    html = f"<div>{above}</div>{menu}<div><h1>{name}, hardcover</h1>{paragraphs(ASH, LAVA)}</div>"
+    assert lines(html, f"{name}: a history | Books") == [ASH, LAVA]

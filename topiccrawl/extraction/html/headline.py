@@ -17,6 +17,7 @@ _MENU_REACH = 100  # lines between a headline and its text if menus, such as a l
 _SHORTEST_HEADLINE = 4  # Han characters
 _LONGEST_UNCONFIRMED = 240  # bytes: a longer heading is a description written for search engines
 _SECTIONS = 3  # so many `h1` in one text head its sections, and none of them is its headline
+_SAME_START = 40  # letters: a heading that shares so many with the title may end differently
 _HEADINGS = ("h1", "h2", "h3")
 
 
@@ -28,7 +29,7 @@ def confirmed_headline(layout: Layout, title: str, meta: dict[str, str]) -> int 
     """Returns the line number of the first `h1`, or else `h2`, whose text is also in the page's title."""
     stated = _key(title[: 2 * MAX_TITLE] + meta.get("og:title", "")[: 2 * MAX_TITLE])
     for number, line in enumerate(layout.lines):
-        if line.tag == "h1" and line.size >= 20 and not line.boilerplate and _key(line.text) in stated:
+        if line.tag == "h1" and line.size >= 20 and not line.boilerplate and _key(line.text)[:_SAME_START] in stated:
             return number
     own = _key(_without_site(tidy(title[: 2 * MAX_TITLE]), ""))
     shown = (

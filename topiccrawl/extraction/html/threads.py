@@ -124,7 +124,7 @@ def _find_posts(markup: Markup, *, named_only: bool) -> list[Box]:
                     alike.pop()
                 alike.append(box)
     # Posts have names and dates between them. Boxes with nothing between them are the paragraphs of one text.
-    repeated = [boxes for boxes in kinds.values() if any(a.end < b.start for a, b in pairwise(boxes))]
+    repeated = [boxes for boxes in kinds.values() if _are_apart(boxes)]
     if not repeated:
         return []
     scores = list(map(_line_score, markup.layout.lines))
@@ -138,6 +138,11 @@ def _find_posts(markup: Markup, *, named_only: bool) -> list[Box]:
 
     best = max(repeated, key=score)
     return best if score(best) > 0 else []
+
+
+def _are_apart(boxes: list[Box]) -> bool:
+    gaps = sum(a.end < b.start for a, b in pairwise(boxes))
+    return gaps > 0 and (boxes[0].tag != "p" or gaps == len(boxes) - 1)
 
 
 @lru_cache(maxsize=8192)
