@@ -188,3 +188,10 @@ def test_a_heading_that_ends_unlike_the_title_still_leads_to_its_text():
     menu = "<p><a href=/m>Another book about the islands</a></p>" * 12
     html = f"<div>{above}</div>{menu}<div><h1>{name}, hardcover</h1>{paragraphs(ASH, LAVA)}</div>"
     assert lines(html, f"{name}: a history | Books") == [ASH, LAVA]
+
+
+def test_sections_that_each_have_an_h1_are_one_text():
+    links = "<p><a href=/m>Read what the island's other towns did</a></p>" * 2
+    first = f"<section><h1>Ash</h1>{paragraphs(*(f'Day {n}. {ASH}' for n in range(3)))}</section>"
+    others = "".join(f"<section><h1>Part {n}</h1><p>{n}. {RAIN[:72]}.</p>{links}</section>" for n in range(12))
+    assert f"11. {RAIN[:72]}." in lines(f"<div>{first}{others}</div>", "Island")

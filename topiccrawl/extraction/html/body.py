@@ -117,7 +117,7 @@ def _with_other_sections(layout: Layout, best: Box, headline: int | None) -> Box
                 other += max(line.size, 2 * _LINE_COST)
             elif line.tag not in ("li", "dd", "tr") or is_prose(line):
                 text += line.size - line.linked
-                headings += line.tag[0] == "h" and line.tag != "h1"
+                headings += line.tag[0] == "h" and (line.tag != "h1" or lines[best.start].tag == "h1")
         seen = box._replace(start=start)
         is_headed = box.start == headline and box.tag == "section"
         is_whole = is_headed or text > max(size, _SMALL_PRINT)
