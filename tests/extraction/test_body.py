@@ -55,7 +55,16 @@ def test_a_section_is_not_judged_by_its_id(tag, name):
 
 
 @pytest.mark.parametrize(
-    "box", ["class=comments", "id=comments", "class=author-bio", "style='display: none'", "hidden"]
+    "box",
+    [
+        "class=comments",
+        "id=comments",
+        "class=author-bio",
+        "id=customerReviews",
+        "class=review-list",
+        "style='display: none'",
+        "hidden",
+    ],
 )
 def test_boilerplate_beside_an_article_is_dropped(box):
     assert lines(f"<div>{HEADLINE}{paragraphs(ASH, LAVA)}<div {box}><h2>More</h2><p>{RAIN}</p></div></div>") == [
@@ -191,7 +200,7 @@ def test_a_heading_that_ends_unlike_the_title_still_leads_to_its_text():
 
 
 def test_sections_that_each_have_an_h1_are_one_text():
-    links = "<p><a href=/m>Read what the island's other towns did</a></p>" * 2
-    first = f"<section><h1>Ash</h1>{paragraphs(*(f'Day {n}. {ASH}' for n in range(3)))}</section>"
-    others = "".join(f"<section><h1>Part {n}</h1><p>{n}. {RAIN[:72]}.</p>{links}</section>" for n in range(12))
-    assert f"11. {RAIN[:72]}." in lines(f"<div>{first}{others}</div>", "Island")
+    labels = "<div>Photo</div>" * 4
+    first = f"<section><h1>Ash</h1>{paragraphs(*(f'Day {n}. {ASH}' for n in range(9)))}</section>"
+    others = f"<section><h1>Lava</h1><p>{LAVA}</p>{labels[:16]}</section><section><h1>Rain</h1><p>{RAIN}</p></section>"
+    assert lines(f"<div>{first}<nav>{labels * 9}</nav>{others}</div>", "Island")[-1] == RAIN

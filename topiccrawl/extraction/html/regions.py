@@ -36,7 +36,9 @@ RELATED_HEADING = re.compile(
     r"|most (?:read|popular|viewed)(?: in .{2,20})?|you (?:may|might) (?:also )?like|don['’]t miss|read next)\W{0,3}",
     re.IGNORECASE,
 )
-_COMMENT_NAME = re.compile(r"comment(?!ary|ed|able)")
+_COMMENT_NAME = re.compile(
+    r"comment(?!ary|ed|able)|(?:customer|product|user)[-_]{0,2}review|(?<![a-z])reviews?[-_]{0,2}(?:list|widget)"
+)
 # Words that give a box's state or its article's tags and author, and not its purpose.
 _STATE_NAME = re.compile(
     r"(?:has|with|no|is|tag|category|author(?![-_]+(?:bio|box|info|card|profile|desc)))[-_]\S*"
