@@ -204,3 +204,9 @@ def test_sections_that_each_have_an_h1_are_one_text():
     first = f"<section><h1>Ash</h1>{paragraphs(*(f'Day {n}. {ASH}' for n in range(9)))}</section>"
     others = f"<section><h1>Lava</h1><p>{LAVA}</p>{labels[:16]}</section><section><h1>Rain</h1><p>{RAIN}</p></section>"
     assert lines(f"<div>{first}<nav>{labels * 9}</nav>{others}</div>", "Island")[-1] == RAIN
+
+
+def test_a_manual_keeps_a_section_that_is_one_paragraph_of_links():
+    see_also = "<h2>See also</h2><p><a href=a>COOL</a>, <a href=b>FLOW</a></p>"
+    found = lines(f"<div>{HEADLINE}<pre>ERUPT</pre>{paragraphs(*TEXTS)}{see_also}</div>")
+    assert found[-2:] == ["See also", "COOL, FLOW"]

@@ -183,12 +183,25 @@ def _is_paragraph(line: Line) -> bool:
 def main_lines(layout: Layout, span: range, title: str) -> list[Line]:
     """Returns the lines in `span`, without boilerplate, lines of links and the headline."""
     lines = layout.lines[span.start : span.stop]
+    is_manual = any(line.tag in ("pre", "dt") for line in lines)
     return [
         line
-        for line in lines
+        for number, line in enumerate(lines)
         if not (line.boilerplate or line.text == title or _is_footer(line))
-        and (not is_mostly_links(line) or _is_cited_url(line) or _is_entry(line))
+        and (
+            not is_mostly_links(line)
+            or _is_cited_url(line)
+            or _is_entry(line)
+            or (is_manual and _is_whole_section(lines, number))
+        )
     ]
+
+
+def _is_whole_section(lines: list[Line], number: int) -> bool:
+    """Whether the line is the only paragraph under its heading, like the references under "See also"."""
+    if not number or lines[number].tag != "p" or lines[number - 1].tag not in ("h2", "h3", "h4"):
+        return False
+    return all(line.tag[0] == "h" or line.boilerplate for line in lines[number + 1 : number + 2])
 
 
 def _is_cited_url(line: Line) -> bool:
