@@ -1,6 +1,6 @@
 """What the crawler's own requests have in common: its rules, the spider's hook, and the Referer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from scrapy import Request
@@ -9,9 +9,14 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.referer import POLICY_SAME_ORIGIN, RefererMiddleware
 
 from topiccrawl.crawling.visit import Visit
+from topiccrawl.urls import host_of, site_of
 
 # The crawler does these jobs itself for the URLs that it leases. A subclass's own requests leave them to Scrapy.
 OUR_RULES = {"dont_redirect": True, "dont_retry": True, "dont_obey_robotstxt": True, "handle_httpstatus_all": True}
+# Meta keys of a request that a rendered page makes.
+ASKED_BY = "topiccrawl_asked_by"  # the URL of the page, or of another site's redirect on the way
+OWN_COOKIES = "topiccrawl_own_cookies"  # Cookie headers from the browser, which Scrapy's cookie middleware would drop
+CRAWL_DELAY = "topiccrawl_crawl_delay"  # of an origin that the run itself may not know
 
 Adjust = Callable[[Request], Request]
 
@@ -20,6 +25,12 @@ def visit_of(request: Request | None) -> Visit | None:
     """The visit that a request is for; None for a subclass's own request."""
     visit = request.cb_kwargs.get("visit") if request else None
     return visit if isinstance(visit, Visit) else None
+
+
+def is_cross_site(request: Request) -> bool:
+    """Whether a rendered page of another site makes this request."""
+    asked_by = request.meta.get(ASKED_BY)
+    return bool(asked_by and site_of(host_of(asked_by)) != site_of(host_of(request.url)))
 
 
 def adjusted(request: Request, hook: Callable[[Request], Any]) -> Request:
@@ -43,3 +54,15 @@ def set_referer(crawler: Crawler, request: Request, parent_url: str) -> None:
         request.meta.setdefault("referrer_policy", POLICY_SAME_ORIGIN)
     if referer := middleware.policy(Response(parent_url), request).referrer(parent_url, request.url):
         request.headers.setdefault("Referer", referer)
+
+
+def add_cookies(request: Request, lines: Iterable[bytes]) -> None:
+    """Adds Cookie headers' pairs to the request's own. They replace those of the same name."""
+    old, new = (_cookie_pairs(given) for given in (request.headers.getlist("Cookie"), lines))
+    names = {pair.partition(b"=")[0] for pair in new}
+    if pairs := [pair for pair in old if pair.partition(b"=")[0] not in names] + new:
+        request.headers["Cookie"] = b"; ".join(pairs)
+
+
+def _cookie_pairs(lines: Iterable[bytes]) -> list[bytes]:
+    return [pair.strip() for line in lines for pair in line.split(b";") if pair.strip()]

@@ -80,7 +80,7 @@ def _nearly_decodes(body: bytes, encoding: str) -> bool:
     return len(text) - len(text.encode("ascii", "ignore")) - faults >= CHARACTERS_PER_FAULT * faults
 
 
-def _plain_response(url: str, response: Response) -> HttpResponse:
+def plain_response(url: str, response: Response) -> HttpResponse:
     """The response as a plain value."""
     headers = tuple(
         (name.decode("latin-1"), value.decode(errors="replace"))
@@ -119,7 +119,7 @@ async def read_response(
 ) -> FetchResult:
     """What a response to a visit's request amounts to."""
     response = with_encoding(response)
-    plain, moved_to = _plain_response(visit.url, response), _followed_to(visit, response)
+    plain, moved_to = plain_response(visit.url, response), _followed_to(visit, response)
     content: Reading | Redirect | NotModified | FetchFailure
     if target := redirect_of(response) or moved_to:
         carried = response.request is not None and HAS_CHAIN_COOKIES in response.request.meta

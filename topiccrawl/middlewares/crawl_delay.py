@@ -10,6 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.robotstxt import RobotParser
 
+from topiccrawl.download.requests import CRAWL_DELAY
 from topiccrawl.download.robots_requests import robots_agent
 from topiccrawl.policy.politeness import LONGEST_REST
 from topiccrawl.spiders.topic import spider_of
@@ -37,7 +38,7 @@ class CrawlDelayMiddleware:
         if not (url := resolve(request.url)):
             return
         origin = origin_of(url)
-        if not (delay := self._known_delay(url) or self._delays.get(origin)):
+        if not (delay := self._known_delay(url) or request.meta.get(CRAWL_DELAY) or self._delays.get(origin)):
             return
         if delay > LONGEST_REST:
             if url.endswith("/robots.txt"):  # it may have changed

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Mapping
 from typing import Self
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.utils.httpobj import urlparse_cached
 
+from topiccrawl.download.requests import ASKED_BY, OWN_COOKIES, add_cookies, is_cross_site
 from topiccrawl.errors import CrawlError
 from topiccrawl.spiders.topic import TopicSpider, spider_of
 
@@ -41,18 +42,26 @@ class HeadersMiddleware:
         if self._set_language and request.headers.get("Accept-Language") == b"en":
             options = self._spider.run.context.options
             request.headers["Accept-Language"] = accept_language(options.keywords or options.query)
-        parts = urlparse_cached(request)
         # Scrapy copies headers onto the redirect of a subclass's request, which may lead to another host.
         for name in request.meta.pop("topiccrawl_host_headers", ()):
             request.headers.pop(name, None)
+        if (headers := self._headers_for(request.url)) and self._may_use_login(request):
+            request.headers.update(headers)
+            request.meta["topiccrawl_host_headers"] = tuple(headers)
+        add_cookies(request, request.meta.get(OWN_COOKIES, ()))
+
+    def _headers_for(self, url: str) -> dict[str, str]:
+        parts = urlsplit(url)
         headers = dict(self._by_host.get(parts.netloc) or self._by_host.get(parts.hostname or "") or {})
         logins = self._spider.arguments.logins
         # A login that was given for http holds for https too, but never the other way round.
         if login := logins.get(f"{parts.scheme}://{parts.netloc}") or logins.get(f"http://{parts.netloc}"):
             headers["Authorization"] = login
-        if headers:
-            request.headers.update(headers)
-            request.meta["topiccrawl_host_headers"] = tuple(headers)
+        return headers
+
+    def _may_use_login(self, request: Request) -> bool:
+        """A rendered page acts in the user's name only on its own site, unless the user has named its host too."""
+        return not is_cross_site(request) or bool(self._headers_for(request.meta[ASKED_BY]))
 
 
 def accept_language(keywords: str) -> str:

@@ -9,7 +9,7 @@ from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 from scrapy.utils.datatypes import LocalCache
 
-from topiccrawl.download.requests import visit_of
+from topiccrawl.download.requests import add_cookies, visit_of
 from topiccrawl.download.responses import HAS_CHAIN_COOKIES, redirect_of
 from topiccrawl.urls import host_of, site_of
 
@@ -34,9 +34,9 @@ class RedirectCookiesMiddleware:
         request.meta[HAS_CHAIN_COOKIES] = True
         before = request.headers.pop("Cookie", [])
         jar.add_cookie_header(request)
-        pairs = (pair.strip() for line in before + request.headers.getlist("Cookie") for pair in line.split(b";"))
-        if cookies := {pair.partition(b"=")[0]: pair for pair in pairs if pair}:
-            request.headers["Cookie"] = b"; ".join(cookies.values())
+        from_chain = request.headers.pop("Cookie", [])
+        add_cookies(request, before)
+        add_cookies(request, from_chain)
 
     def process_response(self, request: Request, response: Response) -> Response:
         if not (visit := visit_of(request)):
