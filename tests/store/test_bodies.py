@@ -91,3 +91,8 @@ def test_a_cut_body_is_that_of_a_run_of_its_blocks(content, head, tail):
 
     runs = [content[start:end] for end in range(len(content) + 1) for start in range(end)]
     assert shape(body_of(*content).without(head, tail)) in [shape(body_of(*run)) for run in runs]
+
+
+def test_a_cut_at_the_end_leaves_a_definition_with_its_term():
+    body = Body("Boils.\nSince:\n2.0\nAll rights reserved", "Boils.\n\n- Since:\n\n  2.0\n\nAll rights reserved")
+    assert body.without(0, 3) == Body("Boils.\nSince:\n2.0", "Boils.\n\n- Since:\n\n  2.0")

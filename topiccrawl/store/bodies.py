@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -61,6 +61,8 @@ class Body:
         # What is indented under a list item cannot stand without it.
         while first and next(filter(None, source[first[-1] + 1 :]), "").startswith(" "):
             first.pop()
+        # Nor can a term, such as "Returns:", stand without the definition that is indented under it.
+        last = list(takewhile(lambda number: not source[number].startswith(" "), last))
         text = "\n".join(lines[len(first) : len(lines) - len(last)])
         return Body(text, _without_lines(source, {*first, *last}))
 

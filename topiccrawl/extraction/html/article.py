@@ -24,7 +24,9 @@ _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?![a-z])")
 def read_article(page: Page, markup: Markup, encoding: str = "utf-8") -> Article:
     """Extracts the body, date, language, author and source of a page that `read_page` has parsed."""
     is_list = page.kind is Kind.LIST
-    lines = without_boilerplate(thread_lines(markup) or main_lines(markup.layout, markup.span, page.title))
+    lines = thread_lines(markup) or main_lines(markup.layout, markup.span, page.title)
+    if not markup.layout.fields:  # an API reference has no bylines, and what it repeats is no caption
+        lines = without_boilerplate(lines)
     if not lines:
         lines = [line for line in markup.layout.lines if not line.boilerplate] or markup.layout.lines
     blocks = read_blocks(markup.layout, lines, base_url(page.url, markup.tree, encoding), encoding)

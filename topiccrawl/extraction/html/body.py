@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, islice
+from itertools import accumulate, islice, takewhile
 
 from topiccrawl.extraction.html.layout import Box, Layout, Line
 from topiccrawl.records import TITLE_ANCHOR_BYTES
@@ -23,6 +23,9 @@ _FOOTER = re.compile(
 _SECTIONS = 2  # so many headings beside the best box show that it is one section of a text
 _SECTION_LINKS = 0.35  # the bytes of links and labels that such sections may have for each byte of text
 _FRAGMENT_LINKS = 2  # the same, where they have more text than the best box, as on a product's or a service's page
+_SEE_ALSO = re.compile(r"(?:see also|参见|另请?参[见阅]|另见) ?[:：]?", re.IGNORECASE)
+_MOST_CITED = 10  # lines of links: more are a table of contents
+_OWN_WORDS = 12  # bytes: fewer are the separators between links
 _TEXT_TAGS = frozenset(("p", "pre", "li", "dt", "dd", "tr", "blockquote"))
 
 
@@ -79,6 +82,8 @@ def main_range(layout: Layout, headline: int | None) -> range:
     most = max(scores)
     index = scores.index(most)
     best = layout.boxes[index]
+    if layout.fields:
+        return _reference_range(layout, best, headline)
     declared = None if headline is None else _declared_body(layout, headline)
     if declared and _was_missed(layout.lines, declared, best):
         return range(declared.start, declared.end)
@@ -102,6 +107,22 @@ def main_range(layout: Layout, headline: int | None) -> range:
     return range(best.start, best.end)
 
 
+def _reference_range(layout: Layout, best: Box, headline: int | None) -> range:
+    """Returns the whole description of a class or a module, although its summaries and signatures score badly."""
+    first, last = layout.fields[0], layout.fields[-1]
+    if best.tag != "body":
+        first, last = min(first, best.start), max(last, best.end - 1)
+    around = [box for box in layout.boxes if box.start <= first and last < box.end]
+    whole = next((box for box in around if _is_main(box)), None)
+    whole = whole or next((box for box in around if box.tag not in ("dl", "dd", "li", "ul")), best)
+    starts_inside = headline is not None and whole.start < headline <= layout.fields[0]
+    return range(headline if headline and starts_inside else whole.start, whole.end)
+
+
+def _is_main(box: Box) -> bool:
+    return box.tag == "main" or box.role == "main"
+
+
 def _with_other_sections(layout: Layout, best: Box, headline: int | None) -> Box:
     """Widens the best box to the boxes around it, as long as what they add is more of the same text."""
     lines = layout.lines
@@ -120,12 +141,11 @@ def _with_other_sections(layout: Layout, best: Box, headline: int | None) -> Box
                 headings += line.tag[0] == "h" and (line.tag != "h1" or lines[best.start].tag == "h1")
         seen = box._replace(start=start)
         is_headed = box.start == headline and box.tag == "section"
-        is_whole = is_headed or text > max(size, _SMALL_PRINT)
-        allowed = _FRAGMENT_LINKS if is_whole else _SECTION_LINKS
-        if text and other <= (allowed * text if is_headed or headings >= _SECTIONS else 0):
+        allowed = _FRAGMENT_LINKS if text > max(size, _SMALL_PRINT) else _SECTION_LINKS
+        if text and (is_headed or other <= (allowed * text if headings >= _SECTIONS else 0)):
             best, size = seen, size + text
             text = other = headings = 0
-        if box.tag == "main" or box.role == "main":
+        if _is_main(box):
             break
     return best
 
@@ -181,20 +201,49 @@ def _is_paragraph(line: Line) -> bool:
 
 
 def main_lines(layout: Layout, span: range, title: str) -> list[Line]:
-    """Returns the lines in `span`, without boilerplate, lines of links and the headline."""
+    """Returns the lines in `span`, without boilerplate, lines of links and the headline.
+
+    An API reference keeps its lines of links, which are signatures and cross-references.
+    """
     lines = layout.lines[span.start : span.stop]
     is_manual = any(line.tag in ("pre", "dt") for line in lines)
+    definitions = {box.start for box in layout.boxes if box.tag == "dd"} if is_manual else ()
+    cited = _introduced_links(lines) if is_manual else ()
     return [
         line
         for number, line in enumerate(lines)
         if not (line.boilerplate or line.text == title or _is_footer(line))
         and (
             not is_mostly_links(line)
+            or layout.fields
             or _is_cited_url(line)
             or _is_entry(line)
-            or (is_manual and _is_whole_section(lines, number))
+            or number in cited
+            or (span.start + number + 1 in definitions and _is_term(lines, number))
+            or (is_manual and (_is_whole_section(lines, number) or _has_own_words(line)))
         )
     ]
+
+
+def _introduced_links(lines: list[Line]) -> set[int]:
+    """Returns the numbers of the few lines of links that follow "See also", or a sentence that ends with a colon."""
+    found: set[int] = set()
+    for number, line in enumerate(lines):
+        if not line.boilerplate and (_SEE_ALSO.fullmatch(line.text) or (line.text[-1] in ":：" and line.size >= 45)):
+            links = list(takewhile(is_mostly_links, lines[number + 1 : number + 2 + _MOST_CITED]))
+            if len(links) <= _MOST_CITED:
+                found.update(range(number + 1, number + 1 + len(links)))
+    return found
+
+
+def _is_term(lines: list[Line], number: int) -> bool:
+    """Whether the line is a term with a definition. In a table of contents, more links follow it."""
+    return lines[number].tag == "dt" and any(not is_mostly_links(line) for line in lines[number + 1 : number + 2])
+
+
+def _has_own_words(line: Line) -> bool:
+    """Whether the line is a paragraph with words between its links, like "See A and B for details"."""
+    return line.tag in ("p", "dd") and line.size - line.linked >= _OWN_WORDS
 
 
 def _is_whole_section(lines: list[Line], number: int) -> bool:

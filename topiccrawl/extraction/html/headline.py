@@ -50,6 +50,8 @@ def find_headline(layout: Layout, span: range, title: str, meta: dict[str, str])
     own_key = _key(own)
     title_prefixes = set(accumulate(map(_key, _SEPARATOR.split(title))))  # the title up to each separator
     first_prose = next((n for n in span if layout.lines[n].size > 90 and layout.lines[n].tag[0] != "h"), span.start)
+    if layout.fields:
+        first_prose = span.start  # a class may have no long paragraph above its summaries
     h1_heads_sections = sum(layout.lines[n].tag == "h1" for n in span) >= _SECTIONS
     best, best_score = None, 0.0
     for number, line in enumerate(layout.lines[: span.stop]):
@@ -105,7 +107,7 @@ def _site_above_headline(layout: Layout, title: str) -> str:
     for line in layout.lines if others else ():
         if line.tag in _HEADINGS and line.linked:
             is_logo = is_logo or _key(line.text) == others[-1]
-        elif is_logo and line.tag == "h1" and _key(line.text) == first:
+        elif is_logo and line.tag == "h1" and _key(line.text).endswith(first):
             return others[-1]
     return ""
 

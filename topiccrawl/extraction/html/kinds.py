@@ -65,6 +65,8 @@ def is_front_page(url: str, markup: Markup) -> bool:
 def is_document(markup: Markup, body: list[Line]) -> bool:
     """Whether the main text is the page's own content, and not the teasers or the introduction of a list."""
     lines, span, headline = markup.layout.lines, markup.span, markup.headline
+    if markup.layout.fields:
+        return True
     if len(body) <= _FEW_LINES:
         body = [line for line in body if not is_notice(line)]
     size = sum(line.size - line.linked for line in body)

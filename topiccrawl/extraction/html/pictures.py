@@ -20,7 +20,8 @@ _ICON_PIXELS = 32  # a picture no wider or higher is an icon, a rule or a counte
 
 def picture_source(given: dict[str, str | None]) -> str:
     """The address in the attributes of an `img`, as it is written there. An icon has ""."""
-    if _DECORATION.search(given.get("class") or "") or "avatar" in (given.get("alt") or "").lower().split()[-1:]:
+    words = (given.get("alt") or "").lower().split()
+    if _DECORATION.search(given.get("class") or "") or "avatar" in words[-1:] or words == ["logo"]:
         return ""
     lazy = [value for name, value in given.items() if value and _LAZY_SOURCE.fullmatch(name)]
     sizes = ((given.get(side) or "").removesuffix("px") for side in ("width", "height"))

@@ -5,11 +5,12 @@ from bisect import bisect
 from collections import Counter
 from enum import IntEnum
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from string import digits
 
 from topiccrawl.extraction.html.body import is_prose
 from topiccrawl.extraction.html.layout import DECLARED_BODY, Box, Layout, Line
+from topiccrawl.extraction.html.reference import reference_fields
 
 _BOILERPLATE_TAGS = frozenset(("aside", "dialog", "figcaption", "footer", "menu", "nav"))
 _BOILERPLATE_ROLES = frozenset(("navigation", "complementary", "dialog", "alertdialog", "contentinfo"))
@@ -20,9 +21,10 @@ _BOILERPLATE_NAME = re.compile(
     r"|signature"
 )
 _STRONG_NAME = re.compile(r"footer(?![a-z])|(?<![a-z])foot(?![a-z])|copyright|cookie|consent|popup|modal")
-_HIDING_CLASSES = frozenset(("hide", "hidden", "d-none"))
+_HEADER_NAME = re.compile(r"(?<!\S)(?:top|(?:site-)?header|masthead)(?!\S)")
+_HIDING_CLASSES = frozenset(("hide", "hidden", "d-none", "ttc"))  # the last is a tooltip of Doxygen
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-]")
-_NOTE_NAME = re.compile(r"admonition|callout|footnote", re.IGNORECASE)
+_NOTE_NAME = re.compile(r"admonition|callout|footnote|deprecat", re.IGNORECASE)
 _PAGING = re.compile(
     r"(?:\W{0,4}(?:prev(?:ious)?|up|next|home|contents|index|[上下]一[页頁级]|起始页)\b){2,6}\W{0,4}$"
     r"|(?:next|previous): .{1,200}\bup: ",
@@ -44,7 +46,8 @@ _STATE_NAME = re.compile(
     r"(?:has|with|no|is|tag|category|author(?![-_]+(?:bio|box|info|card|profile|desc)))[-_]\S*"
     r"|\S*[-_](?:embed|open|closed|enabled)"
 )
-_NO_PURPOSE = re.compile(r"(?<=[a-z])--\S+|side-by-side|[\da-f]{8}-[\da-f-]{27}")  # a BEM modifier, a layout, a UUID
+# A BEM modifier, a layout, a UUID or a digest.
+_NO_PURPOSE = re.compile(r"(?<=[a-z])--\S+|side-by-side|[\da-f]{8}-[\da-f-]{27}|[\da-f]{32,}")
 _FOLDED_NAME = re.compile(r"accordion|collaps|expand|faq|tab-?(?:pane|content)|read-?more", re.IGNORECASE)
 _CODE_NAME = re.compile(r"(?:func|method|member|type|class)\w{0,5}[-_]?signature|hljs|^token ", re.IGNORECASE)
 _FULL_STOP = re.compile(r"。|[.!?！？]\W?$|\. ")
@@ -71,8 +74,9 @@ class _Sign(IntEnum):
 
 
 def mark_regions(layout: Layout) -> None:
-    """Sets `boilerplate` and `comment` on the lines of the layout."""
+    """Sets `boilerplate` and `comment` on the lines of the layout, and finds its `fields` among the others."""
     lines = layout.lines
+    _mark_listings(layout)
     signs = [(box, sign) for box in reversed(layout.boxes) if (sign := _sign(box))]
     evidence = _Evidence(layout, signs)
     for is_comment in (False, True):
@@ -87,6 +91,8 @@ def mark_regions(layout: Layout) -> None:
         if line.linked and not line.boilerplate and _PAGING.match(line.text):
             line.boilerplate = True
     _mark_related_links(layout)
+    _mark_announcement(layout)
+    layout.fields = reference_fields(lines)
 
 
 def _sign(box: Box) -> _Sign:
@@ -202,6 +208,24 @@ class _Evidence:
             and self._prose[box.end] > self._prose[box.start]
             and not _sign(box)
         }
+
+
+def _mark_listings(layout: Layout) -> None:
+    """Makes code of the listings that Doxygen sets as a `div` for each line, with its names as links."""
+    if listings := [box for box in layout.boxes if box.name == "fragment "]:
+        code_lines = {box.start for box in layout.boxes if _classes(box) == "line"}
+        for number in code_lines.intersection(chain.from_iterable(range(box.start, box.end) for box in listings)):
+            layout.lines[number].tag, layout.lines[number].linked = "pre", 0
+
+
+def _mark_announcement(layout: Layout) -> None:
+    """Marks as boilerplate a sentence with a link above the site's header, such as a call to take a survey."""
+    if not layout.lines or (first := layout.lines[0]).boilerplate or not (first.linked and is_prose(first)):
+        return
+    below = (box for box in layout.boxes if box.start == 1)
+    first.boilerplate = first.size < _SHORT_TEXT and any(
+        box.tag == "header" or box.role == "banner" or _HEADER_NAME.search(box.name) for box in below
+    )
 
 
 def _mark_related_links(layout: Layout) -> None:

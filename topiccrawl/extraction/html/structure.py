@@ -145,8 +145,14 @@ class _BlockReader:
         return [
             (number, picture)
             for number, picture in reversed(self._layout.pictures)
-            if number in near and not stands_apart(picture, holders)
+            if number in near and not stands_apart(picture, holders) and not self._is_icon(picture, number)
         ]
+
+    def _is_icon(self, picture: LexborNode, number: int) -> bool:
+        """Whether the picture only stands for the label that follows it, as `[Warning]` does for "Warning"."""
+        return any(
+            picture.attributes.get("alt") == f"[{line.text}]" for line in self._layout.lines[number : number + 1]
+        )
 
     def _outside_body(self) -> set[int]:
         """The elements around the innermost one that holds the whole body."""

@@ -21,7 +21,7 @@ def data_grid(table: LexborNode) -> Grid | None:
         return None  # a cell has one line, and code needs its own
     rows = [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in table.css("tr")]
     rows = [row for row in rows if row]
-    if len(rows) < 2:
+    if len(rows) < 2 or _is_note(rows):
         return None
     has_head = all(cell.tag == "th" for cell in rows[0][1:] or rows[0]) or table.css_first("thead") is not None
     if not has_head and (
@@ -30,6 +30,12 @@ def data_grid(table: LexborNode) -> Grid | None:
     ):
         return None
     return _grid(rows)
+
+
+def _is_note(rows: list[list[LexborNode]]) -> bool:
+    """Whether the table only sets an icon beside a title and a text, as DocBook does with a warning."""
+    icon = rows[0][0]
+    return list(map(len, rows)) == [2, 1] and _span(icon.attributes.get("rowspan")) == 2 and not icon.text().strip()
 
 
 def _grid(rows: list[list[LexborNode]]) -> Grid | None:
