@@ -48,7 +48,7 @@ def test_content_is_awaited_through_a_script_a_slow_request_and_a_timer(pages):
     [
         '<button onclick="more().then(rows => rows || this.remove())">加载更多</button><script>more()</script>',
         """<a href="javascript:list.innerHTML = ''; void more()">下一页</a><script>more()</script>""",
-        '<div class=el-pagination><button class=btn-next onclick=more()><i></i></button></div><script>more()</script>',
+        "<div class=el-pagination><button class=btn-next onclick=more()><i></i></button></div><script>more()</script>",
         """<div id=end>.</div><footer style="height:3000px"></footer><script>
         more().then(() => new IntersectionObserver(seen => seen[0].isIntersecting && more()).observe(end))</script>""",
         """<script>list.style = "height:400px; overflow:auto"; more();

@@ -29,8 +29,10 @@ _ARGUMENTS = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",  # its name in the headless shell
     # A picture that failed instead would run `onerror`, which often asks for another. The rest says "a mouse".
-    ("--blink-settings=imagesEnabled=false,dnsPrefetchingEnabled=false,"
-    "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"),
+    (
+        "--blink-settings=imagesEnabled=false,dnsPrefetchingEnabled=false,"
+        "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"
+    ),
     "--disable-gpu",
     "--disable-3d-apis",
     f"--js-flags=--max-old-space-size={SCRIPT_MEMORY}",
