@@ -122,3 +122,12 @@ def test_the_linked_name_of_a_manual_is_not_the_title_of_its_page():
     site = "Kitchen 1.0 documentation"
     html = f"<h1><a href=/>{site}</a></h1><div><h1>Source code for pots.urn</h1><p>{ABOUT} {USAGE}</p></div>"
     assert read(html, f"pots.urn — {site}").title == "Source code for pots.urn"
+
+
+def test_a_table_whose_links_are_all_inside_its_text_is_a_document():
+    rows = "".join(
+        f"<tr><td><p>{verb}_time integer (references <a href=t>clock_times</a>.id)<p>Seconds that it takes to {verb}"
+        for verb in VERBS
+    )
+    html = f"<div><h2>kettles</h2><p>{ABOUT}</p><table><tr><th><p>Column<p>Description{rows}</table></div>"
+    assert "Seconds that it takes to pour" in read(html, "kettles").text

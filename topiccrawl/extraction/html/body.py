@@ -243,7 +243,7 @@ def _is_term(lines: list[Line], number: int) -> bool:
 
 def _has_own_words(line: Line) -> bool:
     """Whether the line is a paragraph with words between its links, like "See A and B for details"."""
-    return line.tag in ("p", "dd") and line.size - line.linked >= _OWN_WORDS
+    return line.tag in ("p", "li", "dd") and line.size - line.linked >= _OWN_WORDS
 
 
 def _is_whole_section(lines: list[Line], number: int) -> bool:

@@ -97,6 +97,8 @@ def is_document(markup: Markup, body: list[Line]) -> bool:
     anchors = sum(line.linked for number, line in enumerate(lines) if number in span or not line.boilerplate)
     if size > max(_TEXT_PER_LINK * anchors, 2 * _FEW_LABELS):
         return True
+    if size > 2 * _FEW_LABELS and not any(map(is_mostly_links, (*content, *lines[span.start : span.stop]))):
+        return True  # its links are all inside its text, so it lists nothing
     if _own_sections(body) >= _SECTIONS:
         return True
     share = prose / sum(line.size for line in content)
