@@ -14,10 +14,10 @@ from topiccrawl.records import Reason
 TEXT = prose("volcano", "file")
 
 
-def zip_bomb():
+def zip_bomb(part):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as parts:
-        parts.writestr("word/document.xml", bytes(MAX_UNPACKED + 1))
+        parts.writestr(part, bytes(MAX_UNPACKED + 1))
     return file.getvalue()
 
 
@@ -61,7 +61,9 @@ def test_a_word_file_keeps_its_paragraphs_and_tables():
         (lambda: sample("notice.doc")[:1000], Reason.BROKEN),
         (lambda: b"word " * 1_000_001, Reason.TOO_LARGE),
         (lambda: b"a\t" * 5_000 + b"\na\tb" * 5_000, Reason.TOO_LARGE),
-        (zip_bomb, Reason.TOO_LARGE),
+        (lambda: zip_bomb("word/document.xml"), Reason.TOO_LARGE),
+        (lambda: zip_bomb("xl/workbook.xml"), Reason.TOO_LARGE),
+        (lambda: zip_bomb("ppt/presentation.xml"), Reason.TOO_LARGE),
     ],
 )
 def test_a_file_that_cannot_be_read_gets_its_reason(make, reason):
@@ -120,13 +122,17 @@ def with_damaged_part(body, chance):
 
 
 FUZZED = {name: sample(name) for name in ["notice.doc", "notice.docx", "notice.rtf", "slides.pptx"]}
-FUZZED |= {name: sample(name) for name in ["subsidies.xls", "subsidies.xlsx"]}
+FUZZED |= {name: sample(name) for name in ["subsidies.xls", "subsidies.xlsx", "hours.xls", "report.doc"]}
 FUZZED |= {
     "a.pdf": pdf(TEXT, "Rules"),
     "a.txt": "办法\n===\n\n- 行驶证\n\n甲市\t3000\n\nif a:\n    b()\n".encode() * 9,
-    "a.md": b"---\ntitle: A\n---\n# B\n\n> 1. [c](d) ![e](f)\n\n```g\nh\n```\n\n|i|j|\n|-|-|\n|k|l|\n" * 9,
+    "a.md": b"---\ntitle: A\ndate: 2024-03-05\n---\n$m$[^n]\n\n$$\no\n$$\n\n[^n]: p\n\n"
+    b"# B\n\n> 1. [c](d) ![e](f)\n\n```g\nh\n```\n\n|i|j|\n|-|-|\n|k|l|\n" * 9,
     "table.xls": b"<table>" + b'<tr><td rowspan="2" colspan="3">a<td><a href="b">c</a><td><ol start="4"><li>d' * 9,
     "archive.doc": b"MIME-Version: 1.0\nContent-Type: text/html; charset=gbk\n\n" + b"<p>Lava flows.</p>" * 9,
+    "xml.doc": b'<w:wordDocument xmlns:w="w"><w:body>'
+    + b'<w:p><w:r><w:rPr><w:vertAlign w:val="subscript"/></w:rPr><w:t>Lava flows down the hill.</w:t></w:r></w:p>' * 9
+    + b"</w:body></w:wordDocument>",
     "xml.xls": b'<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"><Table>'
     + b"<Row><Cell><Data>Lava flows slowly down the hill.</Data></Cell></Row>" * 9
     + b"</Table></Workbook>",

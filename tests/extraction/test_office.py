@@ -160,3 +160,76 @@ def test_a_long_sheet_is_read_to_its_end():
 )
 def test_what_a_site_exports_as_a_workbook_is_read(export):
     assert article_of(export.encode(), content_type="application/vnd.ms-excel").text == "甲市\t\t3000\n乙市\t5\t5"
+
+
+def test_a_doc_file_keeps_its_exponent_and_row_span_and_has_its_title_once():
+    article = article_of(sample("report.doc"))
+    assert article.title == "Cell report"
+    assert article.text.startswith("About 10⁶ cells emit CO₂ on the 3rd day.")
+    assert article.text.endswith("One\tday\t7\nOne\tnight\t8")
+
+
+@pytest.mark.parametrize(
+    ("script", "pieces", "text"),
+    [
+        ("superscript", ["6"], "10⁶"),
+        ("superscript", ["-", "3"], "10⁻³"),
+        ("superscript", ["0", ".5"], "10^(0.5)"),
+        ("superscript", ["th"], "10th"),
+        ("superscript", ["[2]"], "10[2]"),
+        ("subscript", ["2"], "10₂"),
+    ],
+)
+def test_raised_and_lowered_digits_do_not_join_their_number(script, pieces, text):
+    runs = (nest("r", nest(f'rPr/vertAlign w:val="{script}"'), nest("t", piece)) for piece in pieces)
+    assert text_of(nest("p", run("10"), *runs)) == text
+
+
+def test_a_footnote_is_marked_where_it_is_cited():
+    text = article_of(sample("notice.docx")).text
+    assert "详见网点名单。[1]\n" in text
+    assert text.endswith("\n[1] 名单每年更新。")
+
+
+def test_paragraphs_in_a_fixed_width_font_are_code():
+    document = docx.Document()
+    document.core_properties.title = "Packs"
+    document.add_heading("Packs", 0)
+    document.add_paragraph("Run this:")
+    for line in ["if old:", "", "    recycle(a,  b)\n\tstop()", "各区要加强观测。"]:
+        document.add_paragraph().add_run(line).font.name = "Courier New"
+    code = "```\nif old:\n\n    recycle(a,  b)\n\tstop()\n```"
+    assert article_of(saved(document)).markdown == f"Run this:\n\n{code}\n\n各区要加强观测。"
+
+
+def test_a_document_that_is_all_in_a_fixed_width_font_is_prose():
+    document = docx.Document()
+    document.add_paragraph().add_run("Recycle old packs.").font.name = "Courier New"
+    assert article_of(saved(document)).markdown == "Recycle old packs."
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "shown"),
+    [
+        (datetime.time(9, 30), "hh:mm", "09:30"),
+        (datetime.time(21, 30, 5), "[$-409]h:mm:ss\\ AM/PM;@", "9:30:05 PM"),
+        (datetime.time(9, 5), 'h"时"mm"分"', "9时05分"),
+        (61.5 / 86_400, "mm:ss.0", "01:01.5"),
+        (1.25, "[h]:mm", "30:00"),
+        (datetime.date(2024, 3, 5), "yyyy/m/d", "2024-03-05"),
+        (12, "00000", "00012"),
+        (2.345, '"No. "000.00', "No. 002.35"),
+        (13812345678, "000-0000-0000", "138-1234-5678"),
+        (1.5, "# ?/?", "1 1/2"),
+        (0.125, "0.0%", "12.5%"),
+        (1234.5, '"¥"#,##0.00', "¥1,234.50"),
+    ],
+)
+def test_a_cell_reads_as_excel_shows_it(value, code, shown):
+    workbook = workbook_of([["a", value]])
+    workbook.active["B1"].number_format = code
+    assert article_of(saved(workbook)).text == f"a\t{shown}"
+
+
+def test_an_xls_file_shows_times_and_codes_beside_a_merged_cell():
+    assert article_of(sample("hours.xls")).text == "Site\tOpens\tCode\nEast\t09:30\t00012\nEast\t21:05\t00007"

@@ -6,7 +6,7 @@ from topiccrawl.extraction.files.wrapping import unwrap
 NOTICE = "电池回收办法\n======\n\n退役电池应当交给回收网点，不得随意丢弃。\n\n"
 NOTICE += "- 行驶证\n- 购车发票\n\n城市\t补贴\n甲市\t3000\n"
 NOTICE_MARKDOWN = (
-    "# 电池回收办法\n\n退役电池应当交给回收网点，不得随意丢弃。\n\n- 行驶证\n- 购车发票\n\n"
+    "退役电池应当交给回收网点，不得随意丢弃。\n\n- 行驶证\n- 购车发票\n\n"
     "| 城市 | 补贴 |\n| --- | --- |\n| 甲市 | 3000 |"
 )
 GUIDE = "---\ntitle: 'Pack rules'\n---\n# Packs\n\nSee [the list](list.md).\n\n```py\nif old:\n    recycle()\n```\n"
@@ -55,3 +55,35 @@ def test_scripts_in_markdown_are_dropped():
 def test_a_tables_rows_are_not_joined_like_wrapped_prose():
     lines = ["各地的补贴标准见下面的", "表格：", "城市 购车补贴 充电补贴", "甲市 3000"]
     assert list(unwrap(lines, 22)) == ["各地的补贴标准见下面的表格：", *lines[2:]]
+
+
+def test_markdown_keeps_its_formulas_footnotes_and_date():
+    source = "能量$E=mc^2$，见注[^1]。From $5 to $10.\n\n$$\n\\sum_i x_i\n$$\n\n[^1]: 中文脚注。\n"
+    article = article_of(f"---\ndate: 2024-03-05T10:00:00Z\n---\n# 电池\n\n{source}".encode(), name="a.md")
+    assert (article.title, article.published) == ("电池", "2024-03-05")
+    assert article.markdown.split("\n\n") == [
+        r"能量$E=mc^2$，见注\[1\]。From \$5 to \$10.",
+        r"$$\sum_i x_i$$",
+        r"\[1\] 中文脚注。",
+    ]
+
+
+def test_front_matter_may_be_toml():
+    article = article_of(b'+++\ntitle = "Packs"\ndate = 2024-03-05\n+++\nRecycle them.', name="a.md")
+    assert (article.title, article.published, article.text) == ("Packs", "2024-03-05", "Recycle them.")
+
+
+@pytest.mark.parametrize(("first", "rest"), [("    ", "    "), ("\t", "\t"), ("", "    "), ("1. ", "     ")])
+def test_indented_prose_is_a_paragraph(first, rest):
+    lines = ["A pack that no longer suits a car can store solar power for another"] * 3 + ["ten years (or 12)."]
+    article = article_of(("Packs\n\n" + first + f"\n{rest}".join(lines)).encode())
+    assert article.text == f"Packs\n{first.lstrip()}{' '.join(lines)}"
+
+
+@pytest.mark.parametrize("code", ["    make\n    make install", "def f():\n    return a + b  # the sum."])
+def test_indented_commands_and_code_are_fenced(code):
+    assert article_of(f"Run:\n\n{code}".encode()).markdown == f"Run:\n\n```\n{code}\n```"
+
+
+def test_rtf_keeps_an_exponent():
+    assert article_of(rb"{\rtf1 10{\super\fs20 -6} of CO{\sub 2} gas}").text == "10⁻⁶ of CO₂ gas"

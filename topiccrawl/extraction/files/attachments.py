@@ -1,13 +1,14 @@
 """Extracts the article of an attachment. Parsers of files can hang or crash, so this runs in the process pool."""
 
 from topiccrawl.errors import UnreadableError
-from topiccrawl.extraction.blocks import to_markdown, to_text
+from topiccrawl.extraction.blocks import Heading, Paragraph, to_markdown, to_text
 from topiccrawl.extraction.dates import parse_date
 from topiccrawl.extraction.files.content import Content, check_length
 from topiccrawl.extraction.files.exports import read_export
+from topiccrawl.extraction.files.markdown import read_markdown
 from topiccrawl.extraction.files.office import read_office
 from topiccrawl.extraction.files.pdf import read_pdf
-from topiccrawl.extraction.files.text_files import read_markdown, read_rtf, read_text
+from topiccrawl.extraction.files.text_files import read_rtf, read_text
 from topiccrawl.extraction.files.titles import choose_title
 from topiccrawl.extraction.formats import Format, has_markdown_name
 from topiccrawl.extraction.language import language_of
@@ -21,7 +22,7 @@ _EDGE_LINES = 4  # lines at the start and at the end of a file that are searched
 def read_attachment(response: HttpResponse, found: Format, anchor: str) -> Article:
     """Raises UnreadableError for a file that is scanned, encrypted, broken, empty or too large."""
     try:
-        stated_title, blocks, caption = _content(response, found)
+        stated_title, blocks, caption, published = _content(response, found)
     except RecursionError:
         raise UnreadableError(Reason.TOO_LARGE, "its parts are nested too deeply") from None
     text = without_radicals(check_length(to_text(blocks)))
@@ -29,13 +30,17 @@ def read_attachment(response: HttpResponse, found: Format, anchor: str) -> Artic
         raise UnreadableError(Reason.NO_TEXT, "the file has no text")
     edges = [*lines[:_EDGE_LINES], *lines[-_EDGE_LINES:]]
     dates = (parse_date(line) for line in edges if len(line) <= _DATE_LINE and "\t" not in line)  # a row's is data
+    stated_title = without_radicals(stated_title)
+    title = choose_title(stated_title, anchor, [without_radicals(caption), *lines] if caption else lines)
+    # A first line that only stands in for a missing title is still a part of the body.
+    is_headline = isinstance(blocks[0], Heading) or (isinstance(blocks[0], Paragraph) and title == stated_title)
+    if is_headline and len(lines) > 1 and without_radicals(to_text(blocks[:1])) == title:
+        blocks, text = blocks[1:], text.partition("\n")[2]
     return Article(
-        title=choose_title(
-            without_radicals(stated_title), anchor, [without_radicals(caption), *lines] if caption else lines
-        ),
+        title=title,
         text=text,
         markdown=without_radicals(to_markdown(blocks)),
-        published=next(filter(None, dates), None),
+        published=published or next(filter(None, dates), None),
         language=language_of(text),
     )
 

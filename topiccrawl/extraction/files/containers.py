@@ -22,6 +22,10 @@ _SUMMARY, _CODE_PAGE, _TITLE = "\x05SummaryInformation", 1, 2  # an OLE stream, 
 _CORE_TITLE = re.compile(rb"<dc:title\b[^<>]*>([^<]*)")
 _RELATION = re.compile(rb"""<Relationship\s[^<>]*?\bTarget=["']([^"'<>]*)["'][^<>]*/>""")
 _RUBY = re.compile(rb"<w:ruby>.*?<w:rubyBase>(.*?)</w:rubyBase>\s*</w:ruby>", re.DOTALL)
+_NOTE_CITED = re.compile(rb'<w:(foot|end)noteReference\s[^<>]*?\bw:id="(\d+)"[^<>]*>')
+_NOTE_START = re.compile(  # up to the first run of its first paragraph
+    rb'<w:(foot|end)note\s[^<>]*?\bw:id="(\d+)"[^<>]*>\s*<w:p(?:\s[^<>]*)?>(?:\s*<w:pPr>.{0,2000}?</w:pPr>)?', re.DOTALL
+)
 _RUN_TEXT = re.compile(rb"<w:t[ >].*?</w:t>", re.DOTALL)
 
 
@@ -74,8 +78,29 @@ def _open_zip(body: bytes) -> Opened | None:
         if any(member.flag_bits & 1 for member in members.values()):
             raise UnreadableError(Reason.ENCRYPTED, "the Office file is encrypted")
         parts = {name: file.read(member) for name, member in members.items() if name.endswith((".xml", ".rels"))}
+    _mark_notes(parts)
     title = _CORE_TITLE.search(parts.get("docProps/core.xml", b""))
     return Opened(kind, html.unescape(title[1].decode(errors="replace")) if title else "", _repacked(parts))
+
+
+def _mark_notes(parts: dict[str, bytes]) -> None:
+    """Writes `[1]` where a note is cited and where it starts, since office-oxide leaves out both marks."""
+    numbers: dict[tuple[bytes, bytes], int] = {}
+
+    def cited(note: re.Match[bytes]) -> bytes:
+        return b"<w:t>[%d]</w:t>" % numbers.setdefault((note[1], note[2]), len(numbers) + 1) + note[0]
+
+    def started(note: re.Match[bytes]) -> bytes:
+        number = numbers.get((note[1], note[2]))
+        return note[0] + (b'<w:r><w:t xml:space="preserve">[%d] </w:t></w:r>' % number if number else b"")
+
+    for name, pattern, mark in (
+        ("word/document.xml", _NOTE_CITED, cited),
+        ("word/footnotes.xml", _NOTE_START, started),
+        ("word/endnotes.xml", _NOTE_START, started),
+    ):
+        if name in parts:
+            parts[name] = pattern.sub(mark, parts[name])
 
 
 def _repacked(parts: dict[str, bytes]) -> bytes:

@@ -15,6 +15,7 @@ class Content(NamedTuple):
     title: str
     blocks: list[Block]
     caption: str = ""  # a better title than the first line, if neither the file nor its link has one
+    published: str | None = None
 
 
 def check_length(text: str) -> str:

@@ -62,6 +62,9 @@ def _word_html(element: ElementTree.Element) -> str:
     if name in ("br", "tab"):
         return " "
     inner = "" if name in _WORD_LEFT_OUT else "".join(map(_word_html, element))
+    if name == "r" and (align := element.find("{*}rPr/{*}vertAlign")) is not None:
+        script = "".join(align.attrib.values())[:3]
+        return f"<{script}>{inner}</{script}>" if script in ("sup", "sub") else inner
     if not (tag := _WORD_TAGS.get(name)):
         return inner
     span = element.find("{*}tcPr/{*}gridSpan")

@@ -21,6 +21,7 @@ from topiccrawl.extraction.blocks import (
     plain,
 )
 from topiccrawl.extraction.files.content import check_size
+from topiccrawl.extraction.files.superscripts import lowered, raised
 from topiccrawl.extraction.html.layout import tidy
 from topiccrawl.urls import resolve
 
@@ -29,6 +30,8 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BREAKS = {*_HEADINGS, "p", "div", "br", "hr", "table", "tr", "td", "th", "ul", "ol", "li", "dt", "dd", "pre"}
 _BREAKS |= {"blockquote", "section", "article", "aside", "figure", "details", "summary", "center", "caption"}
 _HAS_BREAK = ",".join(sorted(_BREAKS))
+FORMULA = "tex-math"  # not of HTML: the reader of Markdown writes it
+_SPLIT_SCRIPT = re.compile(r"</(su[pb])>(?:</span><span [^<>]*>)?<\1>")  # Word splits a run wherever it was edited
 _NUMBER = re.compile(r"[0-9]{1,6}")
 _MAX_SPAN = 1_000  # columns, as in browsers
 _LONGEST_REPEATED = 100  # characters: a cell that spans rows is repeated in each, so that a row can be read alone
@@ -38,7 +41,7 @@ Within = tuple[Container, ...]
 
 def html_blocks(html: str, url: str) -> list[Block]:
     """`url` is the file's own, against which its links are resolved."""
-    tree = LexborHTMLParser(html)
+    tree = LexborHTMLParser(_SPLIT_SCRIPT.sub("", html))
     tree.strip_tags(_LEFT_OUT, recursive=True)
     return list(_Converter(url).blocks(tree.body, ())) if tree.body else []
 
@@ -127,6 +130,10 @@ class _Converter:
             yield Span(node.text_content or "", url=link)
         elif node.tag == "code":
             yield Span(node.text(), Style.CODE, link)
+        elif node.tag in ("sup", "sub") and not node.css_first("a"):
+            yield Span(raised(node.text()) if node.tag == "sup" else lowered(node.text()), url=link)
+        elif node.tag == FORMULA:
+            yield Span(node.text(), Style.FORMULA)
         elif node.tag == "img":
             if address := self._address(node, "src"):
                 yield Span(node.attributes.get("alt") or "", Style.PICTURE, address)

@@ -1,25 +1,22 @@
 """Reads the documents, workbooks and slides of Microsoft Office and WPS."""
 
 import re
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from itertools import groupby
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from topiccrawl.errors import UnreadableError
-from topiccrawl.extraction.blocks import Block, Heading, Paragraph, plain
+from topiccrawl.extraction.blocks import Heading, Paragraph, plain
 from topiccrawl.extraction.files.containers import open_container
 from topiccrawl.extraction.files.content import Content, check_length
 from topiccrawl.extraction.files.html_blocks import html_blocks
-from topiccrawl.extraction.files.text_files import tabbed_blocks
+from topiccrawl.extraction.files.sheets import sheet_blocks
 from topiccrawl.records import Reason
-
-if TYPE_CHECKING:
-    from office_oxide import Document
+from topiccrawl.text.normalize import HAN
 
 _WORKBOOKS = ("xls", "xlsx")
-# office-oxide's HTML stops at a sheet's 10,000th row, and takes kilobytes of memory for a cell. Its text does neither.
-_MANY_ROWS, _MANY_CELLS = 9_000, 100_000
-# A sum in an XLS file comes with its binary error, as 0.30000000000000004. Excel shows 15 digits.
-_INEXACT = re.compile(r"(?<=>)-?(?=[0-9.]{17,22}<)[0-9]+\.[0-9]*(?:0{4}|9{4})[0-9]{1,3}(?=<)")
+_FIXED_WIDTH = re.compile(r"font-family:'[^']{0,40}?(?:Courier|Consolas|Menlo|Monaco|Console|\bMono\b|\bCode\b)")
+_CHINESE_PROSE = re.compile(rf"[\s\d.、（(“《]*[{HAN}]")
 _UNNAMED = re.compile(r"(?:Sheet|Slide|工作表) ?\d*", re.IGNORECASE)
 
 
@@ -27,16 +24,14 @@ def read_office(body: bytes, url: str) -> Content:
     """Raises UnreadableError for a file that is encrypted, broken, too large, or of another program."""
     from office_oxide import Document, OfficeOxideError
 
-    kind, title, data = open_container(body)
+    kind, title, data = file = open_container(body)
     try:
         with Document.from_bytes(data, kind) as document:
             text = check_length(document.plain_text())
-            if kind not in _WORKBOOKS:
-                blocks = html_blocks(document.to_html(), url)
-            elif text.count("\n") > _MANY_ROWS or text.count("\t") > _MANY_CELLS:
-                blocks = list(tabbed_blocks(text.split("\n")))
+            if kind in _WORKBOOKS:
+                blocks = list(sheet_blocks(document, text, file, url))
             else:
-                blocks = list(_shown_sheets(document, url))
+                blocks = html_blocks(_with_code(document.to_html()), url)
     except OfficeOxideError as error:
         if "encrypted" in str(error):  # the library has one class for all its errors
             raise UnreadableError(Reason.ENCRYPTED, "the Office file is encrypted") from None
@@ -48,11 +43,37 @@ def read_office(body: bytes, url: str) -> Content:
     return Content(title, blocks)
 
 
-def _shown_sheets(workbook: "Document", url: str) -> Iterator[Block]:
-    """The sheets that are neither hidden nor empty, each under its name if there are several."""
-    markup = _INEXACT.sub(lambda number: f"{float(number[0]):.15g}", workbook.to_html())
-    parts = zip(workbook.to_ir()["sections"], markup.split("<hr />"), strict=False)
-    sheets = [html_blocks(html, url) for section, html in parts if not section.get("hidden")]
-    sheets = [blocks for blocks in sheets if len(blocks) > 1]
-    for name, *blocks in sheets:
-        yield from blocks if len(sheets) == 1 else (name, *blocks)
+def _with_code(html: str) -> str:
+    """Makes code of each run of paragraphs in a fixed-width font, unless the whole document is typed in one."""
+    if not _FIXED_WIDTH.search(html):
+        return html
+    tree = LexborHTMLParser(html)
+    nodes = [node for node in tree.css("body > *") if node.text().strip()]
+    runs = [list(run) for is_code, run in groupby(nodes, _is_code) if is_code]
+    if all(_is_code(node) for node in nodes if node.tag == "p"):
+        return html
+    for first, *rest in runs:
+        lines = [_lines_of(first)]
+        while rest and (node := first.next):
+            if node.mem_id == rest[0].mem_id:
+                rest.pop(0)
+            if node.tag == "p":
+                lines.append(_lines_of(node))
+            node.decompose()
+        code = tree.create_node("pre")
+        code.insert_child("\n".join(lines))
+        first.replace_with(code)
+    return tree.html or ""
+
+
+def _is_code(node: LexborNode) -> bool:
+    # Word's "Plain Text" style gives Chinese prose the font Courier New.
+    if node.tag != "p" or _CHINESE_PROSE.match(node.text()):
+        return False
+    fonts = [span.attributes.get("style") or "" for span in node.css("span") if span.text().strip()]
+    return bool(fonts) and all(map(_FIXED_WIDTH.search, fonts))
+
+
+def _lines_of(paragraph: LexborNode) -> str:
+    nodes = paragraph.traverse(include_text=True)
+    return "".join("\n" if node.tag == "br" else node.text_content or "" for node in nodes).replace("\xa0", " ")

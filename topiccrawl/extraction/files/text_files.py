@@ -1,4 +1,4 @@
-"""Reads plain text, Markdown and RTF files."""
+"""Reads plain text and RTF files."""
 
 import re
 import textwrap
@@ -8,23 +8,25 @@ from itertools import groupby
 from w3lib.encoding import html_to_unicode, http_content_type_encoding
 
 from topiccrawl.errors import UnreadableError
-from topiccrawl.extraction.blocks import Block, Code, Heading, Inline, plain
+from topiccrawl.extraction.blocks import Block, Code, Heading, Inline
 from topiccrawl.extraction.files.content import Content, check_length
-from topiccrawl.extraction.files.html_blocks import html_blocks, table_blocks
-from topiccrawl.extraction.files.wrapping import paragraph, unwrap, usual_width
+from topiccrawl.extraction.files.html_blocks import table_blocks
+from topiccrawl.extraction.files.superscripts import lowered, raised
+from topiccrawl.extraction.files.wrapping import paragraph, starts_item, unwrap, usual_width
 from topiccrawl.extraction.html.layout import tidy
 from topiccrawl.records import HttpResponse, Reason
-from topiccrawl.text.normalize import HAN, has_han
+from topiccrawl.text.normalize import has_han
 
 _WRAPPED_WIDTHS = range(56, 101)  # columns; in a file of shorter or longer lines, each line is a paragraph
 _SERVER_DEFAULTS = ("utf-8", "cp1252")  # servers declare these for all their files, whatever the bytes
 _CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f]")  # with a terminal's colour codes
 _UNDERLINE = re.compile(r"={3,}|-{3,}|~{3,}")
 _INDENTED = re.compile(r"(?: {4}|\t)\s*\S")
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=\s*[\w-]+:)(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
-_STATED_TITLE = re.compile(r"^title:[ \"']*(.*?)[ \"']*$", re.MULTILINE)
-_BREAK_IN_CHINESE = re.compile(f"(?<=[{HAN}，。、；：])\n(?=[{HAN}])")
-_CODE_BLOCK = re.compile(r"(<pre\b.*?</pre>)", re.DOTALL)
+_WORD = re.compile(r"[(\"'“‘]*[^\W_]+(?:[-'’.,/][^\W_]+)*[)\"'”’.,;:!?%]*|[-–—*•]")
+_SENTENCE_END = re.compile(r"[.!?][)\"'”’]*$")
+_PROSE_WORDS = 0.9  # share of a passage's words that have none of code's signs
+_PROSE_LINE = 8  # words
+_RTF_SCRIPT = re.compile(r"(\\(super|sub)\b(?:\s*\\(?!nosupersub|plain)[a-z]+-?\d*){0,20}\s*)([-+.0-9]+)(?=[}\\])")
 
 
 def decoded(response: HttpResponse) -> str:
@@ -46,27 +48,12 @@ def read_text(response: HttpResponse) -> Content:
     return Content("", blocks)
 
 
-def read_markdown(response: HttpResponse) -> Content:
-    """The title is that of the front matter, or else the heading that opens the file."""
-    from markdown_it import MarkdownIt
-
-    source, title = check_length(decoded(response)), ""
-    if front := _FRONT_MATTER.match(source):
-        source, title = source[front.end() :], "".join(_STATED_TITLE.findall(front[1])[:1])
-    parts = _CODE_BLOCK.split(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source))
-    parts[::2] = [_BREAK_IN_CHINESE.sub("", part) for part in parts[::2]]
-    blocks = html_blocks("".join(parts), response.url)
-    if not title and blocks and isinstance(blocks[0], Heading):
-        title = plain(blocks[0].content)
-    return Content(title, blocks)
-
-
 def read_rtf(body: bytes) -> Content:
     """Raises UnreadableError for a broken file."""
     from striprtf.striprtf import rtf_to_text
 
     try:
-        text = rtf_to_text(body.decode("latin-1"), errors="replace")  # type: ignore[no-untyped-call]
+        text = rtf_to_text(_RTF_SCRIPT.sub(_rtf_script, body.decode("latin-1")), errors="replace")  # type: ignore[no-untyped-call]
     except (ValueError, LookupError, TypeError, OverflowError):
         raise UnreadableError(Reason.BROKEN, "the RTF file is broken") from None
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # RTF writes a rare character as a pair
@@ -97,9 +84,26 @@ def _passage_blocks(lines: list[str], margin: int, first_key: int) -> list[Block
         return [heading, *_passage_blocks(lines[2:], margin, first_key + 1)]
     if sum("\t" in line.strip() for line in lines) > len(lines) / 2:
         return list(tabbed_blocks(lines))
-    if any(_INDENTED.match(line) and not has_han(line) for line in lines[1:]):  # Chinese indents each paragraph
+    if _is_code(lines):
         return [Code("\n".join(lines))]
     texts = [text for line in lines if (text := tidy(line))]
     if margin in _WRAPPED_WIDTHS:
-        texts = list(unwrap(texts, margin))
+        indent = min((len(line) - len(line.lstrip()) for line in lines[1:]), default=0)
+        texts = list(unwrap(texts, max(margin - indent, _WRAPPED_WIDTHS.start // 2)))
     return [paragraph(text, key) for key, text in enumerate(texts, first_key)]
+
+
+def _is_code(lines: list[str]) -> bool:
+    """Whether a passage is indented, and is neither sentences nor a list."""
+    if not any(_INDENTED.match(line) and not has_han(line) for line in lines[1:]):  # Chinese indents each paragraph
+        return False
+    words = " ".join(lines).split()
+    if sum(bool(_WORD.fullmatch(word)) for word in words) < _PROSE_WORDS * len(words):
+        return True
+    is_list = all(starts_item(line.strip()) for line in lines[1:])
+    return not (is_list or _SENTENCE_END.search(lines[-1]) or len(words) >= _PROSE_LINE * len(lines))
+
+
+def _rtf_script(script: re.Match[str]) -> str:
+    text = raised(script[3]) if script[2] == "super" else lowered(script[3])
+    return script[1] + "{\\uc1" + "".join(f"\\u{ord(sign)}?" for sign in text) + "}"

@@ -45,6 +45,11 @@ def paragraph(text: str, key: int) -> Paragraph:
     return Paragraph(text)
 
 
+def starts_item(line: str) -> bool:
+    """Whether a line starts with a bullet or an item's number."""
+    return bool(_BULLET.match(line) or _NUMBERED.match(line))
+
+
 def _is_row(line: str) -> bool:
     """Whether a line is Chinese words with spaces and no punctuation between them, as in a table."""
     if len(gaps := _CELL_GAP.findall(line)) < 2 or "，" in line or "。" in line:
@@ -54,7 +59,7 @@ def _is_row(line: str) -> bool:
 
 def _continues(before: str, line: str, after: str, margin: int) -> bool:
     width = width_of(line)
-    if line[-1] in ".!?" or _BULLET.match(after) or _NUMBERED.match(after):
+    if line[-1] in ".!?" or starts_item(after):
         return False
     if _is_row(line) or _is_row(after):
         return False
