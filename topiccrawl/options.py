@@ -15,7 +15,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from topiccrawl.errors import ArgumentError
 from topiccrawl.text.keywords import parse_keywords
 from topiccrawl.text.normalize import normalize
-from topiccrawl.urls import host_of, login_of, origin_of, resolve, without_login
+from topiccrawl.urls import host_of, login_of, origin_of, resolve, resolve_route, without_login
 
 JOB_NAME = re.compile(r"[\w-][\w.-]{0,99}")
 NAMED_SCOPES = ("site", "host", "web")
@@ -53,13 +53,21 @@ class Archiving(StrEnum):
     ALL = "all"
 
 
+class Rendering(StrEnum):
+    """Which pages are rendered in a browser."""
+
+    AUTO = "auto"
+    NEVER = "never"
+    ALWAYS = "always"
+
+
 def _with_scheme(typed: str) -> str:
     return typed if _SCHEME.match(typed) else f"https://{typed.removeprefix('//')}"
 
 
 def typed_url(typed: str) -> str:
     """A URL as a person types it, in the form that the crawl knows it by."""
-    url = resolve(_with_scheme(typed))
+    url = resolve_route(_with_scheme(typed))
     if url is None or not _DOMAIN.fullmatch(host_of(url)):
         raise ValueError(f"{without_login(typed[:1000])[:200]!r} is not an http or https URL")
     return url
@@ -167,6 +175,9 @@ class Options(BaseModel):
     archive: Annotated[Archiving, BeforeValidator(_lower)] = Field(
         Archiving.NONE, description="none, kept or all: the responses to save as WARC"
     )
+    render: Annotated[Rendering, BeforeValidator(_lower)] = Field(
+        Rendering.AUTO, description="auto uses a browser where a page needs one; or never, always"
+    )
     job: Annotated[str | None, AfterValidator(_job)] = Field(None, description="the crawl's name")
     db: File = Field(None, description="the crawl's SQLite file; by default crawls/JOB.db")
 
@@ -216,7 +227,7 @@ class Options(BaseModel):
             return self.db.stem
         query = [normalize(self.query).split()] if self.query else []
         require = [{"require": self._meaning("require")}] if self.require else []
-        identity = json.dumps([sorted(self.seed), *map(self._meaning, NAMING_ARGUMENTS), *query, *require])
+        identity = json.dumps([_without_routes(self.seed), *map(self._meaning, NAMING_ARGUMENTS), *query, *require])
         urls = self.seed or self.examples
         host = re.sub(r"[^\w.-]", "_", host_of(urls[0]) if urls else self.query[:30]).lstrip(".")[:80]
         return f"{host}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
@@ -254,7 +265,12 @@ class Options(BaseModel):
         value = getattr(self, name)
         if name in ("keywords", "exclude", "require") and value:
             return sorted((normalize(term), weight) for term, weight in parse_keywords(value).items())
-        return sorted(value) if name == "examples" else value
+        return _without_routes(value) if name == "examples" else value
+
+
+def _without_routes(urls: tuple[str, ...]) -> list[str]:
+    """The first release dropped a URL's route, and its commands must still name and resume their crawls."""
+    return sorted({url.partition("#")[0] for url in urls})
 
 
 def _problem(entry: Mapping[str, Any]) -> str:

@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
+RENDERED = "X-Rendered-By"  # the header of a response whose body is what a browser made of it
 TITLE_ANCHOR_BYTES = 24  # from about this size in UTF-8, an anchor is a title, and not a label or a user's name
 
 
@@ -113,6 +114,14 @@ class Kind(StrEnum):
     NEEDS_JAVASCRIPT = "needs-javascript"
 
 
+class Gap(StrEnum):
+    """What a script seems to have left to add to a page."""
+
+    SHELL = "shell"  # everything but a menu
+    ROWS = "rows"  # a list's rows, or further ones
+    POSSIBLE = "possible"  # it has content, and a place for more
+
+
 class Place(StrEnum):
     """Where on its page a link stands."""
 
@@ -159,6 +168,11 @@ class HttpResponse:
         """The content type without its parameters."""
         return media_type_of(self.header("Content-Type"))
 
+    @property
+    def is_rendered(self) -> bool:
+        """Whether its body is the page as the browser showed it."""
+        return "topiccrawl" in self.header(RENDERED)
+
 
 def media_type_of(content_type: str) -> str:
     """The first type in a Content-Type header, without its parameters."""
@@ -182,6 +196,7 @@ class Page:
     nofollow: bool = False
     feed: bool = False  # a list that is a feed or a sitemap
     section: str = ""  # where a document's title says that the site files it
+    gap: Gap | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -260,6 +275,14 @@ class Outcome:
     warc: bytes = b""  # the response's record, if it is to be archived
     near_miss: NearMiss | None = None
     replayed: bool = False  # it came from a near miss's saved response, and replaces that visit's outcome
+    rendered: bool = False
+
+    @property
+    def read_as(self) -> Reason | None:
+        """The reason, if a page with text or links was read. One that still needs JavaScript was read as a list."""
+        if self.reason is Reason.NEEDS_JAVASCRIPT and self.verdict:
+            return Reason.LIST
+        return self.reason if self.reason in PAGE_READ else None
 
 
 class Entry(NamedTuple):

@@ -96,6 +96,7 @@ class Scheduler(BaseScheduler):
         await asyncio.gather(*self._tasks, return_exceptions=True)
         cause = "it was interrupted" if reason == "shutdown" else f"Scrapy closed it ({reason})"
         await self._run.close(f"{cause}; the same command resumes it")
+        await self._spider.renderer.close()
         self._spider.process_pool.close()
         await ensure_awaitable(self._dupefilter.close(reason))
 

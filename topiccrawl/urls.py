@@ -49,6 +49,23 @@ def resolve(href: str, base: str | None = None, encoding: str = "utf-8") -> str 
     return _resolve(href, base, "utf-8" if href.isascii() else encoding)
 
 
+def resolve_route(href: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
+    """Like `resolve`, but keeps a fragment that is a route, such as `#/guide` or `#!guide`. `#/` is the page itself."""
+    url, route = resolve(href, base, encoding), route_of(href.strip()).partition("#")[0]
+    if url is None or not route.startswith(("/", "!")) or not route.strip("/!"):
+        return url
+    try:
+        routed = f"{url}{_ESCAPE.sub(_normal_escape, can_ada.parse(f'{url}#{route}').hash)}"
+    except TypeError:
+        return None
+    return routed if len(routed) <= MAX_URL_LENGTH else None
+
+
+def route_of(url: str) -> str:
+    """A URL's fragment. That of a resolved URL is a route."""
+    return url.partition("#")[2]
+
+
 @lru_cache(maxsize=16384)
 def _resolve(href: str, base: str | None, encoding: str) -> str | None:
     try:

@@ -82,6 +82,8 @@ def _show(status: Status, progress: Progress | None, *, running: bool) -> None:
         say("No words are learned yet. That needs a few pages that say the keywords, and a few that do not.")
     say(f"Fetched {status.fetched:,} pages with {budget}: {status.on_topic:,} on topic, {status.kept:,} kept")
     say(f"Harvest rate: {status.harvest_rate:.2f}")
+    if status.rendered:
+        say(f"Rendered in a browser: {status.rendered:,}")
     say("Running" if running else f"Stopped: {status.stopped or 'cut short; the same command resumes it'}")
     _show_progress(progress)
     _show_warnings(status.warnings)

@@ -11,7 +11,6 @@ from topiccrawl.store.run_warnings import RunWarning, WarningKind
 NAMED_HOSTS = 5
 
 _OBSTACLES = {
-    Reason.NEEDS_JAVASCRIPT: WarningKind.NEEDS_JAVASCRIPT,
     Reason.NOFOLLOW: WarningKind.NOFOLLOW,
     Reason.ROBOTS: WarningKind.ROBOTS,
     Reason.NOINDEX: WarningKind.NOINDEX,
@@ -29,7 +28,11 @@ _WORDS = {
     WarningKind.SERVER_ERRORS: "{hosts} kept answering with server errors{status}. " + _AGAIN,
     WarningKind.UNREACHABLE: "{hosts} could not be reached. Check the addresses and the network. " + _AGAIN,
     WarningKind.CRAWL_DELAY: "{hosts} asked for a Crawl-delay of over ten minutes, which is not waited for.",
-    WarningKind.NEEDS_JAVASCRIPT: "Pages that need JavaScript, which is not run: {count}. " + _FEED,
+    WarningKind.NEEDS_JAVASCRIPT: "Pages that need JavaScript, and had no browser: {count}. Install Chromium, Chrome "
+    "or Edge, and `pip install 'topiccrawl[browser]'`. The next run that has them, with render=auto, takes those "
+    "pages up.",
+    WarningKind.RENDERING_FAILED: "Pages that need JavaScript, and could not be rendered: {count}. `topiccrawl why` "
+    "gives each one's cause. " + _AGAIN,
     WarningKind.NOFOLLOW: "Links that were not followed, because their page says nofollow: {count}. "
     "Give the pages that you want as seeds.",
     WarningKind.ROBOTS: "URLs that robots.txt forbids: {count}. Try another site, or ask this one's owner.",
@@ -51,9 +54,15 @@ def host_warnings(hosts: Mapping[str, FetchFailure]) -> list[RunWarning]:
     ]
 
 
+def rendering_warnings(counts: Counter[str]) -> list[RunWarning]:
+    """The warnings about pages that needed a browser, in a run with these counts."""
+    met = {WarningKind.NEEDS_JAVASCRIPT: counts["no_browser"], WarningKind.RENDERING_FAILED: counts["render_failures"]}
+    return [RunWarning(kind=kind, count=count) for kind, count in met.items() if count]
+
+
 def why_nothing_kept(counts: Counter[str], refused: Mapping[str, FetchFailure]) -> list[RunWarning]:
     """What stood in the way of a run with these counts. The keywords are blamed only if nothing was more in the way."""
-    warnings = host_warnings(refused)
+    warnings = host_warnings(refused) + rendering_warnings(counts)
     met = {kind: counts[f"reason/{reason}"] for reason, kind in _OBSTACLES.items()}
     off_topic, lists = counts[f"reason/{Reason.OFF_TOPIC}"], counts[f"reason/{Reason.LIST}"]
     warnings += [RunWarning(kind=kind, count=count) for kind, count in met.items() if count and count >= off_topic]

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from random import Random
 
 from topiccrawl.frontier.backend import Backend
-from topiccrawl.options import Options
+from topiccrawl.options import Options, Rendering
 from topiccrawl.policy.politeness import Slot
 from topiccrawl.records import TIME_FORMAT
 from topiccrawl.store.near_misses import NEAR_MISSES
@@ -29,6 +29,7 @@ class Rules:
     refresh_share: float = SHARE
     near_misses: int = NEAR_MISSES
     wait_for_seeds: bool = False
+    missing_browser: str = ""  # how to get one, if there is none
 
 
 def utc_now() -> str:
@@ -48,6 +49,11 @@ class Context:
     random: Random = field(default_factory=Random)
     counts: Counter[str] = field(default_factory=Counter)  # of this run, by their names in the stats
     changed: asyncio.Event = field(default_factory=asyncio.Event)  # set when there may be new work
+
+    @property
+    def no_rendering(self) -> str:
+        """Why no page can be rendered in this run, and what to do about it. Empty if one can."""
+        return "render is never; give render=auto" if self.options.render is Rendering.NEVER else self.rules.missing_browser
 
     @property
     def shared(self) -> bool:

@@ -25,7 +25,6 @@ LONGEST_HELD_REST = 5.0  # seconds, or twice the delay; a slower host's URL retu
 _NOT_A_PAGE = {
     Kind.NOT_FOUND: FetchFailure(Reason.NOT_FOUND, "the page says that it does not exist"),
     Kind.NO_TEXT: FetchFailure(Reason.NO_TEXT, "the page has no text and no links"),
-    Kind.NEEDS_JAVASCRIPT: FetchFailure(Reason.NEEDS_JAVASCRIPT, "the page seems to need JavaScript, which is not run"),
 }
 
 
@@ -90,7 +89,7 @@ class Dispatcher:
 
     async def report(self, visit: Visit, result: FetchResult) -> None:
         """Acts on a request's result. Afterwards the visit has ended, unless its page is to be stored."""
-        content = _content_of(result.content) if isinstance(result.content, Reading) else result.content
+        content = _content_of(result.content, result) if isinstance(result.content, Reading) else result.content
         if visit.stage is Stage.FETCHING_ROBOTS:
             assert isinstance(content, Robots | FetchFailure)
             await self._after_robots(visit, content, result)
@@ -147,13 +146,17 @@ class Dispatcher:
         await self._leases.finish(visit, failure.reason, failure.detail)
 
 
-def _content_of(reading: Reading) -> Reading | Redirect | FetchFailure:
+def _content_of(reading: Reading, result: FetchResult) -> Reading | Redirect | FetchFailure:
     """A page without main text or links is a redirect, or a failure. So is a login or verification page."""
     page = reading.page
     if refusal := refusal_in(page):
         return refusal
     if page.kind is Kind.REDIRECT:
         return Redirect(page.redirect) if page.redirect else _NOT_A_PAGE[Kind.NO_TEXT]
+    if page.kind is Kind.NEEDS_JAVASCRIPT:
+        if result.response and result.response.is_rendered:
+            return _NOT_A_PAGE[Kind.NO_TEXT]
+        return FetchFailure(Reason.NEEDS_JAVASCRIPT, result.unrendered or "the page seems to need JavaScript")
     return _NOT_A_PAGE.get(page.kind, reading)
 
 

@@ -14,7 +14,7 @@ from topiccrawl.crawling.visit import FetchResult, Stage, Visit
 from topiccrawl.extraction.html.series import as_further_page, split_part
 from topiccrawl.policy import traps
 from topiccrawl.policy.scope import GIVEN
-from topiccrawl.records import Entry, Kind, Page, Reason, Role, Verdict
+from topiccrawl.records import Entry, Gap, Kind, Page, Reason, Role, Verdict
 from topiccrawl.relevance.fate import PageFacts, decide_fate
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.scorers import ScorerError
@@ -104,7 +104,9 @@ class Judge:
             return
         if self._observed - self._revised_at >= min(max(REVISION_SHARE * self._observed, FEWEST_PAGES), MOST_PAGES):
             await self.revise()
-        is_new = not (page.feed or entry.revisit)
+        # A shell says nothing of the topic or of a trap.
+        is_shell = page.gap is Gap.SHELL and bool(visit.result and visit.result.unrendered)
+        is_new = not (page.feed or entry.revisit or is_shell)
         self._observed += is_new
         try:
             visit.verdict = scorer.score_and_observe(page) if is_new else scorer.score(page)
@@ -136,6 +138,8 @@ class Judge:
             await self._leases.finish(visit, Reason.UNCHANGED)
         elif fate.reason is Reason.KEPT:
             await self._leases.advance(visit, Stage.STORING)
+        elif visit.result and visit.result.unrendered:
+            await self._leases.finish(visit, Reason.NEEDS_JAVASCRIPT, visit.result.unrendered)
         else:
             await self._leases.finish(visit, fate.reason)
 

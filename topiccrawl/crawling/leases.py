@@ -9,7 +9,7 @@ from topiccrawl.crawling.visit import HOLDS_HOST, IN_FLIGHT, Stage, Visit
 from topiccrawl.frontier.protocol import Lease, Politeness
 from topiccrawl.options import Archiving
 from topiccrawl.policy.scope import GIVEN
-from topiccrawl.records import PAGE_READ, Document, Outcome, Reason
+from topiccrawl.records import Document, Outcome, Reason
 from topiccrawl.store.archive import warc_record
 
 MAX_UNCOMMITTED = 64  # what a kill can cost in repeated requests
@@ -24,6 +24,7 @@ class Leases:
 
     def __init__(self, context: Context) -> None:
         self.seed_failures: dict[str, str] = {}  # why each seed gave no page
+        self.has_read = False  # whether this run has had a page
         self._context = context
         self._frontier = context.backend.frontier
         self._near_misses = NearMissSaver(context)
@@ -115,6 +116,7 @@ class Leases:
     def _count(self, visit: Visit, outcome: Outcome) -> None:
         counts, reason = self._context.counts, outcome.reason
         self._uncommitted += 1
+        self.has_read |= bool(outcome.read_as)
         if visit.replay:
             counts["replayed"] += 1
             if counts[_OFF_TOPIC]:  # otherwise another run fetched it, and this run's harvest rate could pass 1
@@ -122,10 +124,11 @@ class Leases:
                 counts["on_topic"] += outcome.on_topic
         else:
             counts["fetched"] += outcome.fetched_at is not None
+            counts["rendered"] += outcome.rendered
             counts["on_topic"] += outcome.on_topic
         counts["kept"] += reason is Reason.KEPT
         counts[f"reason/{reason}"] += 1
-        if visit.lease.entry.role in GIVEN and reason not in PAGE_READ:
+        if visit.lease.entry.role in GIVEN and not outcome.read_as:
             cause = f"redirects to {outcome.detail}" if reason is Reason.REDIRECT else outcome.detail or reason
             self.seed_failures[visit.url] = cause
 

@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from topiccrawl.crawling import ending
-from topiccrawl.crawling.advice import host_warnings, why_nothing_kept
+from topiccrawl.crawling.advice import host_warnings, rendering_warnings, why_nothing_kept
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.dispatch import Dispatcher
 from topiccrawl.crawling.enqueueing import Enqueuer
@@ -22,11 +22,12 @@ from topiccrawl.crawling.seeds import AskEngines, add_hits, add_pushed_seeds
 from topiccrawl.crawling.visit import IN_FLIGHT, FetchResult, Stage, Visit
 from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.frontier.protocol import QueueStatus
+from topiccrawl.options import Rendering
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import PolitenessPolicy
 from topiccrawl.policy.proxy_outage import ProxyOutage
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN, back_off
-from topiccrawl.records import PAGE_READ, Document, Outcome, Reason, Role
+from topiccrawl.records import Document, Outcome, Reason, Role
 from topiccrawl.store.database import storage_error
 from topiccrawl.store.job_state import JobState, Progress, Round, RunSettings
 from topiccrawl.store.run_warnings import RunWarning
@@ -107,7 +108,7 @@ class Run:
         is_complete = self.is_over and not (self.error or self.context.shared or self._had_pages)
         if is_complete and not (counts["kept"] or counts["on_topic"]):
             return why_nothing_kept(counts, self._refusals.refusing(1) | self.politeness.set_aside)
-        return host_warnings(self._failing_hosts())
+        return host_warnings(self._failing_hosts()) + rendering_warnings(counts)
 
     @property
     def wait_seconds(self) -> float | None:
@@ -129,6 +130,8 @@ class Run:
         await backend.job.update(JobState(options=context.options), overwrite=False)
         state = await backend.job.load()
         options = context.options = context.options.resuming(state.options or context.options)
+        if options.render is Rendering.ALWAYS and rules.missing_browser:
+            raise ArgumentError({"render": f"always needs a browser, but {rules.missing_browser}"})
         if state.options and await backend.job.has_workers():
             refuse_lower_limits(
                 options, state.options, own_depth_limit=rules.depth_limit, job_depth_limit=state.depth_limit or 0
@@ -144,7 +147,8 @@ class Run:
         self._new_refresh = options.refresh and state.round not in (Round.REFRESH, None)
         if self._new_refresh:
             await begin_refresh(context, self.enqueuer, postpone=state.round is Round.NONE)
-        await backend.frontier.begin_run(RETRIED_NEXT_RUN, options.seed + options.examples + (state.retry_urls or ()))
+        retried = RETRIED_NEXT_RUN if context.no_rendering else RETRIED_NEXT_RUN | {Reason.NEEDS_JAVASCRIPT}
+        await backend.frontier.begin_run(retried, options.seed + options.examples + (state.retry_urls or ()))
         current = Round.REFRESH if options.refresh else state.round or Round.CRAWL
         if current is not state.round:
             await backend.job.update(JobState(round=current, began=context.timestamp()))
@@ -294,7 +298,7 @@ class Run:
             await self._record_stop(str(error), failed=True)
             raise error
         await self.context.backend.job.update(JobState(round=Round.NONE))
-        if self.context.options.refresh and not self._has_read and (hosts := self._failing_hosts()):
+        if self.context.options.refresh and not self.leases.has_read and (hosts := self._failing_hosts()):
             error = ending.failed_refresh(hosts)  # its round has ended, so the next refresh revisits everything
             await self._record_stop(str(error), failed=True)
             raise error
@@ -308,15 +312,9 @@ class Run:
         await self.context.backend.job.update(JobState(stopped=why, failed=failed))
         await self.leases.commit()
 
-    @property
-    def _has_read(self) -> bool:
-        """Whether this run has had a page."""
-        counts = self.context.counts
-        return any(counts[f"reason/{reason}"] for reason in PAGE_READ)
-
     def _failing_hosts(self) -> dict[str, FetchFailure]:
         """With nothing else to show, a single refusal is worth a warning, unless other workers may have had pages."""
-        refusing = self._refusals.refusing() if self._has_read or self.context.shared else self._refusals.refusing(1)
+        refusing = self._refusals.refusing() if self.leases.has_read or self.context.shared else self._refusals.refusing(1)
         return refusing | self.politeness.set_aside
 
     async def _store_trouble(self) -> None:

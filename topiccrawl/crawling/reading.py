@@ -41,7 +41,7 @@ def read_html(response: HttpResponse, html: str | None = None) -> Reading:
         _, html = html_to_unicode(f"charset={response.encoding}", response.body)
     refresh, robots = response.header("Refresh"), response.header("X-Robots-Tag")
     try:
-        markup = parse(html)
+        markup = parse(html, response.url if response.is_rendered else None)
         encoding = response.encoding or "utf-8"
         return Reading(read_page(response.url, markup, encoding, refresh=refresh, robots=robots), markup, encoding)
     except PageRefused as refusal:

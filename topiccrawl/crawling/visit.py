@@ -39,6 +39,7 @@ class FetchResult:
     status: int | None = None
     response: HttpResponse | None = None  # if it was received whole
     cached: bool = False  # it came from the HTTP cache, and the host was not contacted
+    unrendered: str = ""  # why a page that needs JavaScript was not rendered
 
 
 class Stage(Enum):
@@ -107,7 +108,10 @@ class Visit:
     def outcome(self, reason: Reason, detail: str = "", document: Document | None = None) -> Outcome:
         """The record of this visit, if it ends for this reason."""
         state, response = state_after(reason), self.response
-        validators = {request: response.header(name) for name, request in _VALIDATORS.items()} if response else {}
+        rendered = bool(response and response.is_rendered)
+        # A shell stays the same while what its scripts show changes.
+        is_whole = response and not rendered and reason is not Reason.NEEDS_JAVASCRIPT
+        validators = {sent: response.header(name) for name, sent in _VALIDATORS.items()} if response and is_whole else {}
         return Outcome(
             url=self.url,
             state=state,
@@ -121,4 +125,5 @@ class Visit:
             validators={name: value for name, value in validators.items() if value and value.isprintable()},
             fingerprint=self.fingerprint,
             replayed=self.replay is not None,
+            rendered=rendered,
         )

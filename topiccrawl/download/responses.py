@@ -19,7 +19,7 @@ from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import Slot
 from topiccrawl.process_pool import ProcessDiedError, ProcessPool
 from topiccrawl.records import HttpResponse, Reason, media_type_of
-from topiccrawl.urls import resolve
+from topiccrawl.urls import resolve, route_of
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 CHARACTERS_PER_FAULT = 10  # with this many whole ones outside ASCII for each broken one, a charset may be right
@@ -91,11 +91,16 @@ def plain_response(url: str, response: Response) -> HttpResponse:
     return HttpResponse(url=url, status=response.status, headers=headers, body=response.body, encoding=encoding)
 
 
+def _headers_of(response: HttpResponse) -> Headers:
+    headers = Headers()
+    for name, value in response.headers:
+        headers.appendlist(name, value)
+    return headers
+
+
 def replayed_response(saved: HttpResponse, request: Request) -> Response:
     """A saved response as Scrapy's downloader would give it, with the flag `replayed`."""
-    headers = Headers()
-    for name, value in saved.headers:
-        headers.appendlist(name, value)
+    headers = _headers_of(saved)
     kind = responsetypes.from_args(headers=headers, url=saved.url, body=saved.body)
     response = kind(
         saved.url, status=saved.status, headers=headers, body=saved.body, flags=["replayed"], request=request
@@ -107,7 +112,7 @@ def replayed_response(saved: HttpResponse, request: Request) -> Response:
 
 def session_request(visit: Visit, response: Response) -> Request | None:
     """A redirect to the same page hands out a session, in its URL or a cookie. It is followed once, with this."""
-    if not response.request or redirect_of(response) != visit.url or response.meta.get(_HAS_SESSION):
+    if not response.request or redirect_of(response) != resolve(visit.url) or response.meta.get(_HAS_SESSION):
         return None
     request = response.request.replace(url=response.urljoin(location_of(response) or ""))
     request.meta[_HAS_SESSION] = True
@@ -123,6 +128,8 @@ async def read_response(
     content: Reading | Redirect | NotModified | FetchFailure
     if target := redirect_of(response) or moved_to:
         carried = response.request is not None and HAS_CHAIN_COOKIES in response.request.meta
+        if route := route_of(visit.url):  # a browser takes it along
+            target = f"{target}#{route}"
         content = Redirect(target, with_cookie=carried or "Set-Cookie" in response.headers)
     elif response.status == 304 and visit.last_visit:
         content = NotModified()
@@ -137,6 +144,17 @@ async def read_response(
         response=None if moved_to or _is_cut_short(response) else plain,
         cached=is_cached(response),
     )
+
+
+def rendered_response(rendered: HttpResponse, response: Response) -> Response:
+    """The response that the spider gets for a rendered page, with the flag `rendered`."""
+    flags = [*response.flags, "rendered"]
+    return response.replace(cls=HtmlResponse, headers=_headers_of(rendered), body=rendered.body, encoding="utf-8", flags=flags)
+
+
+async def read_rendered(rendered: HttpResponse, pool: ProcessPool) -> Reading | FetchFailure:
+    """Reads a rendered page, within the limits of any other."""
+    return await _read_page(rendered, HtmlResponse(rendered.url, body=rendered.body, encoding="utf-8"), "", pool)
 
 
 def _followed_to(visit: Visit, response: Response) -> str | None:

@@ -96,6 +96,8 @@ class Report:
         if fetched:
             where = " in this run" if self._resumed else ""
             logger.info("%s", harvest_in_words(counts, where))
+        if rendered := counts.get("rendered"):
+            logger.info("Pages that were rendered in a browser: %d", rendered)
         if replayed := counts.get("replayed"):
             logger.info("Near misses that were judged again and replayed, with no request: %d", replayed)
         if file := run.context.backend.file or run.context.options.db:

@@ -21,6 +21,7 @@ _UNREAD_TYPE = (
     "Its extension is that of a file type that is not read, so links to it are neither followed nor recorded."
 )
 _RETRIED = " The next run tries it again."
+_RENDERED = " It was rendered in a browser."
 _LACKS_REQUIRED = "It is off-topic, because it has none of the required terms: {terms}."
 _MESSAGES: dict[str, str] = {
     Reason.KEPT: "It was kept: it scored {score}, and the threshold is {threshold}.",
@@ -32,6 +33,7 @@ _MESSAGES: dict[str, str] = {
     Reason.DUPLICATE: "It is a duplicate of {detail}, which was kept.",
     Reason.PART: "It is a further page of {detail}, and its text is in that document.",
     Reason.NOINDEX: "It asks not to be indexed (noindex).",
+    Reason.NEEDS_JAVASCRIPT: "It needs JavaScript: {detail}. The next run with a browser takes it up.",
     Reason.OUT_OF_SCOPE: "It is out of scope, which is {scope}. A wider scope takes it in.",
     Reason.DENIED: "The allow or the deny pattern rules it out.",
     Reason.TOO_DEEP: "It is deeper than max_depth, which is {max_depth}.",
@@ -77,6 +79,7 @@ class Explanation:
     detail: str = ""
     status: int | None = None
     score: float | None = None
+    rendered: bool = False
     terms: dict[str, int] = field(default_factory=dict)  # occurrences; "-" starts an excluded term, "+" a required one
     related: dict[str, int] = field(default_factory=dict)  # the same for learned words and parts of keywords
     path: list[Step] = field(default_factory=list)  # from the seed to the URL
@@ -106,10 +109,11 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
         url=found.url,
         state=found.state,
         reason=found.reason,
-        message=_message(found, options, job.topic) + (_RETRIED if is_retried else ""),
+        message=_message(found, options, job.topic) + _RETRIED * is_retried + _RENDERED * found.rendered,
         detail=found.detail,
         status=found.status,
         score=found.score,
+        rendered=found.rendered,
         terms={term: count for term, count in found.terms.items() if not term.startswith(RELATED)},
         related={term[1:]: count for term, count in found.terms.items() if term.startswith(RELATED)},
         path=_path(connection, found),

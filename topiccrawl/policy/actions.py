@@ -122,7 +122,10 @@ def _name(text: str) -> _Name:
 
 @lru_cache(maxsize=16)
 def _parse(url: str) -> _Url:
-    address, _, query = url.partition("#")[0].partition("?")
+    page, _, route = url.partition("#")
+    if route.startswith(("/", "!")):  # a router reads it as the path
+        page = f"{page.partition('?')[0].rpartition('/')[0]}/{route.lstrip('!/')}"
+    address, _, query = page.partition("?")
     path = "/" + unquote(address.partition("://")[2].partition("/")[2])
     pairs = (pair.partition("=") for pair in query.replace(";", "&").split("&") if pair)
     # A query that is a path, as in index.php?/user/logout, is a route without a name.

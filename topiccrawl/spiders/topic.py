@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 from scrapy import Request, Spider
@@ -16,9 +16,13 @@ from topiccrawl.backends import open_backend
 from topiccrawl.crawling.context import Context, Rules
 from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.crawling.visit import FetchResult, Visit
+from topiccrawl.download.browser.finding import missing_browser
+from topiccrawl.download.browser.page_fetcher import PageFetchers
+from topiccrawl.download.browser.process import Browser
+from topiccrawl.download.browser.renderer import Renderer
 from topiccrawl.download.failures import failure_of_error
 from topiccrawl.download.requests import OUR_RULES, adjusted, set_referer, visit_of
-from topiccrawl.download.responses import read_response, session_request, with_encoding
+from topiccrawl.download.responses import read_response, rendered_response, session_request, with_encoding
 from topiccrawl.download.slots import default_slot, slot_of
 from topiccrawl.errors import CrawlError
 from topiccrawl.items import PageItem
@@ -66,6 +70,13 @@ class TopicSpider(Spider):
         backend = open_backend(self.arguments, self.settings)
         return Run(Context(backend=backend, options=self.arguments, rules=rules_of(self.settings)))
 
+    @cached_property
+    def renderer(self) -> Renderer:
+        """Renders the pages that need it. The browser starts when the first one does."""
+        browser = Browser(browser_setting(self.settings), user_agent=self.settings["USER_AGENT"])
+        fetchers = PageFetchers(self.crawler, partial(adjusted, hook=self.adjust_request), self.run)
+        return Renderer(self.run.context, browser, fetchers.for_visit, self.process_pool)
+
     def request_for(self, visit: Visit) -> Request:
         """The request for a leased URL."""
         entry = visit.lease.entry
@@ -90,9 +101,12 @@ class TopicSpider(Spider):
         assert response.request
         slot = slot_of(self.crawler, response.request)
         result = await read_response(visit, response, slot=slot, settings=self.settings, pool=self.process_pool)
+        result = await self.renderer.complete(visit, result)
         await self.run.report(visit, result)
         if visit.page is None or visit.page.feed:
             return ()
+        if result.response and result.response.is_rendered:
+            response = rendered_response(result.response, response)
         output = self.parse(response)
         return await output if inspect.iscoroutine(output) else output
 
@@ -132,4 +146,10 @@ def rules_of(settings: BaseSettings) -> Rules:
         refresh_share=settings.getfloat("TOPICCRAWL_REFRESH_SHARE", SHARE),
         near_misses=settings.getint("TOPICCRAWL_NEAR_MISSES", NEAR_MISSES),
         wait_for_seeds=bool(settings["REDIS_URL"]) and settings.getbool("TOPICCRAWL_WAIT_FOR_SEEDS"),
+        missing_browser=missing_browser(browser_setting(settings)),
     )
+
+
+def browser_setting(settings: BaseSettings) -> str:
+    """The browser's path or `none`, from the setting or else the variable. Empty if one is to be looked for."""
+    return str(settings["TOPICCRAWL_BROWSER"] or os.environ.get("TOPICCRAWL_BROWSER", "")).strip()

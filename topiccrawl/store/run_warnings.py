@@ -16,8 +16,10 @@ class WarningKind(StrEnum):
     SERVER_ERRORS = "server-errors"
     UNREACHABLE = "unreachable"
     CRAWL_DELAY = "crawl-delay"
-    # Why a run kept nothing.
+    # Of pages that were not rendered.
     NEEDS_JAVASCRIPT = "needs-javascript"
+    RENDERING_FAILED = "rendering-failed"
+    # Why a run kept nothing.
     NOFOLLOW = "nofollow"
     ROBOTS = "robots"
     NOINDEX = "noindex"

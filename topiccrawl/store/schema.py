@@ -137,6 +137,13 @@ CREATE VIEW near_misses AS
 SELECT url, title, near_miss_pages.score, fetched_at
 FROM near_miss_pages JOIN outcomes USING (url_id) JOIN frontier ON frontier.id = url_id WHERE read_as = 'off-topic';
 
+ALTER TABLE outcomes ADD COLUMN rendered INTEGER NOT NULL DEFAULT 0;
+
+DROP VIEW urls;
+CREATE VIEW urls AS
+SELECT url, state, reason, depth, parent_url, host, anchor, detail, status, score, terms, on_topic, fetched_at, rendered
+FROM frontier LEFT JOIN outcomes ON url_id = frontier.id WHERE reason IS NOT 'out-of-scope';
+
 -- NULL if the text's paragraphs are all the Markdown that there is.
 ALTER TABLE documents ADD COLUMN markdown TEXT;
 ALTER TABLE parts ADD COLUMN markdown TEXT;

@@ -33,6 +33,7 @@ class Status:
     budget: int  # 0 is no limit
     spent: int  # of the budget, which a refresh renews
     fetched: int
+    rendered: int  # of those, in a browser
     on_topic: int
     kept: int
     harvest_rate: float
@@ -74,6 +75,7 @@ def read_status(connection: sqlite3.Connection) -> Status:
             "SELECT count(*) FROM outcomes CROSS JOIN frontier ON frontier.id = url_id WHERE charged"
         ).fetchone()[0],
         fetched=fetched,
+        rendered=connection.execute("SELECT count(*) FROM outcomes WHERE rendered").fetchone()[0],
         on_topic=on_topic,
         kept=count_kept(connection),
         harvest_rate=on_topic / fetched if fetched else 0.0,

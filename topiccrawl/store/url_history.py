@@ -22,21 +22,22 @@ class UrlHistory:
     terms: dict[str, int]
     has_document: bool  # it is in `pages`, from this visit or an earlier one
     gone_at: str | None
+    rendered: bool
 
 
 def read_history(connection: sqlite3.Connection, url: str | None) -> UrlHistory | None:
     """The history of exactly this URL, or None if the crawl has not seen it."""
     row = connection.execute(
         """SELECT frontier.url, state, reason, depth, redirects, parent_url, anchor, coalesce(detail, '') AS detail,
-            status, outcomes.score, terms, documents.id IS NOT NULL AS has_document, gone_at
+            status, outcomes.score, terms, documents.id IS NOT NULL AS has_document, gone_at, rendered
         FROM frontier LEFT JOIN outcomes ON url_id = frontier.id
         LEFT JOIN documents ON documents.url = frontier.url AND kept WHERE frontier.url = ?""",
         (url,),
     ).fetchone()
     if row is None:
         return None
-    decoded = {"terms": json.loads(row["terms"] or "{}"), "has_document": bool(row["has_document"])}
-    return UrlHistory(**dict(row) | decoded)
+    decoded = {"terms": json.loads(row["terms"] or "{}")}
+    return UrlHistory(**dict(row) | decoded | {name: bool(row[name]) for name in ("has_document", "rendered")})
 
 
 def other_addresses(connection: sqlite3.Connection, url: str) -> list[str]:

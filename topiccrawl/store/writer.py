@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from topiccrawl.options import Archiving
-from topiccrawl.records import PAGE_READ, Document, Entry, Outcome, Reason, Role
+from topiccrawl.records import Document, Entry, Outcome, Reason, Role
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.documents import DocumentWriter
 from topiccrawl.store.job_state import read_options
@@ -24,12 +24,13 @@ ON CONFLICT (url) DO UPDATE SET
 WHERE state IN ('waiting', 'skipped')
 """
 _UPSERT_OUTCOME = """
-INSERT INTO outcomes (url_id, detail, status, score, terms, on_topic, fetched_at, read_as, validators, fingerprint)
-VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+INSERT INTO outcomes (
+    url_id, detail, status, score, terms, on_topic, fetched_at, read_as, validators, fingerprint, rendered
+) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?12)
 ON CONFLICT (url_id) DO UPDATE SET
     detail = ?2, status = ?3, score = coalesce(?4, score), terms = coalesce(?5, terms),
     on_topic = iif(?4 IS NULL, on_topic, ?6), fetched_at = coalesce(?7, fetched_at), read_as = coalesce(?8, read_as),
-    validators = coalesce(?9, validators), fingerprint = coalesce(?10, fingerprint),
+    validators = coalesce(?9, validators), fingerprint = coalesce(?10, fingerprint), rendered = ?12,
     checks = checks + (read_as IS NOT NULL AND NOT ?11), changes = changes + coalesce(?10 != fingerprint, 0)
 """
 _UNCHANGED = """
@@ -82,9 +83,9 @@ class Writer:
             return outcome
         verdict = outcome.verdict
         judged = (verdict.score, json.dumps(verdict.terms, ensure_ascii=False)) if verdict else (None, None)
-        read = (reason, validators or "{}", outcome.fingerprint) if reason in PAGE_READ else (None, None, None)
+        read = (outcome.read_as, validators or "{}", outcome.fingerprint) if outcome.read_as else (None, None, None)
         row = (url_id, outcome.detail, outcome.status, *judged, outcome.on_topic, outcome.fetched_at, *read)
-        execute(_UPSERT_OUTCOME, (*row, outcome.replayed))
+        execute(_UPSERT_OUTCOME, (*row, outcome.replayed, outcome.rendered))
         if outcome.near_miss or revisited:
             self.near_misses.save(url_id, outcome.near_miss)
         if revisited and (reason in _GONE or outcome.status in (404, 410)):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 
 from topiccrawl.extraction.html.body import is_mostly_links
-from topiccrawl.extraction.html.layout import Layout
 from topiccrawl.extraction.html.limits import MAX_LINKS, PageRefused
+from topiccrawl.extraction.html.markup import Markup
 from topiccrawl.records import Link, Place
-from topiccrawl.urls import is_media, origin_of, resolve
+from topiccrawl.urls import is_media, origin_of, resolve, resolve_route
 
 MAX_ANCHOR = 200
 CONTEXT = 40  # characters on each side of an anchor
@@ -39,10 +39,10 @@ def _better(first: Link, second: Link) -> Link:
     return best if best.anchor else best._replace(anchor=first.anchor or second.anchor)
 
 
-def read_links(layout: Layout, others: Iterable[Link], url: str, base: str, encoding: str) -> dict[str, Link]:
+def read_links(markup: Markup, others: Iterable[Link], url: str, base: str, encoding: str) -> dict[str, Link]:
     """Returns the links by URL, in page order. `others` are the unresolved links that do not come from `<a>` tags."""
     links: dict[str, Link] = {}
-    lines = layout.lines
+    lines, resolve_anchor = markup.layout.lines, resolve_route if markup.is_rendered else resolve
     last_line, position = -1, 0
 
     def add(link: Link) -> None:
@@ -51,8 +51,8 @@ def read_links(layout: Layout, others: Iterable[Link], url: str, base: str, enco
         if len(links) > MAX_LINKS:
             raise PageRefused(f"the page has more than {MAX_LINKS:,} links")
 
-    for href, text, number, block, acts in layout.anchors:
-        target = resolve(href, base, encoding)
+    for href, text, number, block, acts in markup.layout.anchors:
+        target = resolve_anchor(href, base, encoding)
         if target is None or target == url or is_media(target):
             continue
         place, context = Place.LIST, ""

@@ -12,6 +12,7 @@ from topiccrawl.extraction.html.layout import Layout, lay_out
 from topiccrawl.extraction.html.limits import check_markup
 from topiccrawl.extraction.html.noise import remove_noise
 from topiccrawl.extraction.html.regions import mark_regions
+from topiccrawl.extraction.html.routes import settle_routes
 from topiccrawl.extraction.html.viewers import embedded_files
 from topiccrawl.extraction.html.written import place_streamed, with_written
 from topiccrawl.urls import resolve
@@ -28,6 +29,7 @@ class Markup(NamedTuple):
     headline: int | None  # the line number of the title
     section: str
     files: tuple[str, ...] = ()  # the unresolved URLs of the files that it embeds
+    is_rendered: bool = False
 
 
 def base_url(url: str, tree: LexborHTMLParser, encoding: str) -> str:
@@ -36,8 +38,8 @@ def base_url(url: str, tree: LexborHTMLParser, encoding: str) -> str:
     return (tag and resolve(tag.attributes["href"] or "", url, encoding)) or url
 
 
-def parse(html: str) -> Markup:
-    """Parses the HTML. Raises PageRefused for a page that exceeds a limit.
+def parse(html: str, rendered_url: str | None = None) -> Markup:
+    """Parses the HTML. Raises PageRefused for a page that exceeds a limit. A rendered page comes with its URL.
 
     Of several meta tags with one name, the first is used, except that robots tags are combined.
     """
@@ -46,6 +48,8 @@ def parse(html: str) -> Markup:
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # faster
     place_streamed(tree)
     link_clicks(tree, html)
+    if rendered_url:
+        settle_routes(tree, rendered_url)
     meta: dict[str, str] = {}
     for tag in tree.tags("meta"):
         given = tag.attributes
@@ -72,6 +76,7 @@ def parse(html: str) -> Markup:
         headline=line,
         section=find_section(stated, headline),
         files=tuple(embedded_files(tree, html)),
+        is_rendered=bool(rendered_url),
     )
 
 

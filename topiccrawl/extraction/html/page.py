@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from topiccrawl.extraction.html import kinds
 from topiccrawl.extraction.html.body import main_lines
+from topiccrawl.extraction.html.gaps import find_gap
 from topiccrawl.extraction.html.layout import tidy
 from topiccrawl.extraction.html.links import MAX_ANCHOR, read_links
 from topiccrawl.extraction.html.markup import AGENT, Markup, base_url
@@ -42,7 +43,7 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
         *(Link(href, place=Place.SCRIPT) for href in redirect_hrefs),
         *(Link(href, str(number), place=Place.PAGER) for number, href in enumerate(pages, 1) if number != index + 1),
     ]
-    links = read_links(layout, others, url, base, encoding)
+    links = read_links(markup, others, url, base, encoding)
     for tag in tree.css("[hreflang][rel~=alternate i][href]"):
         if (target := resolve(tag.attributes["href"] or "", base, encoding)) in links:
             links[target] = links[target]._replace(translation=True)
@@ -85,6 +86,7 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
         part=part,
         noindex=not rules.isdisjoint(("noindex", "none")),
         nofollow=not rules.isdisjoint(("nofollow", "none")),
+        gap=find_gap(markup, kind, text, links.values()),
     )
 
 

@@ -99,7 +99,7 @@ class RedisFrontier:
 
     async def finish(self, lease: Lease, outcome: Outcome) -> Outcome:
         read, fetched = outcome.reason in PAGE_READ, outcome.fetched_at is not None
-        counts = {"read": read, "fetched": fetched, "on_topic": outcome.on_topic}
+        counts = {"read": bool(outcome.read_as), "fetched": fetched, "on_topic": outcome.on_topic}
         await self._job.run(
             "finish",
             pack_outcome(outcome),

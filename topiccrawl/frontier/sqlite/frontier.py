@@ -149,7 +149,7 @@ class SqliteFrontier:
         charged = lease.repeat or outcome.fetched_at is not None
         stored = self._writer.finish(outcome, charged=charged)
         self._end(lease, charged=charged)
-        self._has_pages |= outcome.reason in PAGE_READ
+        self._has_pages |= bool(outcome.read_as)
         return stored
 
     async def sample(self, head: int, others: int) -> list[Entry]:
