@@ -76,7 +76,7 @@ class Crawler(CrawlFile):
             name: value
             for name, value in os.environ.items()
             if not name.lower().endswith("_proxy") and not name.startswith(("TOPICCRAWL_", "SCRAPY_"))
-        } | {"COLUMNS": "200", "PYTHONPATH": str(folder)}
+        } | {"COLUMNS": "200", "PYTHONPATH": str(folder), "TOPICCRAWL_BROWSER": "none"}
 
     def launch(self, *command, **popen):
         defaults = {"cwd": self.folder, "env": self.environment, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -25,6 +25,7 @@ from topiccrawl.spiders.topic import rules_of
 from topiccrawl.urls import origin_of
 
 LATENCY = 0.01
+QUICK = {"DOWNLOAD_DELAY": 0, "TOPICCRAWL_BROWSER": "none"}
 
 
 class InlinePool:
@@ -47,7 +48,7 @@ class Offline(CrawlFile):
 
     def crawl(self, hits=(), backend=None, **given):
         """Keyword arguments are spider arguments, or settings if they are in capitals. There is no delay by default."""
-        own = {name: value for name, value in ({"DOWNLOAD_DELAY": 0} | given).items() if name.isupper()}
+        own = {name: value for name, value in (QUICK | given).items() if name.isupper()}
         self._settings = Settings(DEFAULTS | {name: value for name, value in own.items() if value is not None})
         options = Options.parse({"db": self.db} | {name: value for name, value in given.items() if name.islower()})
         self.clock.now += 3600

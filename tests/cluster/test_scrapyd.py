@@ -4,6 +4,7 @@ from contextlib import suppress
 import httpx
 from project import ROOT, copy_of_the_checkout, environment_without_the_package
 from redis_server import free_port, until
+from scripted import add_shell, story
 
 
 def test_a_deployed_egg_crawls_resumes_and_works_for_a_shared_job(site, crawler, redis, tmp_path):
@@ -35,11 +36,12 @@ def test_a_deployed_egg_crawls_resumes_and_works_for_a_shared_job(site, crawler,
 
     paths = site.tree("volcano", 60, delay=0.1)
     site["/robots.txt"], site["/map"] = "Sitemap: /map", f"<urlset><url><loc>{site.url('/1')}</loc></url></urlset>"
+    add_shell(site, paths[-1], story("last"))
     job = schedule("CONCURRENT_REQUESTS=1", seed=site.url("/0"))  # inferring the topic needs the word list
     site.wait_for_requests(4)
     api.post("/cancel.json", data={"project": "topiccrawl", "job": job})
     assert "interrupted" in log_of(job)
-    log = log_of(schedule(seed=site.url("/0")))
+    log = log_of(schedule("TOPICCRAWL_BROWSER= ", seed=site.url("/0")))
     (crawler.db,) = (home / "crawls").glob("*.db")
     assert str(crawler.db) in log
     assert crawler.kept(site) == set(paths)
@@ -50,6 +52,7 @@ def test_a_deployed_egg_crawls_resumes_and_works_for_a_shared_job(site, crawler,
     crawler.db = tmp_path / "shared.db"
     shared = {"seed": site.url("/0"), "keywords": "volcano", "job": "j"}
     settings = (f"REDIS_URL={redis.url}", "CONCURRENT_REQUESTS=1")
+    site.articles("volcano", paths[-1:])
     jobs = [schedule(*settings, "USER_AGENT=a", **shared), schedule(*settings, "USER_AGENT=b", db=crawler.db, **shared)]
     assert not any("ERROR" in log_of(job) for job in jobs)
     assert crawler.kept(site) == set(paths)
