@@ -13,6 +13,7 @@ import can_ada
 if TYPE_CHECKING:
     from tldextract import ExtractResult
 
+ROUTE_MARKS = ("/", "!")  # a fragment that starts with one is a route
 MAX_URL_LENGTH = 2048  # many servers refuse longer ones
 
 MEDIA_EXTENSIONS = frozenset(
@@ -52,7 +53,7 @@ def resolve(href: str, base: str | None = None, encoding: str = "utf-8") -> str 
 def resolve_route(href: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
     """Like `resolve`, but keeps a fragment that is a route, such as `#/guide` or `#!guide`. `#/` is the page itself."""
     url, route = resolve(href, base, encoding), route_of(href.strip()).partition("#")[0]
-    if url is None or not route.startswith(("/", "!")) or not route.strip("/!"):
+    if url is None or not route.startswith(ROUTE_MARKS) or not route.strip("/!"):
         return url
     try:
         routed = f"{url}{_ESCAPE.sub(_normal_escape, can_ada.parse(f'{url}#{route}').hash)}"

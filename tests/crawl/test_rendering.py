@@ -1,10 +1,7 @@
 import json
 
-import pytest
 from loopback import Reply, anchors, article, page
 from scripted import MENU, add_shell, data, story
-
-from topiccrawl.errors import ArgumentError
 
 BROWSER = {"TOPICCRAWL_BROWSER": " "}  # blank: one is looked for
 ROWS = """<script>let n = 0;
@@ -68,10 +65,10 @@ def test_rendering_stops_for_a_pattern_where_it_adds_nothing(site, crawler):
     for path in paths:
         site[path] = Reply(f"{MENU}<a href='{path}/a'>A</a><ul id=rows></ul><script>fetch('/seen')</script>")
     crawler.crawl(seed=site.url(), keywords="volcano", DOWNLOAD_DELAY=0.01, **BROWSER).succeeded()
-    assert 1 <= site.requested.count("/seen") <= 5  # two in a row, and those that are probed by their URL's hash
-    assert {crawler.outcomes(site)[path] for path in paths} == {"done list"}
+    assert 5 <= site.requested.count("/seen") < len(paths)  # five in a row, and those that are probed by their URL's hash
+    assert "/seen failed" in crawler.rows("urls", site)[paths[0]]["detail"]
+    assert crawler.outcomes(site)[paths[-1] + "/a"] == "failed http-error"
 
 
 def test_always_is_refused_without_a_browser(web, offline):
-    with pytest.raises(ArgumentError, match="needs a browser"):
-        offline.crawl(seed=web.url(), render="always")
+    offline.crawl(seed=web.url(), render="always").failed("needs a browser")

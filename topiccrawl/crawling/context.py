@@ -53,7 +53,11 @@ class Context:
     @property
     def no_rendering(self) -> str:
         """Why no page can be rendered in this run, and what to do about it. Empty if one can."""
-        return "render is never; give render=auto" if self.options.render is Rendering.NEVER else self.rules.missing_browser
+        return (
+            "render is never; give render=auto"
+            if self.options.render is Rendering.NEVER
+            else self.rules.missing_browser
+        )
 
     @property
     def shared(self) -> bool:

@@ -314,7 +314,9 @@ class Run:
 
     def _failing_hosts(self) -> dict[str, FetchFailure]:
         """With nothing else to show, a single refusal is worth a warning, unless other workers may have had pages."""
-        refusing = self._refusals.refusing() if self.leases.has_read or self.context.shared else self._refusals.refusing(1)
+        refusing = (
+            self._refusals.refusing() if self.leases.has_read or self.context.shared else self._refusals.refusing(1)
+        )
         return refusing | self.politeness.set_aside
 
     async def _store_trouble(self) -> None:

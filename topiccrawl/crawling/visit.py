@@ -111,7 +111,9 @@ class Visit:
         rendered = bool(response and response.is_rendered)
         # A shell stays the same while what its scripts show changes.
         is_whole = response and not rendered and reason is not Reason.NEEDS_JAVASCRIPT
-        validators = {sent: response.header(name) for name, sent in _VALIDATORS.items()} if response and is_whole else {}
+        validators = (
+            {sent: response.header(name) for name, sent in _VALIDATORS.items()} if response and is_whole else {}
+        )
         return Outcome(
             url=self.url,
             state=state,

@@ -149,7 +149,9 @@ async def read_response(
 def rendered_response(rendered: HttpResponse, response: Response) -> Response:
     """The response that the spider gets for a rendered page, with the flag `rendered`."""
     flags = [*response.flags, "rendered"]
-    return response.replace(cls=HtmlResponse, headers=_headers_of(rendered), body=rendered.body, encoding="utf-8", flags=flags)
+    return response.replace(
+        cls=HtmlResponse, headers=_headers_of(rendered), body=rendered.body, encoding="utf-8", flags=flags
+    )
 
 
 async def read_rendered(rendered: HttpResponse, pool: ProcessPool) -> Reading | FetchFailure:

@@ -7,6 +7,8 @@ from importlib.resources import files
 from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus
 
+from topiccrawl.urls import ROUTE_MARKS
+
 VERSION = 1  # raise it when the rules change, so that a resumed crawl checks its waiting URLs again
 LONGEST_LABEL = 24  # characters
 LONGEST_NAME = 4  # words of a command, as in remove_item_from_cart
@@ -123,7 +125,7 @@ def _name(text: str) -> _Name:
 @lru_cache(maxsize=16)
 def _parse(url: str) -> _Url:
     page, _, route = url.partition("#")
-    if route.startswith(("/", "!")):  # a router reads it as the path
+    if route.startswith(ROUTE_MARKS):  # a router reads it as the path
         page = f"{page.partition('?')[0].rpartition('/')[0]}/{route.lstrip('!/')}"
     address, _, query = page.partition("?")
     path = "/" + unquote(address.partition("://")[2].partition("/")[2])

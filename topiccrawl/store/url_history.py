@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,8 +37,9 @@ def read_history(connection: sqlite3.Connection, url: str | None) -> UrlHistory 
     ).fetchone()
     if row is None:
         return None
-    decoded = {"terms": json.loads(row["terms"] or "{}")}
-    return UrlHistory(**dict(row) | decoded | {name: bool(row[name]) for name in ("has_document", "rendered")})
+    decoded: dict[str, Any] = {"terms": json.loads(row["terms"] or "{}")}
+    decoded |= {name: bool(row[name]) for name in ("has_document", "rendered")}
+    return UrlHistory(**dict(row) | decoded)
 
 
 def other_addresses(connection: sqlite3.Connection, url: str) -> list[str]:

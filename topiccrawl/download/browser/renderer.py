@@ -73,18 +73,20 @@ class Renderer:
             self._cannot_start = str(error)
             return self._unrendered(page, plain, self._cannot_start, "no_browser")
         except RenderError as error:
+            await self._choice.record(page, added=False)
             return self._unrendered(page, plain, str(error), "render_failures")
         content = rendered.content
         added = not isinstance(content, Reading) or adds_content(page, content.page)
         has_nothing = not added or (isinstance(content, Reading) and _is_still_empty(content.page))
-        if has_nothing and (failure := fetcher.failure) and page.gap is not Gap.POSSIBLE:
-            # What the page lacks may have been in that request, so nothing is learned from it.
-            if page.gap is Gap.SHELL and (failure.reason in TRANSIENT or is_refusal(failure)):
+        failure = fetcher.failure if has_nothing and page.gap in (Gap.SHELL, Gap.ROWS) else None
+        if failure and (failure.reason in TRANSIENT or is_refusal(failure)):  # that says nothing of the template
+            if page.gap is Gap.SHELL:
                 return replace(plain, content=failure)
-            if page.gap:
-                return self._unrendered(page, plain, str(failure), "render_failures")
+            return self._unrendered(page, plain, str(failure), "render_failures")
         await self._choice.record(page, added=added)
         (self._rewarding.add if added else self._rewarding.discard)(template_of(page.url))
+        if failure:
+            return self._unrendered(page, plain, str(failure), "render_failures")
         if added or page.kind is Kind.NEEDS_JAVASCRIPT or self._context.options.render is Rendering.ALWAYS:
             return rendered
         return _without_route(page, plain)

@@ -34,7 +34,9 @@ _HOLDER_NAME = re.compile(
     r"(?<![a-z])(?:app|root|main|feed|rows|posts|news|view|data|zoom)(?![a-z])|list|result|article|content|items|detail"
 )
 _OTHER_NAME = re.compile(r"(?<![a-z])ads?(?![a-z])|comment|search|suggest|share|modal|dialog|menu|nav|tag|toast|clear")
-_LOADING = re.compile(r"\W{0,9}(?:(?:please wait\W{0,3})?loading.{0,24}|.{0,8}(?:加载|載入|加載)中?.{0,12})?", re.IGNORECASE)
+_LOADING = re.compile(
+    r"\W{0,9}(?:(?:please wait\W{0,3})?loading.{0,24}|.{0,8}(?:加载|載入|加載)中?.{0,12})?", re.IGNORECASE
+)
 _PLACEHOLDER = re.compile(r"\{\{ ?[\w$.]{1,60}[^{}]{0,40}\}\}")
 _CODE_TYPES = ("", "module", "text/javascript", "application/javascript", "text/babel")
 

@@ -7,7 +7,7 @@ from topiccrawl.extraction.html.body import is_mostly_links
 from topiccrawl.extraction.html.limits import MAX_LINKS, PageRefused
 from topiccrawl.extraction.html.markup import Markup
 from topiccrawl.records import Link, Place
-from topiccrawl.urls import is_media, origin_of, resolve, resolve_route
+from topiccrawl.urls import ROUTE_MARKS, is_media, origin_of, resolve, resolve_route
 
 MAX_ANCHOR = 200
 CONTEXT = 40  # characters on each side of an anchor
@@ -52,6 +52,8 @@ def read_links(markup: Markup, others: Iterable[Link], url: str, base: str, enco
             raise PageRefused(f"the page has more than {MAX_LINKS:,} links")
 
     for href, text, number, block, acts in markup.layout.anchors:
+        if markup.is_rendered and href.startswith("#") and not href.startswith(ROUTE_MARKS, 1):
+            continue  # a section of this route
         target = resolve_anchor(href, base, encoding)
         if target is None or target == url or is_media(target):
             continue
