@@ -15,6 +15,7 @@ from topiccrawl.addon import DEFAULTS
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.crawling.visit import FetchResult, Stage
+from topiccrawl.download.browser.renderer import Renderer
 from topiccrawl.download.responses import read_response
 from topiccrawl.download.robots_requests import rules_in
 from topiccrawl.frontier.sqlite.backend import SqliteBackend
@@ -84,6 +85,7 @@ class Offline(CrawlFile):
             result = FetchResult(content=rules_in(response, self._settings["USER_AGENT"]), slot=slot)
         else:
             result = await read_response(visit, response, slot=slot, settings=self._settings, pool=InlinePool())
+            result = await Renderer(self.run.context, None, None, None).complete(visit, result)  # with no browser
         return result, reply.delay + LATENCY
 
 

@@ -65,7 +65,9 @@ def test_rendering_stops_for_a_pattern_where_it_adds_nothing(site, crawler):
     for path in paths:
         site[path] = Reply(f"{MENU}<a href='{path}/a'>A</a><ul id=rows></ul><script>fetch('/seen')</script>")
     crawler.crawl(seed=site.url(), keywords="volcano", DOWNLOAD_DELAY=0.01, **BROWSER).succeeded()
-    assert 5 <= site.requested.count("/seen") < len(paths)  # five in a row, and those that are probed by their URL's hash
+    assert (
+        5 <= site.requested.count("/seen") < len(paths)
+    )  # five in a row, and those that are probed by their URL's hash
     assert "/seen failed" in crawler.rows("urls", site)[paths[0]]["detail"]
     assert crawler.outcomes(site)[paths[-1] + "/a"] == "failed http-error"
 

@@ -25,6 +25,8 @@ from topiccrawl.urls import resolve_route, route_of
 
 logger = logging.getLogger(__name__)
 
+GIVEN_UP = "rendering added nothing to pages like it, so it was not rendered; render=always renders every page"
+
 
 class Renderer:
     """The visit keeps its place at its host while it is rendered, so the host gets no other page's requests."""
@@ -56,7 +58,10 @@ class Renderer:
             return await self._rendered(visit, page, plain)
         async with self._trials.setdefault(template, asyncio.Lock()):  # the first shows whether the others need it
             if template not in self._rewarding:
-                return await self._rendered(visit, page, plain) if await self._choice.is_worthwhile(page) else plain
+                if await self._choice.is_worthwhile(page):
+                    return await self._rendered(visit, page, plain)
+                is_lost = page.kind is Kind.NEEDS_JAVASCRIPT
+                return self._unrendered(page, plain, GIVEN_UP, "render_failures") if is_lost else plain
         return await self._rendered(visit, page, plain)
 
     async def close(self) -> None:
