@@ -139,6 +139,35 @@ FUZZED |= {
 }
 
 
+@pytest.mark.parametrize(
+    ("name", "start", "repeated", "end"),
+    [
+        ("a.md", "", "<div>", "a"),
+        ("a.md", "", "<pre>", "a"),
+        ("deep.xls", "", "<table><tr><td>", "a"),
+        ("spans.xls", "<table><tr>", "<td rowspan=9999>" + "a" * 99, "<tr>" * 9999),
+        ("a.doc", '<w:wordDocument xmlns:w="w"><w:body>', "<w:p>", "</w:p>" * 20_000 + "</w:body></w:wordDocument>"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_markup_that_is_too_deep_or_spans_too_much_is_refused(name, start, repeated, end):
+    content_type = "text/markdown" if name.endswith(".md") else "application/msword"
+    with pytest.raises(UnreadableError) as caught:
+        article_of((start + repeated * 20_000 + end).encode(), content_type=content_type)
+    assert caught.value.reason is Reason.TOO_LARGE
+
+
+@pytest.mark.parametrize("name", FUZZED)
+def test_a_cut_file_is_read_or_gets_a_reason(name):
+    body = FUZZED[name]
+    for end in range(len(body) // 20, len(body), len(body) // 20):
+        try:
+            outcome = bool(article_of(body[:end], name=name, content_type="application/msword").text)
+        except UnreadableError as error:
+            outcome = error.reason
+        assert outcome in (True, Reason.BROKEN, Reason.NO_TEXT, Reason.UNWANTED_TYPE)
+
+
 @pytest.mark.parametrize("name", FUZZED)
 def test_a_damaged_file_is_read_or_gets_a_reason(name):
     chance, read = random.Random(name), 0

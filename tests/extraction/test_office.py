@@ -9,6 +9,8 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from files import article_of, sample, word_file
 
+from topiccrawl.errors import UnreadableError
+
 SUBSIDIES = """\
 | 城市 | 购车补贴 | 充电补贴 |
 | --- | --- | --- |
@@ -233,3 +235,23 @@ def test_a_cell_reads_as_excel_shows_it(value, code, shown):
 
 def test_an_xls_file_shows_times_and_codes_beside_a_merged_cell():
     assert article_of(sample("hours.xls")).text == "Site\tOpens\tCode\nEast\t09:30\t00012\nEast\t21:05\t00007"
+
+
+def test_a_sheet_with_cells_in_its_far_corners_is_a_small_table():
+    workbook = openpyxl.Workbook()
+    for cell in ["A1", "XFD1", "A1048576", "XFD1048576"]:
+        workbook.active[cell] = "a"
+    assert article_of(saved(workbook)).text == "a\ta\na\ta"
+
+
+def test_a_sheet_of_millions_of_empty_cells_is_refused():
+    with pytest.raises(UnreadableError, match="5,000,000 characters"):
+        article_of(saved(workbook_of({"A": "a", "XFD": "b"} for _ in range(400))))
+
+
+def test_tables_that_are_nested_too_deeply_are_refused():
+    cell = document = docx.Document()
+    for _ in range(120):
+        cell = cell.add_table(1, 1).cell(0, 0)
+    with pytest.raises(UnreadableError, match="nested too deeply"):
+        article_of(saved(document))

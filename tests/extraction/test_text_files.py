@@ -75,7 +75,9 @@ def test_front_matter_may_be_toml():
 
 @pytest.mark.parametrize(("first", "rest"), [("    ", "    "), ("\t", "\t"), ("", "    "), ("1. ", "     ")])
 def test_indented_prose_is_a_paragraph(first, rest):
-    lines = ["A pack that no longer suits a car can store solar power for another"] * 3 + ["ten years (or 12)."]
+    lines = ["A pack that no longer suits a car can store solar power for another"] * 3 + [
+        "ten years (or 12) at 18 ℃ – 25 ℃, ± 2 ℃, in № 3."
+    ]
     article = article_of(("Packs\n\n" + first + f"\n{rest}".join(lines)).encode())
     assert article.text == f"Packs\n{first.lstrip()}{' '.join(lines)}"
 
@@ -87,3 +89,11 @@ def test_indented_commands_and_code_are_fenced(code):
 
 def test_rtf_keeps_an_exponent():
     assert article_of(rb"{\rtf1 10{\super\fs20 -6} of CO{\sub 2} gas}").text == "10⁻⁶ of CO₂ gas"
+
+
+def test_thousands_of_headings_need_no_blank_lines():
+    assert article_of(b"Packs\n===\n" * 3000).markdown.count("# Packs") == 2999  # the first is the title
+
+
+def test_wrapped_korean_keeps_the_space_between_its_words():
+    assert list(unwrap(["오래된 배터리를", "재활용합니다"], 8)) == ["오래된 배터리를 재활용합니다"]

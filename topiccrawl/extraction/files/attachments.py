@@ -11,6 +11,7 @@ from topiccrawl.extraction.files.pdf import read_pdf
 from topiccrawl.extraction.files.text_files import read_rtf, read_text
 from topiccrawl.extraction.files.titles import choose_title
 from topiccrawl.extraction.formats import Format, has_markdown_name
+from topiccrawl.extraction.html.limits import PageRefused
 from topiccrawl.extraction.language import language_of
 from topiccrawl.records import Article, HttpResponse, Reason
 from topiccrawl.text.normalize import without_radicals
@@ -25,6 +26,8 @@ def read_attachment(response: HttpResponse, found: Format, anchor: str) -> Artic
         stated_title, blocks, caption, published = _content(response, found)
     except RecursionError:
         raise UnreadableError(Reason.TOO_LARGE, "its parts are nested too deeply") from None
+    except PageRefused as refusal:
+        raise UnreadableError(Reason.TOO_LARGE, str(refusal)) from None
     text = without_radicals(check_length(to_text(blocks)))
     if not (lines := [line.strip() for line in text.split("\n") if line.strip()]):
         raise UnreadableError(Reason.NO_TEXT, "the file has no text")

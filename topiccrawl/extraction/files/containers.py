@@ -21,12 +21,12 @@ _FOLDERS: dict[str, Kind] = {"word": "docx", "xl": "xlsx", "ppt": "pptx"}
 _SUMMARY, _CODE_PAGE, _TITLE = "\x05SummaryInformation", 1, 2  # an OLE stream, and two of its properties
 _CORE_TITLE = re.compile(rb"<dc:title\b[^<>]*>([^<]*)")
 _RELATION = re.compile(rb"""<Relationship\s[^<>]*?\bTarget=["']([^"'<>]*)["'][^<>]*/>""")
-_RUBY = re.compile(rb"<w:ruby>.*?<w:rubyBase>(.*?)</w:rubyBase>\s*</w:ruby>", re.DOTALL)
+_RUBY = re.compile(rb"<w:ruby>(?:(?!<w:ruby).)*<w:rubyBase>((?:(?!</?w:ruby).)*)</w:rubyBase>\s*</w:ruby>", re.DOTALL)
 _NOTE_CITED = re.compile(rb'<w:(foot|end)noteReference\s[^<>]*?\bw:id="(\d+)"[^<>]*>')
 _NOTE_START = re.compile(  # up to the first run of its first paragraph
     rb'<w:(foot|end)note\s[^<>]*?\bw:id="(\d+)"[^<>]*>\s*<w:p(?:\s[^<>]*)?>(?:\s*<w:pPr>.{0,2000}?</w:pPr>)?', re.DOTALL
 )
-_RUN_TEXT = re.compile(rb"<w:t[ >].*?</w:t>", re.DOTALL)
+_RUN_TEXT = re.compile(rb"<w:t[ >][^<]*</w:t>")
 
 
 class Opened(NamedTuple):

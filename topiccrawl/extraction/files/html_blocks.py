@@ -110,6 +110,7 @@ class _Converter:
             return
         grid: list[dict[int, Inline]] = [{} for _ in rows]
         free_from: dict[int, int] = {}  # for each column, the first row that no merged cell covers
+        size = 0
         for number, cells in enumerate(rows):
             column = 0
             for cell in cells:
@@ -117,7 +118,9 @@ class _Converter:
                     column += 1
                 if content := _inline(list(self._spans(cell))):
                     height = _number(cell, "rowspan") if len(plain(content)) <= _LONGEST_REPEATED else 1
-                    for row in grid[number : number + (height or 1)]:
+                    spanned = grid[number : number + (height or 1)]
+                    check_size(size := size + len(spanned) * (len(plain(content)) + 1))
+                    for row in spanned:
                         row[column] = content
                 end = column + min(_number(cell, "colspan") or 1, _MAX_SPAN)
                 free_from.update(dict.fromkeys(range(column, end), number + _number(cell, "rowspan")))

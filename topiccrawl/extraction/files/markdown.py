@@ -9,6 +9,7 @@ from topiccrawl.extraction.dates import parse_date
 from topiccrawl.extraction.files.content import Content, check_length
 from topiccrawl.extraction.files.html_blocks import FORMULA, html_blocks
 from topiccrawl.extraction.files.text_files import decoded
+from topiccrawl.extraction.html.limits import check_markup
 from topiccrawl.records import HttpResponse
 from topiccrawl.text.normalize import HAN
 
@@ -31,7 +32,9 @@ def read_markdown(response: HttpResponse) -> Content:
     if front := _FRONT_MATTER.match(source):
         source = source[front.end() :]
         fields = {name.lower(): value.strip(" \t\"'") for name, value in _FIELD.findall(front[1])}
-    parts = _CODE_BLOCK.split(_parser().render(source))
+    markup = _parser().render(source)
+    check_markup(markup)  # Markdown may hold any HTML
+    parts = _CODE_BLOCK.split(markup)
     parts[::2] = [_BREAK_IN_CHINESE.sub("", part) for part in parts[::2]]
     blocks = html_blocks("".join(parts), response.url)
     if not (title := fields.get("title", "")) and blocks and isinstance(blocks[0], Heading):

@@ -17,6 +17,7 @@ from topiccrawl.text.normalize import HAN
 _WORKBOOKS = ("xls", "xlsx")
 _FIXED_WIDTH = re.compile(r"font-family:'[^']{0,40}?(?:Courier|Consolas|Menlo|Monaco|Console|\bMono\b|\bCode\b)")
 _CHINESE_PROSE = re.compile(rf"[\s\d.、（(“《]*[{HAN}]")
+_TOO_DEEP = "[nested table deeper than "  # office-oxide writes this in the place of what it leaves out
 _UNNAMED = re.compile(r"(?:Sheet|Slide|工作表) ?\d*", re.IGNORECASE)
 
 
@@ -28,6 +29,8 @@ def read_office(body: bytes, url: str) -> Content:
     try:
         with Document.from_bytes(data, kind) as document:
             text = check_length(document.plain_text())
+            if _TOO_DEEP in text:
+                raise UnreadableError(Reason.TOO_LARGE, "its tables are nested too deeply")
             if kind in _WORKBOOKS:
                 blocks = list(sheet_blocks(document, text, file, url))
             else:

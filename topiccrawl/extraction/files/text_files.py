@@ -79,9 +79,13 @@ def _filled_cells(line: str) -> dict[int, Inline]:
 
 def _passage_blocks(lines: list[str], margin: int, first_key: int) -> list[Block]:
     """The blocks of the lines between two blank ones."""
-    if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]):
-        heading = Heading(tidy(lines[0]), "=-~".index(lines[1][0]) + 1)
-        return [heading, *_passage_blocks(lines[2:], margin, first_key + 1)]
+    headings: list[Block] = []
+    for title, underline in zip(lines[::2], lines[1::2], strict=False):
+        if not _UNDERLINE.fullmatch(underline):
+            break
+        headings.append(Heading(tidy(title), "=-~".index(underline[0]) + 1))
+    if headings:
+        return [*headings, *_passage_blocks(lines[2 * len(headings) :], margin, first_key + len(headings))]
     if sum("\t" in line.strip() for line in lines) > len(lines) / 2:
         return list(tabbed_blocks(lines))
     if _is_code(lines):
@@ -98,7 +102,7 @@ def _is_code(lines: list[str]) -> bool:
     if not any(_INDENTED.match(line) and not has_han(line) for line in lines[1:]):  # Chinese indents each paragraph
         return False
     words = " ".join(lines).split()
-    if sum(bool(_WORD.fullmatch(word)) for word in words) < _PROSE_WORDS * len(words):
+    if sum(bool(_WORD.fullmatch(word)) or not word.isascii() for word in words) < _PROSE_WORDS * len(words):
         return True
     is_list = all(starts_item(line.strip()) for line in lines[1:])
     return not (is_list or _SENTENCE_END.search(lines[-1]) or len(words) >= _PROSE_LINE * len(lines))

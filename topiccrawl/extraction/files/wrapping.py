@@ -12,6 +12,7 @@ _HAN_WIDTH = 2
 _BULLET = re.compile(r"[•●▪■◆◦\uf0a7\uf0b7\uf06c\uf06e]\s*(?=\S)|[-*]\s+(?=\S)")  # with those of symbol fonts
 _NUMERAL = "[一二三四五六七八九十百零]{1,5}"
 _NUMBERED = re.compile(rf"第{_NUMERAL}[章节条節條] |{_NUMERAL}、|[（(]{_NUMERAL}[）)]|\d{{1,2}}[.)] (?=[^a-z])")
+_UNSPACED = re.compile(r"[^\x00-\u2e7f\uac00-\ud7af]")  # scripts with no spaces between words; Korean has them
 _CELL_GAP = re.compile(f"(?<=[{HAN}]) (?=[{HAN}])")
 
 
@@ -34,7 +35,7 @@ def unwrap(lines: list[str], margin: int) -> Iterator[str]:
         if not (after and _continues(before, line, after, margin)):
             yield "".join(pieces)
             pieces = []
-        elif max(line[-1], after[0]) < "\u2e80":  # scripts from here on put no spaces between words
+        elif not _UNSPACED.search(line[-1] + after[0]):
             pieces.append(" ")
 
 
