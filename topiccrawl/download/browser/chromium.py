@@ -20,7 +20,33 @@ SCRIPT_MEMORY = 512  # MiB for the objects of one page's scripts
 START_SECONDS = 60
 ANSWER_SECONDS = 20  # for opening or closing a tab, and for closing the browser
 
+_DISABLED_FEATURES = (
+    # Each profile would start processes for a toolbar and for a next tab, which doubles the work of a page.
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "RenderDocument",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "WebUIOmniboxPopup",
+    "WebUIReloadButton",
+    # It would announce the page's peer connections on the local network.
+    "WebRtcHideLocalIpsWithMdns",
+    # This list replaces Playwright's, of which these matter here.
+    "AimEnabled",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "MediaRouter",
+    "msForceBrowserSignIn",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "Translate",
+)
 _ARGUMENTS = (
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
     # No name or address resolves, so whatever is not intercepted fails.
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
@@ -83,21 +109,20 @@ class Chromium:
 
     @asynccontextmanager
     async def tab(self, response: HttpResponse, fetch: Fetch, rest: float) -> AsyncIterator[Tab]:
-        """A tab for this response. The browser's errors leave the block as `RenderError`."""
+        """A tab for this response, which is closed at the end of the block."""
         self._pages += 1
         opening = asyncio.create_task(self._new_profile())
         try:
-            async with asyncio.timeout(ANSWER_SECONDS):
-                tab = await Tab.open(await asyncio.shield(opening), response, fetch, rest)
+            try:
+                async with asyncio.timeout(ANSWER_SECONDS):
+                    tab = await Tab.open(await asyncio.shield(opening), response, fetch, rest)
+            except (Error, TimeoutError) as error:
+                self._is_stuck = True
+                raise RenderError("the browser did not open a tab") from error
             try:
                 yield tab
             finally:
                 tab.abandon()
-        except TimeoutError as error:
-            self._is_stuck = True
-            raise RenderError("the browser did not answer") from error
-        except Error as error:
-            raise RenderError(f"the browser failed: {_first_line(error)}") from error
         finally:
             try:
                 async with asyncio.timeout(ANSWER_SECONDS):

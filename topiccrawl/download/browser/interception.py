@@ -55,7 +55,7 @@ class Interception:
         self._page: HttpResponse | None = response  # until it is shown
         self._fetch = fetch
         self._traffic = traffic
-        self._redirected: dict[str, HttpResponse] = {}  # by the request that was sent on to it
+        self._redirected: dict[str, HttpResponse] = {}  # by the id that a request keeps through redirects
         self._answers: set[asyncio.Task[None]] = set()
 
     async def start(self) -> None:
@@ -79,11 +79,11 @@ class Interception:
         with suppress(Error):  # the page no longer wants it
             if event["resourceType"] == "Document":
                 await self._answer_navigation(key)
-            elif arrived := self._redirected.pop(event.get("redirectedRequestId", ""), None):
+            elif arrived := self._redirected.pop(event.get("networkId", ""), None):
                 await self._pass_on(key, arrived)
             elif request := _request_in(event):
                 with self._traffic.in_flight(request):
-                    await self._answer_request(key, request)
+                    await self._answer_request(key, event.get("networkId", key), request)
             else:
                 await self._refuse(key)
 
@@ -97,7 +97,7 @@ class Interception:
         headers += [("Content-Type", f"text/html; charset={charset}"), ("Content-Security-Policy", _POLICY)]
         await self._send(key, 200, headers, body)
 
-    async def _answer_request(self, key: str, request: PageRequest) -> None:
+    async def _answer_request(self, key: str, chain: str, request: PageRequest) -> None:
         try:
             response = await self._fetch(request)
         except Exception:
@@ -109,7 +109,7 @@ class Interception:
             await self._pass_on(key, response)
         else:
             # The browser must know where the response is from, to check its origin and to resolve its imports.
-            self._redirected[key] = response
+            self._redirected[chain] = response
             origin = next((value for name, value in request.headers if name.lower() == "origin"), "*")
             allowed = [("Access-Control-Allow-Origin", origin), ("Access-Control-Allow-Credentials", "true")]
             await self._send(key, 303, [("Location", response.url), *allowed])
@@ -142,7 +142,7 @@ def _request_in(event: dict[str, Any]) -> PageRequest | None:
     resource = _RESOURCES.get(event["resourceType"])
     if not resource or not sent["url"].startswith(("http://", "https://")):
         return None
-    if sent["headers"].get("Accept") == "text/event-stream":
+    if sent["headers"].get("Accept") == "text/event-stream" or "Sec-Purpose" in sent["headers"]:  # a prefetch
         return None
     body = b"".join(b64decode(part.get("bytes", "")) for part in sent.get("postDataEntries", ()))
     headers = tuple(sent["headers"].items())

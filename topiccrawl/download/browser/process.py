@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING
 
 from topiccrawl.download.browser.exchange import Fetch, PageRequest, RenderError, Snapshot
@@ -12,9 +12,11 @@ from topiccrawl.records import HttpResponse
 
 if TYPE_CHECKING:
     from topiccrawl.download.browser.chromium import Chromium
+    from topiccrawl.download.browser.tab import Tab
 
 MOST_TABS = 3  # each is a process of its own
 MOST_STEPS = 30  # presses and scrolls on one page
+_TRIES = 2
 
 # Hands over a snapshot, and returns when another is wanted.
 _Offer = Callable[[Snapshot], Awaitable[None]]
@@ -30,7 +32,8 @@ class Browser:
         self._is_closed = False
         # Only the thread uses the rest.
         self._places = asyncio.Semaphore(MOST_TABS)
-        self._changing = asyncio.Lock()
+        self._choosing = asyncio.Lock()  # until a tab is counted
+        self._changing = asyncio.Lock()  # while the browser is started or closed
         self._current: Chromium | None = None
         self._tabs: dict[Chromium, int] = {}  # a replaced browser runs until its last tab is closed
 
@@ -72,23 +75,41 @@ class Browser:
 
     async def _show(self, response: HttpResponse, fetch: Fetch, offer: _Offer, rest: float) -> None:
         """Offers the page's snapshots, until there are no more or the task is cancelled."""
-        async with self._places, self._running() as chromium, chromium.tab(response, fetch, rest) as tab:
-            await offer(await tab.load())
-            for _ in range(MOST_STEPS):
-                if not (snapshot := await tab.show_more()):
-                    break
-                await offer(snapshot)
+        async with self._places, AsyncExitStack() as stack:
+            tab, snapshot = await self._load(response, fetch, rest, stack)
+            await offer(snapshot)
+            with suppress(RenderError):  # what the page has shown so far stands
+                for _ in range(MOST_STEPS):
+                    if not (further := await tab.show_more()):
+                        break
+                    await offer(further)
+
+    async def _load(
+        self, response: HttpResponse, fetch: Fetch, rest: float, stack: AsyncExitStack
+    ) -> tuple["Tab", Snapshot]:
+        """A tab with its first snapshot. A page that fails in an unfit browser is tried in the next."""
+        tries = _TRIES
+        while True:
+            chromium = await stack.enter_async_context(self._running())
+            try:
+                tab = await stack.enter_async_context(chromium.tab(response, fetch, rest))
+                return tab, await tab.load()
+            except RenderError:
+                if not (tries := tries - 1) or await chromium.is_fit():
+                    raise
+                await stack.aclose()
 
     @asynccontextmanager
     async def _running(self) -> AsyncIterator["Chromium"]:
         """A browser that is fit for another page."""
-        chromium = await asyncio.shield(self._fit_browser())
-        self._tabs[chromium] = self._tabs.get(chromium, 0) + 1
+        async with self._choosing:
+            chromium = await asyncio.shield(self._fit_browser())  # a start that is cancelled would leave the driver
+            self._tabs[chromium] += 1
         try:
             yield chromium
         finally:
             self._tabs[chromium] -= 1
-            await self._close_replaced()
+            await self._close_if_idle(chromium)
 
     async def _fit_browser(self) -> "Chromium":
         async with self._changing:
@@ -98,15 +119,16 @@ class Browser:
                 program = find_browser(self._setting)
                 from topiccrawl.download.browser.chromium import Chromium  # imports Playwright
 
+                replaced, self._current = self._current, None
+                await self._close_if_idle(replaced)
                 self._current = await Chromium.start(program, self._user_agent)
                 self._tabs[self._current] = 0
             return self._current
 
-    async def _close_replaced(self) -> None:
-        async with self._changing:
-            for chromium in [each for each, tabs in self._tabs.items() if not tabs and each is not self._current]:
-                await chromium.close()
-                del self._tabs[chromium]
+    async def _close_if_idle(self, chromium: "Chromium | None") -> None:
+        if chromium and chromium is not self._current and not self._tabs[chromium]:
+            await chromium.close()
+            del self._tabs[chromium]
 
     async def _close_all(self) -> None:
         async with self._changing:

@@ -7,7 +7,7 @@ from importlib.resources import files
 from time import monotonic
 from typing import Any, Self
 
-from playwright.async_api import BrowserContext, CDPSession
+from playwright.async_api import BrowserContext, CDPSession, Error
 
 from topiccrawl.download.browser.exchange import Fetch, RenderError, Snapshot
 from topiccrawl.download.browser.interception import Interception
@@ -31,7 +31,7 @@ _SCRIPTS = ("restrictions", "tree", "timers", "changes", "readiness", "controls"
 
 
 class Tab:
-    """Its methods raise `RenderError`, or Playwright's errors."""
+    """Its methods raise `RenderError` when the page cannot be read."""
 
     def __init__(self, session: CDPSession, response: HttpResponse, fetch: Fetch, rest: float) -> None:
         self._session = session
@@ -48,6 +48,7 @@ class Tab:
         session = await profile.new_cdp_session(page)
         tab = cls(session, response, fetch, rest)
         page.on("crash", lambda _: tab._note_crash())
+        page.on("close", lambda _: tab._note_crash())
         await page.add_init_script(_source())
         await tab._interception.start()
         return tab
@@ -127,10 +128,12 @@ class Tab:
             while not (await asyncio.wait([sending], timeout=_TICK))[0]:
                 busy += 0 if self._traffic.waiting else _TICK
                 if self._has_crashed:
-                    raise RenderError("the page crashed its tab, perhaps by using too much memory")
+                    raise RenderError("the page's tab crashed, perhaps for lack of memory")
                 if busy > BUSY_LIMIT or monotonic() - start > WHOLE_LIMIT:
                     raise RenderError("a script of the page did not end")
             return sending.result()
+        except Error as error:
+            raise RenderError("the browser lost the page") from error
         finally:
             sending.cancel()
 

@@ -22,17 +22,19 @@ const observer = new MutationObserver((records) => {
 const observe = (root) => observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
 observe(document);
 
+function mixed(hash, text) {
+  for (let index = 0; index < text.length; index++) hash = (hash * 31 + text.charCodeAt(index)) | 0;
+  return hash;
+}
+
 // The page's text and links in numbers, and whether it says that it is loading.
 function measure() {
   if (measures) return measures;
-  measures = { size: 0, ownSize: 0, hash: 0, isLoading: false };
-  const mix = (text) => {
-    for (let index = 0; index < text.length; index++) measures.hash = (measures.hash * 31 + text.charCodeAt(index)) | 0;
-  };
+  measures = { size: 0, ownSize: 0, textHash: 0, linkHash: 0, isLoading: false };
   walk((node) => {
     if (node.nodeType === 1) {
       if (node.shadowRoot) observe(node.shadowRoot);
-      if (node.localName === "a") mix(node.getAttribute("href") ?? "");
+      if (node.localName === "a") measures.linkHash = mixed(measures.linkHash, node.getAttribute("href") ?? "");
       const saysLoading = node.getAttribute("aria-busy") === "true" || LOADING_NAME.test(namesOf(node));
       measures.isLoading ||= saysLoading && node.localName !== "img" && isShown(node);
       return;
@@ -40,7 +42,7 @@ function measure() {
     const text = node.data.trim();
     const parent = text && parentOf(node);
     if (!parent) return;
-    mix(text.replace(/\d+/g, ""));
+    measures.textHash = mixed(measures.textHash, text.replace(/\d+/g, ""));
     measures.size += text.length;
     if (!parent.closest(FRAME)) measures.ownSize += text.length;
     measures.isLoading ||= LOADING_TEXT.test(text) && isShown(parent);
@@ -69,5 +71,5 @@ function countChanges() {
 
 // Differs when the page has other links or words, or tries to leave.
 function digest() {
-  return `${measure().hash} ${leavesFor}`;
+  return `${measure().textHash} ${measure().linkHash} ${leavesFor}`;
 }

@@ -27,6 +27,11 @@ function isInPager(element) {
   return ancestry(element, NEAR).some((each) => PAGER_NAME.test(`${namesOf(each)} ${each.getAttribute("aria-label")}`));
 }
 
+function isBesidePrevious(element) {
+  const around = ancestry(element, 1).pop().textContent;
+  return around.length <= LONGEST_LABEL && /prev/i.test(around) && /next/i.test(around) && !element.closest("form");
+}
+
 // 2 for a pager's "next page", 1 for "load more", and 0 for anything else.
 function rankOf(element) {
   if (element.childElementCount > 4) return 0;
@@ -37,7 +42,7 @@ function rankOf(element) {
   const isIcon = ICON.test(text);
   const label = isIcon ? hint : text;
   if (label.length <= LONGEST_LABEL && LABEL.test(label)) {
-    if (ONLY_NEXT.test(label)) return isInPager(element) ? 2 : isIcon || element.closest("form") ? 0 : 1;
+    if (ONLY_NEXT.test(label)) return isInPager(element) || isBesidePrevious(element) ? 2 : 0;
     return NEXT_PAGE.test(label) ? 2 : 1;
   }
   if (!isIcon || FAR_NAME.test(namesOf(element))) return 0;

@@ -1,6 +1,8 @@
 // Scrolls the window, and the largest box that scrolls by itself, to the end.
 
-const MOST_SCREENS = 20; // a longer way is gone in longer strides
+const MOST_SCREENS = 20; // after these it jumps ahead
+const FOOTER_SCREENS = 5; // the height of the tallest footer
+const ends = new WeakMap(); // how far each box could scroll the last time
 const nativeRequestFrame = window.requestAnimationFrame.bind(window);
 
 // Observers and scroll handlers are called once for each frame.
@@ -22,17 +24,23 @@ function largestScrollingBox() {
   return largest;
 }
 
-// It goes a screen at a time, because what loads more rows may be above a tall footer.
+// It goes a screen at a time, because what loads more rows may be above a tall footer. It stops when the links
+// change, because a long list may keep only the rows that are in view.
 async function scrollToEnd(box) {
   const screen = Math.min(box.clientHeight, innerHeight) || innerHeight;
-  const start = Math.max(0, box.scrollTop - screen);
+  const from = box.scrollTop;
   const end = box.scrollHeight - box.clientHeight;
-  const stride = Math.max(0.9 * screen, (end - start) / MOST_SCREENS);
-  const size = measure().size;
-  for (let top = start; ; top += stride) {
+  const hasGrown = end > (ends.get(box) ?? 0);
+  ends.set(box, end);
+  const start = Math.max(0, Math.min(from, end - (hasGrown ? FOOTER_SCREENS : 1) * screen));
+  const stride = 0.9 * screen;
+  let { linkHash } = measure();
+  for (let top = start, screens = 0; ; top += stride) {
+    if (++screens === MOST_SCREENS) top = Math.max(top, end - FOOTER_SCREENS * screen);
     box.scrollTo({ top: Math.min(top, end), behavior: "instant" });
     await nextFrame();
-    if (top >= end || measure().size > size + GROWTH) break;
+    if (top <= from) linkHash = measure().linkHash;
+    if (top >= end || measure().linkHash !== linkHash) break;
   }
 }
 
