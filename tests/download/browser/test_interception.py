@@ -28,11 +28,12 @@ def test_only_scripts_styles_and_data_are_asked_for_and_nothing_reaches_the_netw
     with socket.create_server(("127.0.0.1", 0)) as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
         udp.bind(tcp.getsockname())
         there = f"127.0.0.1:{tcp.getsockname()[1]}"
-        pages.answers["/a.css"] = "@font-face {font-family: f; src: url(/f.woff)} p {font: 9px f; background: url(/b.png)}"
-        pages.answers["/worker.js"] = f"new WebSocket('ws://{there}/'); fetch('/from-worker')"
+        pages.answers["/a.css"] = (
+            "@font-face {font-family: f; src: url(/f.woff)} p {font: 9px f; background: url(/b.png)}"
+        )
         html = f"""<link rel=stylesheet href=/a.css><link rel=preconnect href=http://{there}><link rel=icon href=/i.ico>
-        <link rel=prefetch href=/next>{TEXT}<img src=/p.jpg onerror="fetch('/error')"><video src=/v.mp4 autoplay></video>
-        <script type=speculationrules>{{"prefetch": [{{"urls": ["/ahead"]}}], "prerender": [{{"urls": ["/b"]}}]}}</script>
+        <link rel=prefetch href=/next>{TEXT}<img src=/p.jpg onerror="fetch('/error')"><video src=/v autoplay></video>
+        <script type=speculationrules>{{"prefetch": [{{"urls": ["/a"]}}], "prerender": [{{"urls": ["/b"]}}]}}</script>
         <iframe src=/frame></iframe><object data=/object></object><form action=/form></form><a download href=/file></a>
         <script>document.domain = "127.0.0.1"; alert(1); confirm(2); open("/window"); document.forms[0].submit();
         document.links[0].click(); navigator.sendBeacon("/beacon"); new EventSource("/events"); history.back();

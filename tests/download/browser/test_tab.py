@@ -40,7 +40,8 @@ def test_content_is_awaited_through_a_script_a_slow_request_and_a_timer(pages):
         return "电池回收"
 
     pages.answers["/data"] = slow
-    pages.answers["/app.js"] = "fetch('/data').then(r => r.text()).then(t => setTimeout(() => app.append(t), 400))"
+    pages.answers["/app.js"] = """const request = new XMLHttpRequest(); request.open("GET", "/data"); request.send();
+    request.onload = () => setTimeout(() => app.append(request.responseText), 400)"""
     snapshot = pages.render('<div id=app></div><script src="/app.js"></script>', url="http://site.test/#/guide")
     assert (text_of(snapshot), snapshot.url, snapshot.leaves_for) == ("电池回收", "http://site.test/#/guide", None)
     assert pages.paths == ["/app.js", "/data"]
@@ -89,7 +90,9 @@ def test_nothing_else_is_pressed(pages):
 
 def test_an_endless_list_ends_at_the_limit_of_steps(pages, monkeypatch):
     monkeypatch.setattr("topiccrawl.download.browser.process.MOST_STEPS", 2)
-    button = """<button onclick="this.insertAdjacentHTML('beforebegin', `<a href=/s/${n++}>Row</a>`)">Load more</button>"""
+    button = (
+        """<button onclick="this.insertAdjacentHTML('beforebegin', `<a href=/s/${n++}>Row</a>`)">Load more</button>"""
+    )
     assert rows_in(pages.render_all(f"{TEXT}<script>let n = 0</script>{button}")) == {0, 1}
 
 
@@ -99,7 +102,8 @@ def test_clocks_and_polling_do_not_hold_the_page(pages, monkeypatch):
     snapshot = pages.render(f"""{TEXT}<p id=clock></p><p id=ticker></p><p id=late></p><script>
       setInterval(() => clock.textContent = Date.now(), 30);
       (function draw(time) {{ ticker.innerHTML = `<b>${{time}}</b>`; requestAnimationFrame(draw) }})();
-      (async () => {{ for (;;) {{ await fetch("/poll?t=" + Date.now()); await new Promise(go => setTimeout(go, 50)) }} }})();
+      (async () => {{ for (;;) {{ await fetch("/poll?t=" + Date.now());
+        await new Promise(go => setTimeout(go, 50)) }} }})();
       (async () => {{ for (let n = 0; ; n++) await fetch("/poll?since=" + n) }})();
       setTimeout(() => late.append("too late"), 20000)</script>""")
     assert "too late" not in text_of(snapshot)

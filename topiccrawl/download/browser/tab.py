@@ -22,12 +22,13 @@ WHOLE_LIMIT = 90  # counting it
 SLOW_REQUEST = 10  # for which a page that has content waits for any answer, beyond the host's delay
 BUSY_LIMIT = 10  # for which a script may keep the page from answering
 _TICK = 0.05
+_QUIET_LOOKS = 4  # on a busy computer, these take longer than QUIET, as the page's work does
 
 MOST_CHARACTERS = 5_000_000  # of a snapshot; the rest is cut off
 MOST_CONTROLS = 2  # that are tried in one step, before scrolling
 
 _NAME = "__topiccrawl"  # of the object through which our scripts are called
-_SCRIPTS = ("restrictions", "tree", "timers", "changes", "readiness", "controls", "scrolling", "snapshot")
+_SCRIPTS = ("restrictions", "tree", "timers", "requests", "changes", "readiness", "controls", "scrolling", "snapshot")
 
 
 class Tab:
@@ -86,7 +87,7 @@ class Tab:
         """Returns when nothing more is to come, or at a limit."""
         traffic = self._traffic
         start = last_look = last_activity = monotonic()
-        waited, changes = 0.0, None
+        waited, changes, quiet_looks = 0.0, None, 0
         while waited < WAIT_LIMIT and last_look - start < WHOLE_LIMIT:
             await asyncio.sleep(_TICK)
             was_fetching = traffic.awaited
@@ -100,9 +101,10 @@ class Tab:
             if counted != changes or (is_busy and not traffic.awaited):
                 last_activity = now
             waited += 0 if was_fetching else now - last_look
+            quiet_looks = 0 if max(last_activity, traffic.last_activity) > last_look else quiet_looks + 1
             changes, last_look = counted, now
             quiet = now - max(last_activity, traffic.last_activity)
-            if not traffic.awaited and quiet >= QUIET:
+            if not traffic.awaited and quiet >= QUIET and quiet_looks >= _QUIET_LOOKS:
                 return
             if not is_wanting and quiet >= SLOW_REQUEST + 2 * self._rest:  # the server holds the request open
                 return
