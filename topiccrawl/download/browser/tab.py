@@ -11,8 +11,8 @@ from playwright.async_api import BrowserContext, CDPSession, Error
 
 from topiccrawl.download.browser.exchange import Fetch, RenderError, Snapshot
 from topiccrawl.download.browser.interception import Interception
-from topiccrawl.download.browser.more_label import MORE_LABEL
 from topiccrawl.download.browser.traffic import Traffic
+from topiccrawl.extraction.html.gaps import MORE_LABEL
 from topiccrawl.records import HttpResponse
 
 # In seconds. The limits hold for the first showing, and again for each press or scroll.
