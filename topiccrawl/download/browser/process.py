@@ -103,7 +103,9 @@ class Browser:
     async def _running(self) -> AsyncIterator["Chromium"]:
         """A browser that is fit for another page."""
         async with self._choosing:
-            chromium = await asyncio.shield(self._fit_browser())  # a start that is cancelled would leave the driver
+            choice = asyncio.create_task(self._fit_browser())
+            choice.add_done_callback(lambda done: done.cancelled() or done.exception())  # or asyncio would log it
+            chromium = await asyncio.shield(choice)  # a start that is cancelled would leave the driver running
             self._tabs[chromium] += 1
         try:
             yield chromium
