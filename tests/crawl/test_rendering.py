@@ -11,7 +11,7 @@ more()</script>"""
 
 def test_only_pages_that_need_it_are_rendered_and_they_are_treated_like_others(site, crawler):
     beacon = "<script>fetch('/seen')</script>"
-    site["/"] = page("Contents", links=["/plain", "/shell", "/manual/", "/list", "/empty", "/failing"])
+    site["/"] = page("Contents", links=["/plain", "/shell", "/manual/", "/list", "/empty", "/failing", "/paged"])
     site["/plain"] = article("volcano", "plain", head=beacon)
     add_shell(site, "/shell", story("shell"), MENU)
     add_shell(site, "/manual/", f"<ul>{anchors(['#/one', '#/two', '#/logout'])}</ul>")
@@ -23,19 +23,23 @@ def test_only_pages_that_need_it_are_rendered_and_they_are_treated_like_others(s
     for n, path in enumerate(site.articles("volcano", ["/s/0", "/s/1", "/s/2"])):
         site[f"/rows/{n}"] = data(anchors({path: f"What the volcano did on day {n}"}))
     site["/rows/3"] = data("")
+    turn = "<button id=turn>Next page</button><script>turn.onclick = () => location = '?p=' + 2</script>"
+    site["/paged"] = f"<ul>{anchors({f'/s/{n}': f'What the volcano did on day {n}' for n in range(3)})}</ul>{turn}"
+    site["/paged?p=2"] = page("Page 2", links=["/plain"])
 
     log = crawler.crawl(seed=site.url(), keywords="volcano", archive="all", **BROWSER).succeeded().log
     assert crawler.kept(site) == {"/plain", "/shell", "/manual/#/one", "/failing", "/s/0", "/s/1", "/s/2"}
     outcomes = crawler.outcomes(site)
     assert (outcomes["/empty"], outcomes["/manual/#/logout"]) == ("done no-text", "skipped action")
+    assert outcomes["/paged?p=2"] == "done list"
     rendered = {path for path, row in crawler.rows("urls", site).items() if row["rendered"]}
-    assert rendered == {"/shell", "/manual/", "/manual/#/one", "/manual/#/two", "/list", "/empty", "/failing"}
+    assert rendered == {"/shell", "/manual/", "/manual/#/one", "/manual/#/two", "/list", "/empty", "/failing", "/paged"}
     assert "/seen" not in site.requested
     assert [site.requested.count(path) for path in ("/app.js", "/shell", "/rows/4")] == [1, 1, 0]
-    assert "rendered in a browser: 7" in log
+    assert "rendered in a browser: 8" in log
     assert "rendered in a browser" in crawler.command("why", "--db", crawler.db, site.url("/manual/#/one")).stdout
     status = json.loads(crawler.command("status", "--db", crawler.db, "--json").stdout)
-    assert (status["rendered"], status["spent"]) == (7, len([o for o in outcomes.values() if "skipped" not in o]))
+    assert (status["rendered"], status["spent"]) == (8, len([o for o in outcomes.values() if "skipped" not in o]))
 
     site["/api/shell"] = data(story("changed"))
     crawler.crawl(refresh=1, TOPICCRAWL_REFRESH_SHARE=1, **BROWSER).succeeded()

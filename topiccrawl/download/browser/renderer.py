@@ -20,7 +20,7 @@ from topiccrawl.options import Rendering
 from topiccrawl.policy.fetch_failure import TRANSIENT, FetchFailure
 from topiccrawl.policy.refusals import is_refusal, refusal_by_redirect
 from topiccrawl.process_pool import ProcessPool
-from topiccrawl.records import RENDERED, Gap, HttpResponse, Kind, Page
+from topiccrawl.records import RENDERED, Gap, HttpResponse, Kind, Link, Page, Place
 from topiccrawl.urls import resolve_route, route_of
 
 logger = logging.getLogger(__name__)
@@ -114,6 +114,9 @@ class Renderer:
                     break
                 is_first, known = first.content is reading, len(links)
                 links |= {link.url: link for link in reading.page.links if is_first or link.url not in links}
+                if not is_first and snapshot.leaves_for and (target := resolve_route(snapshot.leaves_for)):
+                    links.setdefault(target, Link(target, place=Place.PAGER))  # the next page has its own address
+                    break
                 if not (_may_have_more(reading.page) if is_first else len(links) > known):
                     break
         assert first
