@@ -40,9 +40,9 @@ def adds_content(plain: Page, rendered: Page) -> bool:
             return False  # links beside an article, such as recommendations, are not worth a browser for each page
     known = {link.url for link in plain.links}
     new = [link for link in rendered.links if link.url not in known and link.place is not Place.FRAME]
-    return len(new) >= (1 if plain.gap is Gap.SHELL else NEW_LINKS) or (
-        plain.gap is Gap.SHELL and rendered.text != plain.text
-    )
+    if plain.gap is Gap.SHELL:
+        return bool(new) or rendered.text != plain.text
+    return len(new) >= NEW_LINKS or any(link.place is Place.PAGER for link in new)
 
 
 class RenderChoice:
