@@ -97,3 +97,7 @@ def test_thousands_of_headings_need_no_blank_lines():
 
 def test_wrapped_korean_keeps_the_space_between_its_words():
     assert list(unwrap(["오래된 배터리를", "재활용합니다"], 8)) == ["오래된 배터리를 재활용합니다"]
+
+
+def test_rtf_loses_its_control_characters():
+    assert article_of(b"{\\rtf1 \x1b[32mOld\x1b[0m packs\x00 go\\'07 back}").text == "Old packs go back"

@@ -57,6 +57,7 @@ def read_rtf(body: bytes) -> Content:
     except (ValueError, LookupError, TypeError, OverflowError):
         raise UnreadableError(Reason.BROKEN, "the RTF file is broken") from None
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # RTF writes a rare character as a pair
+    text = _CONTROL.sub("", text)
     # striprtf ends each cell with a bar. Other tabs only indent.
     lines = (
         line[:-1].replace("|", "\t") if line.endswith("|") else line for line in text.replace("\t", " ").split("\n")
