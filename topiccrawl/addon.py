@@ -18,6 +18,7 @@ from topiccrawl.middlewares.address_guard import AddressGuardMiddleware
 from topiccrawl.middlewares.crawl_delay import CrawlDelayMiddleware
 from topiccrawl.middlewares.decompression import DecompressionMiddleware
 from topiccrawl.middlewares.headers import HeadersMiddleware
+from topiccrawl.middlewares.login_cookies import LoginCookiesMiddleware
 from topiccrawl.middlewares.proxy import ProxyMiddleware
 from topiccrawl.middlewares.redirect_cookies import RedirectCookiesMiddleware
 from topiccrawl.middlewares.relevance import RelevanceMiddleware
@@ -61,6 +62,8 @@ COMPONENTS = (
     ("DOWNLOADER_MIDDLEWARES", AddressGuardMiddleware, 760),
     # After the HTTP cache, whose hits need not wait.
     ("DOWNLOADER_MIDDLEWARES", CrawlDelayMiddleware, 950),
+    # After the wait, in which a cookie may be renewed, and after the HTTP cache, which saves headers.
+    ("DOWNLOADER_MIDDLEWARES", LoginCookiesMiddleware, 960),
     ("SPIDER_MIDDLEWARES", RelevanceMiddleware, 950),
     # A project's own pipelines go between these two.
     ("ITEM_PIPELINES", ExtractPipeline, 50),

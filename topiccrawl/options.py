@@ -4,6 +4,7 @@ import difflib
 import hashlib
 import json
 import re
+import time
 import tomllib
 from collections.abc import Mapping
 from enum import StrEnum
@@ -12,6 +13,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, ValidationError
 
+from topiccrawl.cookies import Cookie, cookies_in
 from topiccrawl.errors import ArgumentError
 from topiccrawl.text.keywords import parse_keywords
 from topiccrawl.text.normalize import normalize
@@ -165,6 +167,9 @@ class Options(BaseModel):
         None, description="links to follow from a seed; 0 is the seeds alone"
     )
     tunnel: Count = Field(3, description="off-topic pages in a row whose links are still followed")
+    cookies_file: Annotated[File, AfterValidator(lambda path: path and path.absolute())] = Field(
+        None, description="a cookies.txt from a browser in which you have logged in"
+    )
     query: Annotated[str, AfterValidator(str.strip)] = Field(
         "", max_length=500, description="take start URLs from search engines' hits for these words"
     )
@@ -197,6 +202,7 @@ class Options(BaseModel):
             options = options.model_copy(update={"seed": tuple(dict.fromkeys((*options.seed, *seeds)))})
             typed += lines
         options._logins = logins_in(typed)
+        options.read_cookies()
         if not (options.has_start or options.job or options.db):
             raise ArgumentError({"seed": "give a start URL, such as seed=https://example.org/, or a query"})
         return options
@@ -212,6 +218,15 @@ class Options(BaseModel):
     def logins(self) -> Mapping[str, str]:
         """By origin, the Authorization headers for the passwords in the typed URLs. They are never stored."""
         return self._logins
+
+    def read_cookies(self) -> list[Cookie]:
+        """What `cookies_file` holds now. Only its path is stored."""
+        if not self.cookies_file:
+            return []
+        try:
+            return cookies_in(_read("cookies_file", self.cookies_file), time.time())
+        except ValueError as error:
+            raise ArgumentError({"cookies_file": f"{self.cookies_file}: {error}"}) from None
 
     @property
     def has_start(self) -> bool:
@@ -324,6 +339,6 @@ def _read_topic_file(path: Path) -> dict[str, object]:
     for name, value in given.items():
         if isinstance(value, dict):
             raise ArgumentError({"topic_file": f"{path}: {name} is a table; write each argument as name = value"})
-        if name in ("seed_file", "db"):
+        if name in ("seed_file", "cookies_file", "db"):
             given[name] = path.parent / Path(str(value)).expanduser()
     return given

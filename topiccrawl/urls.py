@@ -144,6 +144,11 @@ def _suffix_list() -> Callable[[str], "ExtractResult"]:
     return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
 
 
+def is_public_suffix(domain: str) -> bool:
+    """Whether anyone can register a name under this domain, as under `co.uk` or `github.io`."""
+    return _suffix_list()(domain).suffix == domain
+
+
 def is_media(url: str) -> bool:
     """Whether a resolved URL has the extension of a file that the crawler cannot parse, such as an image."""
     return url.partition("?")[0].rpartition(".")[2].lower() in MEDIA_EXTENSIONS

@@ -21,9 +21,12 @@ _FEED = "Start from the site's sitemap or feed."
 _WORDS = {
     WarningKind.REFUSED: "{hosts} refused the crawler{status}. " + _SLOWER,
     WarningKind.CHALLENGE: "{hosts} refused the crawler with a verification page, which it does not solve. " + _SLOWER,
-    WarningKind.LOGIN: "{hosts} refused pages without a login{status}. If you have an account, give or renew its "
-    "cookie in TOPICCRAWL_HOST_HEADERS. If a browser asks for a password in a box of its own, give the seed as "
-    "https://USER:PASSWORD@HOST/, with the address that the browser ends at. " + _AGAIN,
+    WarningKind.LOGIN: "{hosts} refused pages without a login{status}. If you have an account, give your "
+    "browser's cookies as cookies_file, or renew those in TOPICCRAWL_HOST_HEADERS. If a browser asks for a password "
+    "in a box of its own, give the seed as https://USER:PASSWORD@HOST/, with the address that the browser ends at. "
+    + _AGAIN,
+    WarningKind.LOGIN_LAPSED: "{hosts} refused pages in spite of cookies_file{status}, so the login may have lapsed. "
+    "Log in again, export the cookies anew, and run the same command: it tries those URLs again.",
     WarningKind.MAINTENANCE: "{hosts} answered with a maintenance notice. " + _AGAIN,
     WarningKind.SERVER_ERRORS: "{hosts} kept answering with server errors{status}. " + _AGAIN,
     WarningKind.UNREACHABLE: "{hosts} could not be reached. Check the addresses and the network. " + _AGAIN,
@@ -69,6 +72,15 @@ def why_nothing_kept(counts: Counter[str], refused: Mapping[str, FetchFailure]) 
     if not warnings and off_topic:
         return [RunWarning(kind=WarningKind.OFF_TOPIC, count=off_topic)]
     return warnings or ([RunWarning(kind=WarningKind.ONLY_LISTS, count=lists)] if lists else [])
+
+
+def with_lapsed_logins(warnings: list[RunWarning], hosts: Mapping[str, FetchFailure]) -> list[RunWarning]:
+    """Adds the warning about hosts that did not accept their cookies. They need no advice to give some."""
+    if not hosts:
+        return warnings
+    status, names = next(iter(hosts.values())).status, tuple(hosts)[:NAMED_HOSTS]
+    lapsed = RunWarning(kind=WarningKind.LOGIN_LAPSED, count=len(hosts), hosts=names, status=status)
+    return [lapsed, *(w for w in warnings if w.kind is not WarningKind.LOGIN or not hosts.keys() >= set(w.hosts))]
 
 
 def warning_in_words(warning: RunWarning) -> str:

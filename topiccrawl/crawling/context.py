@@ -10,6 +10,7 @@ from random import Random
 
 from topiccrawl.frontier.backend import Backend
 from topiccrawl.options import Options, Rendering
+from topiccrawl.policy.login_cookies import LoginCookies
 from topiccrawl.policy.politeness import Slot
 from topiccrawl.records import TIME_FORMAT
 from topiccrawl.store.near_misses import NEAR_MISSES
@@ -44,6 +45,7 @@ class Context:
     backend: Backend
     options: Options  # once the run has begun, with the job's stored arguments
     rules: Rules
+    login_cookies: LoginCookies = field(default_factory=LoginCookies)  # once the run has begun, from `cookies_file`
     clock: Callable[[], float] = time.monotonic
     timestamp: Callable[[], str] = utc_now
     random: Random = field(default_factory=Random)

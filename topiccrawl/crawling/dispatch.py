@@ -15,7 +15,7 @@ from topiccrawl.options import Strategy
 from topiccrawl.policy import traps
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import PolitenessPolicy
-from topiccrawl.policy.refusals import is_refusal, refusal_in
+from topiccrawl.policy.refusals import is_refusal, login_form_in, refusal_in
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN, retry_delay
 from topiccrawl.policy.robots import Robots
 from topiccrawl.records import Kind, Reason, Role
@@ -95,6 +95,8 @@ class Dispatcher:
             await self._after_robots(visit, content, result)
             return
         visit.result = result
+        if isinstance(result.content, Reading) and result.response and self._context.login_cookies.names_at(visit.url):
+            content = login_form_in(result.content.page, result.response.body) or content
         failure = self.refusals.after_response(visit, content)
         politeness = self._politeness.after_page(visit.lease, failure, result.slot)
         await self._leases.advance(visit, Stage.JUDGING, _unless_cached(politeness, result))

@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from topiccrawl.crawling import ending
-from topiccrawl.crawling.advice import host_warnings, rendering_warnings, why_nothing_kept
+from topiccrawl.crawling.advice import host_warnings, rendering_warnings, why_nothing_kept, with_lapsed_logins
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.dispatch import Dispatcher
 from topiccrawl.crawling.enqueueing import Enqueuer
@@ -24,6 +24,7 @@ from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.frontier.protocol import QueueStatus
 from topiccrawl.options import Rendering
 from topiccrawl.policy.fetch_failure import FetchFailure
+from topiccrawl.policy.login_cookies import LoginCookies
 from topiccrawl.policy.politeness import PolitenessPolicy
 from topiccrawl.policy.proxy_outage import ProxyOutage
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN, back_off
@@ -104,6 +105,9 @@ class Run:
     @property
     def warnings(self) -> list[RunWarning]:
         """What has gone badly in this run."""
+        return with_lapsed_logins(self._other_warnings(), self._refusals.logged_out())
+
+    def _other_warnings(self) -> list[RunWarning]:
         counts = self.context.counts
         is_complete = self.is_over and not (self.error or self.context.shared or self._had_pages)
         if is_complete and not (counts["kept"] or counts["on_topic"]):
@@ -132,6 +136,7 @@ class Run:
         options = context.options = context.options.resuming(state.options or context.options)
         if options.render is Rendering.ALWAYS and rules.missing_browser:
             raise ArgumentError({"render": f"always needs a browser, but {rules.missing_browser}"})
+        context.login_cookies = LoginCookies(options.read_cookies())
         if state.options and await backend.job.has_workers():
             refuse_lower_limits(
                 options, state.options, own_depth_limit=rules.depth_limit, job_depth_limit=state.depth_limit or 0

@@ -7,10 +7,12 @@ from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.diversions import Diversions
 from topiccrawl.crawling.visit import Redirect, Visit
 from topiccrawl.policy.fetch_failure import FetchFailure
-from topiccrawl.policy.refusals import is_refusal, refusal_by_redirect
+from topiccrawl.policy.refusals import is_refusal, refusal_by_redirect, warning_kind
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN
 from topiccrawl.records import Reason
 from topiccrawl.store.job_state import JobState
+from topiccrawl.store.run_warnings import WarningKind
+from topiccrawl.urls import host_of
 
 RUN_LENGTH = 3  # refusals in a row; a healthy site may well have two private pages side by side
 # Some hosts limit the rate with 403. So the first few that a host refuses are asked for again, this much later.
@@ -42,6 +44,7 @@ class RefusalRuns:
         self._trials: Counter[str] = Counter()  # by host
         self._on_trial: set[str] = set()
         self._limiting: set[str] = set()  # hosts that gave a page which they had just refused
+        self._login_refusals: dict[str, FetchFailure] = {}  # by URL, at hosts for which there are cookies
 
     def resume(self, state: JobState) -> None:
         """Takes over the URLs that earlier runs have listed."""
@@ -51,16 +54,22 @@ class RefusalRuns:
         """The hosts that refused at least this many of their latest requests, each with its last refusal."""
         return {host: refusals.last for host, refusals in self._hosts.items() if refusals.in_a_row >= least}
 
+    def logged_out(self) -> dict[str, FetchFailure]:
+        """The hosts that asked for a login in spite of their cookies, each with its last such refusal."""
+        return {host_of(url): failure for url, failure in self._login_refusals.items()}
+
     def after_response(self, visit: Visit, content: object) -> FetchFailure | None:
         """Records what a request gave. Returns its failure, which is `refused` if it was diverted or is in a run."""
         entry = visit.lease.entry
         if visit.url in self._listed or visit.url in self._changes:
             self._changes[visit.url] = False
         self._diversions.before_page(visit.url)
+        self._login_refusals.pop(visit.url, None)
         if isinstance(content, Redirect):
             failure = self._diversions.after_redirect(visit.url, content.target)
             if self._diversions.is_on_trial(visit.url):  # the login may be out of scope, and never be requested
                 self._changes[visit.url] = True
+                self._with_login(visit, refusal_by_redirect(visit.url, content.target))
                 return None
         else:
             failure = content if isinstance(content, FetchFailure) else None
@@ -70,7 +79,17 @@ class RefusalRuns:
             self._changes |= dict.fromkeys(self._diversions.after_failure(visit.url, failure), True)
         elif visit.url in self._on_trial:
             self._limiting.add(visit.lease.host)
-        return self._count(visit, failure)
+        return self._with_login(visit, self._count(visit, failure))
+
+    def _with_login(self, visit: Visit, failure: FetchFailure | None) -> FetchFailure | None:
+        """Where the user has logged in, even a lone demand for a login is tried again, with the next run's cookies."""
+        if not (failure and self._context.login_cookies.names_at(visit.url)):
+            return failure
+        is_run_of_403 = failure.status == _FORBIDDEN and failure.reason is Reason.REFUSED
+        if not (is_run_of_403 or warning_kind(failure) is WarningKind.LOGIN):
+            return failure
+        self._login_refusals[visit.url] = failure
+        return replace(failure, reason=Reason.REFUSED)
 
     def retry_delay(self, visit: Visit, failure: FetchFailure) -> float | None:
         """Seconds until a URL that got a lone 403 waits again, if its host may only be limiting the rate."""

@@ -1,6 +1,6 @@
 """What the crawler's own requests have in common: its rules, the spider's hook, and the Referer."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 from scrapy import Request
@@ -62,6 +62,12 @@ def add_cookies(request: Request, lines: Iterable[bytes]) -> None:
     names = {pair.partition(b"=")[0] for pair in new}
     if pairs := [pair for pair in old if pair.partition(b"=")[0] not in names] + new:
         request.headers["Cookie"] = b"; ".join(pairs)
+
+
+def remove_cookies(request: Request, names: Container[str]) -> None:
+    """Takes the cookies of these names out of the request's Cookie header."""
+    pairs = _cookie_pairs(request.headers.pop("Cookie", []))
+    add_cookies(request, (pair for pair in pairs if pair.partition(b"=")[0].decode(errors="replace") not in names))
 
 
 def _cookie_pairs(lines: Iterable[bytes]) -> list[bytes]:

@@ -12,6 +12,8 @@ REFUSING_STATUSES = frozenset({401, 403, 412})
 _LONGEST_NOTICE = 600  # bytes of main text; an article about logins or blocks is longer
 _LONGEST_TITLED_NOTICE = 1500  # with a title that says so too, as some notices explain themselves at length
 _MOST_LINKS = 20  # outside its menus; a page with more is a list, whatever else it says
+_MOST_LINKS_OF_A_FORM = 5  # such as "register" and "forgotten your password?"
+_PASSWORD_BOX = re.compile(rb"""<input\s[^<>]{0,500}?\btype\s?=\s?["']?password""", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r"\s[-–—·]\s|[|_]|(?<=[^\x00-\x7f])-")
 _CHALLENGE_TITLE = re.compile(
     r"just a moment|one more step|attention required|access (?:to this page has been )?denied|security check"
@@ -99,6 +101,18 @@ def refusal_in(page: Page) -> FetchFailure | None:
         if (in_title and in_text and size <= _LONGEST_TITLED_NOTICE) or ((in_title or in_text) and size <= longest):
             return None if refusal is _LOGIN and _LOGIN_URL.search(unquote(page.url)) else refusal
     return None
+
+
+def login_form_in(page: Page, html: bytes) -> FetchFailure | None:
+    """The refusal that a page amounts to if it has little but a password box, whatever its words.
+
+    Many pages hide such a box for strangers, so this is evidence only where the crawl has a login.
+    """
+    links = sum(link.place is not Place.NAVIGATION for link in page.links)
+    if len(page.text.encode()) > _LONGEST_NOTICE / 2 or links > _MOST_LINKS_OF_A_FORM:
+        return None
+    # With a second box, the form changes a password.
+    return _LOGIN if len(_PASSWORD_BOX.findall(html)) == 1 and not _LOGIN_URL.search(unquote(page.url)) else None
 
 
 def refusal_by_redirect(url: str, target: str) -> FetchFailure | None:

@@ -12,6 +12,7 @@ class WarningKind(StrEnum):
     REFUSED = "refused"
     CHALLENGE = "challenge"
     LOGIN = "login"
+    LOGIN_LAPSED = "login-lapsed"
     MAINTENANCE = "maintenance"
     SERVER_ERRORS = "server-errors"
     UNREACHABLE = "unreachable"

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.store.archive import archive_path
 from topiccrawl.store.database import is_running, open_for_writing, pause_request, snapshot, storage_errors
 from topiccrawl.store.job_state import JobState, Round, read_job, update_job
-from topiccrawl.web.forms import RunSettingsForm, checked_crawl
+from topiccrawl.web.forms import RunSettingsForm, check_cookies, checked_crawl
 
 STOP_SECONDS = 45  # a download may take 30
 
@@ -69,9 +70,11 @@ class Crawls:
             return Phase.FAILED
         return Phase.FINISHED if job.round is Round.NONE else Phase.PAUSED
 
-    def create(self, given: Mapping[str, object]) -> str:
+    def create(self, given: Mapping[str, object], cookies: bytes | None = None) -> str:
         """Starts a new crawl, and returns its name. The file holds its arguments before its process starts."""
         options, settings = checked_crawl(given, allow_private=self.allow_private)
+        if cookies is not None:
+            check_cookies(cookies)
         with self._changing:
             names = (options.name if number == 1 else f"{options.name}-{number}" for number in count(1))
             path = next(path for name in names if not (path := self.folder / f"{name}.db").exists())
@@ -79,8 +82,18 @@ class Crawls:
                 raise ArgumentError({"job": f"there is a crawl named {options.job} already"})
             with open_for_writing(path) as connection, storage_errors(path), connection:
                 update_job(connection, JobState(options=options, pace=settings))
+            _save_cookies(path, cookies)
             self.resume(path)
         return path.stem
+
+    def log_in_again(self, path: Path, cookies: bytes) -> None:
+        """Resumes a crawl with a fresh cookies.txt."""
+        check_cookies(cookies)
+        with self._changing:
+            self.phase(path)  # a file that is no crawl is refused
+            self._stop(path)
+            _save_cookies(path, cookies)
+            self.resume(path)
 
     def resume(self, path: Path, *, more: int = 0, refresh: bool = False) -> None:
         """Starts the crawl's process, with `more` pages added to its budget, or as a refresh."""
@@ -98,6 +111,9 @@ class Crawls:
             command = [sys.executable, "-P", "-m", "topiccrawl", "crawl", f"--db={path}", f"--refresh={refresh:d}"]
             command += [f"--max-pages={budget + more}"] if budget and more else []
             command += [f"--set=CONCURRENT_REQUESTS={settings.concurrency}", f"--set=DOWNLOAD_DELAY={settings.delay}"]
+            if _cookies_path(path).exists():
+                check_cookies(_cookies_path(path).read_bytes())
+                command.append(f"--cookies-file={_cookies_path(path)}")
             command.append(f"--set=TOPICCRAWL_INWARD_SEEDS={self.allow_private}")
             with storage_errors(path), Path(f"{path}.log").open("ab") as log:
                 pause_request(path).unlink(missing_ok=True)
@@ -118,7 +134,7 @@ class Crawls:
         with self._changing, storage_errors(path):
             self.phase(path)
             self._stop(path)
-            for suffix in ("", "-wal", "-shm", ".lock", ".leases", ".log", ".pause"):
+            for suffix in ("", "-wal", "-shm", ".lock", ".leases", ".log", ".pause", ".cookies"):
                 Path(f"{path}{suffix}").unlink(missing_ok=True)
             archive_path(path).unlink(missing_ok=True)
 
@@ -133,3 +149,16 @@ class Crawls:
     def _is_busy(self, path: Path) -> bool:
         process = self._started.get(path)
         return (process is not None and process.poll() is None) or is_running(path)
+
+
+def _cookies_path(path: Path) -> Path:
+    return Path(f"{path}.cookies")
+
+
+def _save_cookies(path: Path, cookies: bytes | None) -> None:
+    """Only the owner can read the file, from its first moment. With None, a leftover one is removed."""
+    with storage_errors(path):
+        _cookies_path(path).unlink(missing_ok=True)
+        if cookies is not None:
+            with open(_cookies_path(path), "xb", opener=partial(os.open, mode=0o600)) as file:
+                file.write(cookies)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Mapping
 from datetime import date, datetime
 from ipaddress import ip_address
@@ -9,6 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
+from topiccrawl.cookies import cookies_in
 from topiccrawl.errors import ArgumentError
 from topiccrawl.options import NO_ENGINE, SEARCH_URL, Options
 from topiccrawl.policy.networks import is_allowed
@@ -17,7 +19,7 @@ from topiccrawl.store.query import MAX_QUERY
 from topiccrawl.store.search import Filters, Order
 from topiccrawl.urls import host_of
 
-NOT_OFFERED = ("seed_file", "topic_file", "db", "refresh")  # files, and what only an existing crawl can do
+NOT_OFFERED = ("seed_file", "topic_file", "cookies_file", "db", "refresh")  # files, and what no new crawl can do
 _URL = re.compile(r"[a-z]{2,10}://|(?:localhost|(?:[a-z0-9-]+\.)+(?:[a-z]{2,}|\d+))(?:[:/,]|$)", re.IGNORECASE)
 _NOT_A_DOMAIN = re.compile(r"\w+\.(?:js|py)", re.IGNORECASE)  # node.js is a subject
 
@@ -105,6 +107,15 @@ def checked_crawl(given: Mapping[str, object], *, allow_private: bool) -> tuple[
     if problems:
         raise ArgumentError(problems)
     return options, RunSettings(concurrency=form.concurrency, delay=form.delay)
+
+
+def check_cookies(upload: bytes) -> None:
+    """Raises ArgumentError unless an uploaded file is a cookies.txt that can be used."""
+    try:
+        cookies_in(upload.decode("utf-8-sig"), time.time())
+    except ValueError as error:
+        problem = "it is not UTF-8 text; save it as UTF-8" if isinstance(error, UnicodeError) else str(error)
+        raise ArgumentError({"cookies_file": problem}) from None
 
 
 def _is_private(url: str) -> bool:

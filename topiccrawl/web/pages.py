@@ -29,6 +29,14 @@ async def _filled(request: Request) -> dict[str, str]:
     return {name: value.strip() for name, value in form.items() if isinstance(value, str) and value.strip()}
 
 
+async def _uploaded_cookies(request: Request) -> bytes | None:
+    upload = (await request.form()).get("cookies_file")
+    return await upload.read() if upload and not isinstance(upload, str) and upload.filename else None
+
+
+Cookies = Annotated[bytes | None, Depends(_uploaded_cookies)]
+
+
 def _home(request: Request, crawls: Folder, typed: dict[str, str], problems: dict[str, str]) -> Response:
     return render(
         request,
@@ -53,11 +61,13 @@ def home(request: Request, crawls: Folder) -> Response:
 
 
 @router.post("/")
-def start(request: Request, crawls: Folder, typed: Annotated[dict[str, str], Depends(_filled)]) -> Response:
+def start(
+    request: Request, crawls: Folder, typed: Annotated[dict[str, str], Depends(_filled)], cookies: Cookies
+) -> Response:
     given = dict(typed)
     first_box = given.pop("start", "")
     try:
-        return _back_to(crawls.create(given | {start_argument(first_box): first_box}))
+        return _back_to(crawls.create(given | {start_argument(first_box): first_box}, cookies))
     except ArgumentError as error:
         beside_first = ("seed", "query", *["search_url"] * (not crawls.allow_private))
         problems = {"start" if name in beside_first else name: text for name, text in error.problems.items()}
@@ -78,6 +88,12 @@ def pause(crawls: Folder, path: Crawl) -> Response:
 @router.post("/crawls/{name}/resume")
 def resume(crawls: Folder, path: Crawl, more: Annotated[int, Form(ge=0, le=MAX_MORE)] = 0) -> Response:
     crawls.resume(path, more=more)
+    return _back_to(path.stem)
+
+
+@router.post("/crawls/{name}/cookies")
+def log_in_again(crawls: Folder, path: Crawl, cookies: Cookies) -> Response:
+    crawls.log_in_again(path, cookies or b"")
     return _back_to(path.stem)
 
 

@@ -17,6 +17,7 @@ from topiccrawl.store.archive import Archive
 from topiccrawl.store.database import last_written, snapshot
 from topiccrawl.store.job_state import read_job
 from topiccrawl.store.listings import count_kept, count_new, newest_documents, read_document
+from topiccrawl.store.run_warnings import WarningKind
 from topiccrawl.store.status import Status, count_fetched, harvest_curve, read_status
 from topiccrawl.web.crawls import Crawls, Phase
 
@@ -25,6 +26,7 @@ PLOT_POINTS = 60
 NEWEST = 8
 # Why a crawl may have kept nothing. Each has its advice in words.toml.
 _OBSTACLES = (Reason.ROBOTS, Reason.NEEDS_JAVASCRIPT, Reason.OFF_TOPIC, Reason.LIST, Reason.NOINDEX)
+_LOGINS = (WarningKind.LOGIN, WarningKind.LOGIN_LAPSED)
 
 
 @contextmanager
@@ -67,6 +69,10 @@ def overview(crawls: Crawls, path: Path) -> dict[str, Any]:
             "query": job.options.query if job.options else "",
             "shared": job.shared_job is not None,
             "progress": asdict(job.progress) if job.progress and phase is Phase.RUNNING else None,
+            "has_cookies": bool(job.options and job.options.cookies_file),
+            "needs_login": [
+                host for warning in job.warnings or () if warning.kind in _LOGINS for host in warning.hosts
+            ],
             "new": count_new(connection),
             "harvest_curve": harvest_curve(connection, PLOT_POINTS),
             "newest": [asdict(listed) for listed in newest_documents(connection, NEWEST)],

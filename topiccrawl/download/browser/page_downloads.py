@@ -17,7 +17,15 @@ from scrapy.http.request import NO_CALLBACK
 
 from topiccrawl.download.browser.exchange import PageRequest, Resource
 from topiccrawl.download.failures import failure_of_error, failure_of_status
-from topiccrawl.download.requests import ASKED_BY, CRAWL_DELAY, OUR_RULES, OWN_COOKIES, Adjust, add_cookies
+from topiccrawl.download.requests import (
+    ASKED_BY,
+    CRAWL_DELAY,
+    OUR_RULES,
+    OWN_COOKIES,
+    Adjust,
+    add_cookies,
+    is_cross_site,
+)
 from topiccrawl.download.responses import location_of, plain_response, redirect_of
 from topiccrawl.download.robots_requests import fetch_robots
 from topiccrawl.policy import robots
@@ -134,6 +142,7 @@ class PageDownloads:
         request = Request(
             asked.url, NO_CALLBACK, method=asked.method, headers=headers, body=asked.body, meta=OUR_RULES | meta
         )
+        request.meta["dont_merge_cookies"] = is_cross_site(request)
         from_redirects = Request(asked.url)
         jar.add_cookie_header(from_redirects)
         add_cookies(request, from_redirects.headers.getlist("Cookie"))

@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from scrapy.crawler import Crawler
 
+from topiccrawl.cookies import Cookie
 from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.crawling.visit import Visit
 from topiccrawl.download.browser.exchange import PageRequest, Resource
 from topiccrawl.download.browser.page_downloads import PageDownloads, failure_of
 from topiccrawl.download.requests import Adjust
 from topiccrawl.policy.fetch_failure import TRANSIENT, FetchFailure, one_line
+from topiccrawl.policy.login_cookies import LoginCookies
 from topiccrawl.policy.refusals import is_refusal
 from topiccrawl.records import HttpResponse, Reason
 from topiccrawl.urls import host_of, origin_of, resolve, site_of
@@ -33,10 +35,12 @@ logger = logging.getLogger(__name__)
 class PageFetcher:
     """`failure` is the most telling failure or refusal of a request that the page may have needed."""
 
-    def __init__(self, downloads: PageDownloads, page_url: str) -> None:
+    def __init__(self, downloads: PageDownloads, page_url: str, login: LoginCookies) -> None:
         self.failure: FetchFailure | None = None
         self._downloads = downloads
         self._page_url = page_url
+        self._login = login
+        self._handed_over: set[Cookie] = set()
         self._requests = self._bytes = self._failure_rank = 0
         self._turns = asyncio.Semaphore(AT_ONCE)
 
@@ -51,7 +55,16 @@ class PageFetcher:
             return None
         if result.status >= 400:
             self._note(request, failure_of(result))
-        return result if request.resource is not Resource.DATA or self._may_read(result) else None
+        if request.resource is Resource.DATA and not self._may_read(result):
+            return None
+        return self.with_cookies(result) if origin_of(request.url) == origin_of(self._page_url) else result
+
+    def with_cookies(self, response: HttpResponse) -> HttpResponse:
+        """A response from the page's origin, which now also sets the login's cookies that its scripts may read."""
+        readable = (cookie for cookie in self._login.for_request(self._page_url) if not cookie.http_only)
+        new = [cookie for cookie in readable if cookie not in self._handed_over]
+        self._handed_over.update(new)
+        return replace(response, headers=(*response.headers, *(("Set-Cookie", _set_cookie(cookie)) for cookie in new)))
 
     async def _within_limits(self, request: PageRequest) -> HttpResponse | FetchFailure:
         self._requests += 1
@@ -94,10 +107,16 @@ class PageFetchers:
 
     def __init__(self, crawler: Crawler, adjust: Adjust, run: Run) -> None:
         self._downloads = PageDownloads(crawler, adjust, run.politeness)
+        self._context = run.context
 
     def for_visit(self, visit: Visit) -> PageFetcher:
         """A fetcher for one rendering of a visit's page."""
-        return PageFetcher(self._downloads, visit.url)
+        return PageFetcher(self._downloads, visit.url, self._context.login_cookies)
+
+
+def _set_cookie(cookie: Cookie) -> str:
+    domain, secure = f"; Domain={cookie.domain}" * cookie.subdomains, "; Secure" * cookie.secure
+    return f"{cookie.name}={cookie.value}; Path={cookie.path}{domain}{secure}".encode(errors="replace").decode()
 
 
 def _without_login(url: str) -> str:
