@@ -50,10 +50,12 @@ def test_a_deployed_egg_crawls_resumes_and_works_for_a_shared_job(site, crawler,
 
     site.visits.clear()
     crawler.db = tmp_path / "shared.db"
-    shared = {"seed": site.url("/0"), "keywords": "volcano", "job": "j"}
+    shared = {"seed": site.url("/0"), "keywords": "volcano", "job": "j", "cookies_file": tmp_path / "cookies.txt"}
+    shared["cookies_file"].write_text(f"{site.host}\tFALSE\t/\tFALSE\t0\tmember\tsesame\n")
     settings = (f"REDIS_URL={redis.url}", "CONCURRENT_REQUESTS=1")
     site.articles("volcano", paths[-1:])
     jobs = [schedule(*settings, "USER_AGENT=a", **shared), schedule(*settings, "USER_AGENT=b", db=crawler.db, **shared)]
     assert not any("ERROR" in log_of(job) for job in jobs)
     assert crawler.kept(site) == set(paths)
     assert {visit.headers["User-Agent"] for visit in site.visits} == {"a", "b"}
+    assert {visit.headers["Cookie"] for visit in site.visits} == {"member=sesame"}

@@ -50,7 +50,6 @@ _GRAPHQL_MUTATION = re.compile(rb'"query"\s*:\s*"(?:\s|\\[nrt])*mutation\b')
 _CRAWLER_S_HEADERS = re.compile(
     r":.*|host|connection|content-length|transfer-encoding|accept-encoding|accept-language|user-agent|proxy-.*|if-.*"
 )
-_TRANSPORT_HEADERS = frozenset({"content-encoding", "content-length", "transfer-encoding", "connection"})
 
 T = TypeVar("T")
 
@@ -102,7 +101,7 @@ class PageDownloads:
         return await self._files.get((asked.url, origin_of(page_url)), lambda: self._follow(asked, page_url))
 
     async def _follow(self, asked: PageRequest, page_url: str) -> HttpResponse | FetchFailure:
-        first, jar, askers = asked.url, CookieJar(), [page_url]
+        jar, askers = CookieJar(), [page_url]
         for _ in range(MAX_REDIRECTS + 1):
             site = site_of(host_of(asked.url))
             asked_by = next((url for url in askers if site_of(host_of(url)) != site), page_url)
@@ -110,7 +109,7 @@ class PageDownloads:
             if isinstance(response, FetchFailure):
                 return response
             if not (target := redirect_of(response)):
-                return _for_browser(response, first)
+                return plain_response(asked.url, response)
             if refusal := refusal_by_redirect(asked.url, target):
                 return refusal
             askers.append(asked.url)
@@ -189,13 +188,6 @@ def _redirected(asked: PageRequest, response: Response, target: str, page_url: s
         headers = tuple((name, value) for name, value in headers if not name.lower().startswith("content-"))
         return replace(asked, url=url, headers=headers, method="GET", body=b"")
     return replace(asked, url=url, headers=headers)
-
-
-def _for_browser(response: Response, asked_url: str) -> HttpResponse:
-    """The browser takes it for the answer from `asked_url`, so it must not get another host's cookies."""
-    plain = plain_response(response.url, response)
-    dropped = _TRANSPORT_HEADERS | (set() if host_of(response.url) == host_of(asked_url) else {"set-cookie"})
-    return replace(plain, headers=tuple((name, value) for name, value in plain.headers if name.lower() not in dropped))
 
 
 def _size_of(result: HttpResponse | Robots | FetchFailure) -> int:

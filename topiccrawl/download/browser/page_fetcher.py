@@ -55,9 +55,7 @@ class PageFetcher:
             return None
         if result.status >= 400:
             self._note(request, failure_of(result))
-        if request.resource is Resource.DATA and not self._may_read(result):
-            return None
-        return self.with_cookies(result) if origin_of(request.url) == origin_of(self._page_url) else result
+        return self.with_cookies(result) if origin_of(result.url) == origin_of(self._page_url) else result
 
     def with_cookies(self, response: HttpResponse) -> HttpResponse:
         """A response from the page's origin, which now also sets the login's cookies that its scripts may read."""
@@ -77,12 +75,6 @@ class PageFetcher:
             result = await self._downloads.get(request, self._page_url)
             self._bytes += len(result.body) if isinstance(result, HttpResponse) else 0
             return result
-
-    def _may_read(self, response: HttpResponse) -> bool:
-        """The CORS check, which the browser cannot make: it does not see redirects, and trusts what it is handed."""
-        origin = origin_of(self._page_url)
-        allowed = response.header("Access-Control-Allow-Origin").strip()
-        return origin_of(response.url) == origin or allowed in ("*", origin)
 
     def _note(self, request: PageRequest, failure: FetchFailure) -> None:
         address = one_line(request.url.partition("?")[0])  # the query may hold a token
