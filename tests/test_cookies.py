@@ -59,8 +59,7 @@ def test_every_field_is_read():
         ("# Netscape HTTP Cookie File\n", "holds no cookie"),
         (LINE.replace("\t0", "\t1000"), "have expired"),
         (LINE.encode("utf-16"), "not UTF-8"),
-        pytest.param("a" + " " * 16_000 + "b", "line 1 is not", id="spaces"),
-        pytest.param("a TRUE / TRUE" + " " * 16_000 + "b", "line 1 is not", id="later spaces"),
+        pytest.param("a TRUE / TRUE" + " " * 16_000 + "b", "line 1 is not", id="spaces"),
         pytest.param(b"#" * 20_000_001, "larger than 20 MB", id="large"),
     ],
 )

@@ -13,10 +13,9 @@ HOW_TO_EXPORT = "log in with a browser, and export its cookies in the Netscape f
 MAX_COOKIE = 8192  # characters of a name and its value; browsers take half as many
 
 _HTTP_ONLY = "#HttpOnly_"
-_GAP = r"(?: *\t *| +)"  # an editor or a chat may have turned the tabs into spaces
 _LINE = re.compile(
-    rf"(?P<domain>\S*){_GAP}(?P<subdomains>TRUE|FALSE){_GAP}(?P<path>[^\t]*?){_GAP}(?P<secure>TRUE|FALSE){_GAP}"
-    rf"(?P<expires>-?\d{{1,20}}(?:\.\d*)?|){_GAP}(?P<name>[^\t]*?(?=\t)|\S*)(?:{_GAP}(?P<value>.*))?",
+    r"(?P<domain>\S*)\t(?P<subdomains>TRUE|FALSE)\t(?P<path>[^\t]*)\t(?P<secure>TRUE|FALSE)\t"
+    r"(?P<expires>-?\d{1,20}(?:\.\d*)?|)\t(?P<name>[^\t]*)(?:\t(?P<value>.*))?",
     re.IGNORECASE | re.ASCII,
 )
 _UNSENDABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f;]")
@@ -66,9 +65,10 @@ def cookies_in(text: str, now: float) -> list[Cookie]:
         entry = line.strip(" \ufeff").removeprefix(_HTTP_ONLY)
         if not entry.strip() or entry.lstrip().startswith("#"):
             continue
-        if not (found := len(entry) <= 2 * MAX_COOKIE and _LINE.fullmatch(entry)):
+        # An editor or a chat may have turned the tabs into spaces.
+        if not (found := _LINE.fullmatch(entry) or _LINE.fullmatch("\t".join(entry.split(maxsplit=6)))):
             raise ValueError(f"line {number} is not a cookie's seven fields; {HOW_TO_EXPORT}")
-        if cookie := _cookie_of(found, http_only=_HTTP_ONLY in line[: len(line) - len(entry)]):
+        if cookie := _cookie_of(found, http_only=line.lstrip(" \ufeff").startswith(_HTTP_ONLY)):
             if not cookie.is_sendable:
                 raise ValueError(f"line {number} has a cookie that cannot be sent; {HOW_TO_EXPORT}")
             cookies.append(cookie)

@@ -39,7 +39,7 @@ def test_cookies_and_their_renewals_go_to_their_host_and_are_written_nowhere(new
 def test_a_worker_reads_the_jobs_file_and_redis_holds_no_value(site, crawler, redis):
     site["/"] = article("volcano", "/", site.articles("volcano", ["/a"]))
     shared = ("--job=j", f"--set=REDIS_URL={redis.url}", "--set=DOWNLOAD_DELAY=0")
-    file = cookies_file(crawler.folder, site.host)
+    cookies_file(crawler.folder, site.host)
     crawler.command("crawl", site.url(), "--keywords=volcano", "--max-pages=1", "--cookies-file=cookies.txt", *shared)
     cookies_file(crawler.folder, site.host, "sesame2")
     crawler.command("crawl", "--max-pages=2", *shared).succeeded()
@@ -48,8 +48,6 @@ def test_a_worker_reads_the_jobs_file_and_redis_holds_no_value(site, crawler, re
     stored = b"".join(map(redis.client.dump, redis.client.keys()))
     assert b"cookies.txt" in stored
     assert b"sesame" not in stored
-    file.unlink()
-    crawler.command("crawl", "--max-pages=3", *shared).failed("cookies_file", "cannot read")
 
 
 @pytest.mark.parametrize("refusal", [Reply(status=401), Reply(status=403), redirect("/login"), redirect("/door"), FORM])
@@ -84,3 +82,11 @@ def test_an_article_with_a_hidden_login_form_is_no_refusal(web, offline):
     web["/"] = article("volcano", "/").replace("</body>", '<form hidden><input type="password"></form></body>')
     offline.crawl(seed=web.url(), keywords="volcano", cookies_file=cookies_file(offline.folder, web.host))
     assert (offline.kept(web), offline.run.warnings) == ({"/"}, [])
+
+
+def test_a_resumed_crawl_whose_file_is_gone_says_so(web, offline):
+    web["/"], file = article("volcano", "/"), cookies_file(offline.folder, web.host)
+    offline.crawl(seed=web.url(), keywords="volcano", cookies_file=file).succeeded()
+    file.unlink()
+    offline.crawl().failed("cookies_file", "cannot read")
+    offline.crawl(cookies_file="").succeeded()

@@ -69,26 +69,31 @@ class RefusalRuns:
             failure = self._diversions.after_redirect(visit.url, content.target)
             if self._diversions.is_on_trial(visit.url):  # the login may be out of scope, and never be requested
                 self._changes[visit.url] = True
-                self._with_login(visit, refusal_by_redirect(visit.url, content.target))
+                self._with_login(visit.url, refusal_by_redirect(visit.url, content.target))
                 return None
         else:
             failure = content if isinstance(content, FetchFailure) else None
             if entry.redirects and entry.parent_url and not (failure and failure.reason in RETRIED_NEXT_RUN):
                 failure = refusal_by_redirect(entry.parent_url, visit.url) or failure
-        if failure:
-            self._changes |= dict.fromkeys(self._diversions.after_failure(visit.url, failure), True)
-        elif visit.url in self._on_trial:
+        diverted = self._diversions.after_failure(visit.url, failure) if failure else []
+        self._changes |= dict.fromkeys(diverted, True)
+        for url in diverted:
+            self._with_login(url, failure)
+        if not failure and visit.url in self._on_trial:
             self._limiting.add(visit.lease.host)
-        return self._with_login(visit, self._count(visit, failure))
+        # The login page itself is still one in the next run, and then says nothing of the cookies.
+        is_destination = entry.redirects and failure and failure.reason is Reason.REFUSED
+        failure = self._count(visit, failure)
+        return failure if is_destination else self._with_login(visit.url, failure)
 
-    def _with_login(self, visit: Visit, failure: FetchFailure | None) -> FetchFailure | None:
+    def _with_login(self, url: str, failure: FetchFailure | None) -> FetchFailure | None:
         """Where the user has logged in, even a lone demand for a login is tried again, with the next run's cookies."""
-        if not (failure and self._context.login_cookies.names_at(visit.url)):
+        if not (failure and self._context.login_cookies.names_at(url)):
             return failure
         is_run_of_403 = failure.status == _FORBIDDEN and failure.reason is Reason.REFUSED
         if not (is_run_of_403 or warning_kind(failure) is WarningKind.LOGIN):
             return failure
-        self._login_refusals[visit.url] = failure
+        self._login_refusals[url] = failure
         return replace(failure, reason=Reason.REFUSED)
 
     def retry_delay(self, visit: Visit, failure: FetchFailure) -> float | None:
