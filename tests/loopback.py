@@ -226,5 +226,7 @@ class Handler(BaseHTTPRequestHandler):
         while not self.server.closing.wait(reply.delay):
             self.wfile.write(next(body))
 
+    do_POST = do_DELETE = do_GET  # noqa: N815
+
     def log_message(self, *_):
         pass

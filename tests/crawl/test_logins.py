@@ -26,7 +26,9 @@ def test_cookies_and_their_renewals_go_to_their_host_and_are_written_nowhere(new
     settings = {"LOG_LEVEL": "DEBUG", "COOKIES_ENABLED": True, "COOKIES_DEBUG": True, "JOBDIR": "job"}
     settings |= {"HTTPCACHE_ENABLED": True, "HTTPCACHE_DIR": crawler.folder / "cache"}
     file = cookies_file(tmp_path_factory.mktemp("secret"), site.host)
-    result = crawler.crawl(seed=site.url(), keywords="volcano", scope="web", archive="all", cookies_file=file, **settings)
+    result = crawler.crawl(
+        seed=site.url(), keywords="volcano", scope="web", archive="all", cookies_file=file, **settings
+    )
     assert "sesame" not in result.succeeded().log
     assert (cookies_sent(site)["/"], cookies_sent(site)["/b"]) == ("member=sesame", "member=sesame2")
     assert cookies_sent(other) == {"/robots.txt": None, "/a": None}

@@ -101,7 +101,7 @@ class Renderer:
         assert plain.response
         first: FetchResult | None = None
         links = {link.url: link for link in page.links}
-        snapshots = self._browser.render(plain.response, fetcher.fetch, rest=plain.slot.delay)
+        snapshots = self._browser.render(fetcher.with_cookies(plain.response), fetcher.fetch, rest=plain.slot.delay)
         async with aclosing(snapshots):
             async for snapshot in snapshots:
                 response = _response_of(snapshot, plain.response)
