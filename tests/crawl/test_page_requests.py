@@ -32,7 +32,7 @@ def test_each_hop_of_a_pages_request_passes_the_guards(new_site, crawler):
         await ask("/a", {{method: "DELETE"}});
         await ask("/a", {{headers: {{"X-HTTP-Method-Override": "put"}}}});
         await ask("/a", {{method: "POST", body: JSON.stringify({{query: "mutation {{ like }}"}})}});
-        await Promise.all(Array.from({{length: {MAX_REQUESTS}}}, (_, n) => ask("/many?" + n)))""")
+        await Promise.all(Array.from({{length: {MAX_REQUESTS}}}, (_, n) => ask("/many/" + n)))""")
     allowed = {"TOPICCRAWL_INWARD_SEEDS": False, "TOPICCRAWL_ALLOWED_NETWORKS": f"{site.host},{other.host}"}
     crawler.crawl(seed=site.url(), keywords="volcano", DOWNLOAD_DELAY=0.5, **allowed, **BROWSER).succeeded()
     assert crawler.kept(site) == {"/"}
