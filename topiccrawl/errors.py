@@ -6,13 +6,25 @@ from topiccrawl.records import Reason
 class CrawlError(Exception):
     """An error that is shown without a traceback. Its message names the cause and says what to do next."""
 
+    exit_status = 1
+
 
 class ArgumentError(CrawlError):
     """Mistakes in a crawl's arguments, by argument name."""
 
+    exit_status = 2
+
     def __init__(self, problems: dict[str, str]) -> None:
         super().__init__("; ".join(f"{name}: {problem}" for name, problem in problems.items()))
         self.problems = problems
+
+
+class NotFoundError(CrawlError):
+    """There is no crawl or document of that name."""
+
+
+class TimeLimitError(CrawlError):
+    """A server's query took too long."""
 
 
 class UnreadableError(Exception):

@@ -71,8 +71,9 @@ def test_every_literal_occurrence_is_found_and_operators_work(library):
     st.lists(st.text(max_size=5) | st.sampled_from([*"\"-*^(){}:+.' \0\ud800", " OR ", "NOT ", "NEAR(", "owl", "铁路"]))
 )
 def test_whatever_is_typed_is_a_query(library, pieces):
-    results = search(library.reader, "".join(pieces)[:400])
-    assert results.total == len(results.hits) <= len(TEXTS)
+    for filters in (Filters(), Filters(any=True), Filters(site="".join(pieces).replace("\ud800", ""))):
+        results = search(library.reader, "".join(pieces)[:400], filters)
+        assert results.total == len(results.hits) <= len(TEXTS)
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -95,12 +96,35 @@ def test_a_title_counts_for_more_and_a_whole_word_beats_an_accident(library):
     assert found(library, "owl") == ["title", "owls"]
 
 
+def test_a_lone_character_stays_joined_to_its_neighbour(store):
+    store.keep("a.test/joined", ["中美两国都在用大数据，国足也来代言。中国的大数据公司回收电池。"])
+    store.keep("a.test/apart", ["其中有美观的外壳，全国的数据相差很大，中国的公司不足一成。"])
+    for query in ("中美", "国足", "大数据", "中国大数据", "大数据公司", "电池的回收"):
+        assert found(store, query) == ["joined"], query
+
+
+def test_any_word_answers_a_question(library):
+    library.keep("a.test/filler", ["How do you do? 这是什么，怎么会有的？"])
+    questions = {"how do barn owls migrate?": ["owls"], "高铁什么时候通车": ["rail"], "how do": ["filler"], "?": []}
+    assert {question: found(library, question, Filters(any=True)) for question in questions} == questions
+    assert found(library, "铁路 night -通车", Filters(any=True)) in (["tw", "owls"], ["owls", "tw"])
+    assert found(library, "how do barn owls migrate?") == []
+
+
+def test_the_site_filter_takes_a_port_and_any_spelling(store):
+    for place in ("a.test/plain", "a.test:8080/high", "a.test/x:8080/path", "[::1]:81/six", "xn--fiq228c.test/han"):
+        store.keep(place, prose("chess", place))
+    sites = {"A.test:8080": {"high"}, "https://a.test:443/x": {"plain", "high", "path"}, "[::1]:81": {"six"}}
+    sites |= {"中文.test": {"han"}, "a.test:80800": set()}
+    assert {site: set(found(store, "", Filters(site=site))) for site in sites} == sites
+
+
 def test_snippets_mark_the_pages_own_wording(store):
     filler = prose("chess", 1, sentences=30)
     store.keep("a.test/", [*filler, f"{filler[0]} ﬁne… Cafe\u0301 ＯＷＬＳ 與鐵路。 {filler[1]}"], title="Two Owls")
     (hit,) = search(store.reader, "owl 铁路").hits
     assert (marked(hit.title), marked(hit.snippet)) == (["Owls"], ["ＯＷＬＳ", "鐵路"])
-    assert len(hit.snippet.text) < 250
+    assert len(hit.snippet) < 250
 
 
 def test_filters_orders_and_pages(store):

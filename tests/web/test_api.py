@@ -10,11 +10,12 @@ from fastapi.testclient import TestClient
 from loopback import article, prose
 from redis_server import until
 
+from topiccrawl.api.crawl import Crawl
+from topiccrawl.api.results import Phase
 from topiccrawl.records import Reason
 from topiccrawl.store.job_state import JobState, Progress, update_job
 from topiccrawl.web.app import create_app
-from topiccrawl.web.crawls import Crawls, Phase
-from topiccrawl.web.forms import start_argument
+from topiccrawl.web.start_box import start_argument
 
 TOKEN = "a-long-enough-token"
 
@@ -55,8 +56,16 @@ def test_a_running_crawl_says_whom_it_waits_for_and_how_long_it_has_left(store, 
     assert "Waiting for &lt;b&gt;.test" in english
     assert "About 10 min left" in english
     assert "约 10 分钟" in chinese
-    monkeypatch.setattr(Crawls, "phase", lambda *_: Phase.PAUSED)
+    monkeypatch.setattr(Crawl, "phase", Phase.PAUSED)
     assert client.get("/api/crawls/stored").json()["progress"] is None
+
+
+def test_the_search_page_falls_back_to_any_word_and_says_so(store, client):
+    store.keep("a.test/1", prose("volcano", "1"), title="Ash")
+    html = client.get("/crawls/stored/search?q=why+do+volcanoes+snore").text
+    assert "No document has all the words" in html
+    assert "export.csv?q=why+do+volcanoes+snore&amp;any=True" in html
+    assert client.get("/api/crawls/stored/search?q=why+do+volcanoes+snore").json()["total"] == 0
 
 
 def test_search_export_and_feed_share_their_filters(store, client):

@@ -11,7 +11,7 @@ from typing import Protocol
 from topiccrawl import __version__
 from topiccrawl.cli import collect, crawl, delete, demo, export, rerank, rescore, search, serve, status, why
 from topiccrawl.cli.display import printable
-from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.errors import CrawlError
 
 WITH_QUERY = ("search", "export")
 INTERRUPTED = 130  # as a shell reports Ctrl-C
@@ -65,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return COMMANDS[arguments.command].run(arguments)
     except CrawlError as error:
         print(f"topiccrawl: {printable(str(error))}", file=sys.stderr)
-        return 2 if isinstance(error, ArgumentError) else 1
+        return error.exit_status
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:

@@ -1,14 +1,13 @@
 """`topiccrawl crawl`: `scrapy crawl topic` from any folder, with an option for each argument."""
 
 import argparse
-import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 
+from topiccrawl.errors import ArgumentError
 from topiccrawl.options import Options
 
 HELP = "start a crawl, or resume it"
-SETTINGS_MODULE = "topiccrawl.settings"
 # Arguments that are lists, so that repeating their option adds to them.
 LISTS = {"seed", "keywords", "exclude", "require", "examples", "search_url"}
 
@@ -56,33 +55,27 @@ def typed_options(typed: Mapping[str, list[str]], names: Iterable[str]) -> dict[
 def crawl(given: Mapping[str, str], settings: Sequence[str], output: str | None = None) -> int:
     """Runs the spider in this process, and returns its exit status."""
     Options.parse(given)  # A mistake is told at once, before Scrapy loads.
-    command = ["scrapy", "crawl", "topic"]
-    for name, value in given.items():
-        command += ["-a", f"{name}={value}"]
-    command += [f"--set={setting}" for setting in settings]
+    from scrapy.exceptions import UsageError
+    from scrapy.utils.conf import feed_process_params_from_cli
+
+    from topiccrawl.runner import crawl_here, own_settings
+
+    all_settings = own_settings(dict(setting.split("=", 1) for setting in settings))
     if output:
-        command.append(f"--overwrite-output={output}")
-    return _execute(command)
+        try:
+            all_settings.set(
+                "FEEDS", feed_process_params_from_cli(all_settings, [], overwrite_output=[output]), "cmdline"
+            )
+        except UsageError as mistake:
+            raise ArgumentError({"--output": str(mistake)}) from None
+    if sys.stderr.isatty():
+        all_settings["EXTENSIONS"]["topiccrawl.cli.progress.ProgressBar"] = 1
+        all_settings.setdict({"LOGSTATS_INTERVAL": 0, "LOG_DATEFORMAT": "%H:%M:%S"})
+    error = crawl_here(given, all_settings)
+    return error.exit_status if error else 0
 
 
 def _setting(typed: str) -> str:
     if "=" not in typed:
         raise argparse.ArgumentTypeError(f"{typed!r} is not NAME=VALUE")
     return typed
-
-
-def _execute(command: list[str]) -> int:
-    from scrapy.cmdline import execute
-    from scrapy.utils.project import get_project_settings
-
-    os.environ["SCRAPY_SETTINGS_MODULE"] = SETTINGS_MODULE
-    settings = get_project_settings()
-    settings.set("LOG_FORMAT", "%(asctime)s %(levelname)s: %(message)s")
-    if sys.stderr.isatty():
-        settings["EXTENSIONS"]["topiccrawl.cli.progress.ProgressBar"] = 1
-        settings.setdict({"LOGSTATS_INTERVAL": 0, "LOG_DATEFORMAT": "%H:%M:%S"})
-    try:
-        execute(command, settings)
-    except SystemExit as ending:
-        return int(ending.code or 0)
-    return 0

@@ -1,17 +1,16 @@
 """The options of the commands that read a stored crawl."""
 
 import argparse
-import sqlite3
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import fields
 from datetime import date, datetime
 from pathlib import Path
+from typing import Any
 
+from topiccrawl.api.crawl import Crawl
+from topiccrawl.api.selection import Criteria
 from topiccrawl.cli.display import printable
-from topiccrawl.store.database import newest_crawl, snapshot
-from topiccrawl.store.search import Filters, Order
+from topiccrawl.store.database import newest_crawl
+from topiccrawl.store.search import Order
 
 
 def add_db_option(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
@@ -28,6 +27,7 @@ def add_json_option(parser: argparse.ArgumentParser) -> None:
 def add_filters(parser: argparse.ArgumentParser) -> None:
     """Adds the query, the filters and the order."""
     parser.add_argument("query", nargs="*", metavar="QUERY", help='words, with OR, -word and "an exact phrase"')
+    parser.add_argument("--any", action="store_true", help="any of the words, best first, so that a question works")
     parser.add_argument("--site", default="", help="only this host and those under it")
     parser.add_argument("--after", type=day, metavar="DAY", help="published on or after YYYY-MM-DD")
     parser.add_argument("--before", type=day, metavar="DAY", help="published on or before YYYY-MM-DD")
@@ -37,24 +37,17 @@ def add_filters(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--order", type=Order, choices=list(Order), default=Order.RELEVANCE)
 
 
-def chosen_filters(arguments: argparse.Namespace) -> Filters:
-    """The filters that were given."""
-    return Filters(**{field.name: getattr(arguments, field.name) for field in fields(Filters)})
+def chosen_criteria(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The filters and the order that were given."""
+    return {name: getattr(arguments, name) for name in Criteria.__annotations__}
 
 
-def chosen_crawl(arguments: argparse.Namespace) -> Path:
-    """The file that `--db` names, or else the newest crawl, which is announced."""
+def chosen_crawl(arguments: argparse.Namespace) -> Crawl:
+    """The crawl that `--db` names, or else the newest, which is announced."""
     if not arguments.db:
         arguments.db = newest_crawl()
         print(f"Reading the newest crawl, {printable(str(arguments.db))}", file=sys.stderr)
-    return Path(arguments.db).expanduser()
-
-
-@contextmanager
-def reading(arguments: argparse.Namespace) -> Iterator[sqlite3.Connection]:
-    """A snapshot of the chosen crawl."""
-    with snapshot(chosen_crawl(arguments)) as connection:
-        yield connection
+    return Crawl(arguments.db)
 
 
 def day(typed: str) -> date:

@@ -3,10 +3,8 @@
 import argparse
 from pathlib import Path
 
-from topiccrawl.cli.db_options import add_db_option, add_filters, add_json_option, chosen_filters, reading
+from topiccrawl.cli.db_options import add_db_option, add_filters, add_json_option, chosen_crawl, chosen_criteria
 from topiccrawl.cli.display import say, show_json
-from topiccrawl.store.export import export
-from topiccrawl.store.search import matching
 
 HELP = "write a crawl's documents, or those that match a query, to a file"
 
@@ -21,8 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     out, query = arguments.out.expanduser(), " ".join([arguments.named_query, *arguments.query])
-    with reading(arguments) as connection:
-        count = export(matching(connection, query, chosen_filters(arguments), arguments.order), out)
+    count = chosen_crawl(arguments).export(out, query, **chosen_criteria(arguments))
     if arguments.json:
         show_json({"file": str(out), "documents": count})
     else:

@@ -5,9 +5,9 @@ import argparse
 from rich.console import Console
 from rich.text import Text
 
-from topiccrawl.cli.db_options import add_db_option, add_filters, add_json_option, chosen_filters, reading
+from topiccrawl.cli.db_options import add_db_option, add_filters, add_json_option, chosen_crawl, chosen_criteria
 from topiccrawl.cli.display import printable, say, show_json
-from topiccrawl.store.search import PAGE_SIZE, Results, search
+from topiccrawl.store.search import PAGE_SIZE, Results
 from topiccrawl.store.snippets import Marked
 
 HELP = "search a crawl's documents"
@@ -21,9 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with reading(arguments) as connection:
-        query = " ".join(arguments.query)
-        results = search(connection, query, chosen_filters(arguments), arguments.order, arguments.page)
+    results = chosen_crawl(arguments).search(
+        " ".join(arguments.query), page=arguments.page, **chosen_criteria(arguments)
+    )
     if arguments.json:
         show_json(results.as_json())
     else:
@@ -40,7 +40,11 @@ def _show(results: Results, before: int) -> None:
         console.print(Text.assemble("   ", _highlighted(hit.snippet)), end="\n\n")
     shown = before + len(results.hits)
     if not results.hits:
-        say(f"That page is past the {results.total:,} hits." if results.total else "No document matches.")
+        say(
+            f"That page is past the {results.total:,} hits."
+            if results.total
+            else "No document matches. --any asks for only one of the words."
+        )
     else:
         more = f"; --page {shown // PAGE_SIZE + 1} shows more" if shown < results.total else ""
         say(f"Hits {before + 1} to {shown} of {results.total:,}{more}")

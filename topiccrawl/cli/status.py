@@ -3,15 +3,14 @@
 import argparse
 from dataclasses import asdict
 
-from topiccrawl.cli.db_options import add_db_option, add_json_option, chosen_crawl, reading
+from topiccrawl.api.results import CrawlStatus
+from topiccrawl.cli.db_options import add_db_option, add_json_option, chosen_crawl
 from topiccrawl.cli.display import say, show_json, show_table
 from topiccrawl.cli.redis_options import add_job_options, on_job
 from topiccrawl.crawling.advice import warning_in_words
 from topiccrawl.crawling.progress import in_words
-from topiccrawl.store.database import is_running
-from topiccrawl.store.job_state import Progress, read_job
+from topiccrawl.store.job_state import Progress
 from topiccrawl.store.run_warnings import RunWarning
-from topiccrawl.store.status import Status, read_status
 
 HELP = "show a crawl's counts, hosts and harvest rate, or a shared job's workers"
 
@@ -26,16 +25,11 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.redis or arguments.job:
         _show_job(arguments)
         return 0
-    with reading(arguments) as connection:
-        status, progress = read_status(connection), read_job(connection).progress
-    path = chosen_crawl(arguments)
-    running = is_running(path)
-    progress = progress if running else None
+    crawl = chosen_crawl(arguments)
     if arguments.json:
-        about = {"db": str(path.absolute()), "running": running, "progress": asdict(progress) if progress else None}
-        show_json(about | asdict(status))
+        show_json({"db": str(crawl.path)} | asdict(crawl.status()))
     else:
-        _show(status, progress, running=running)
+        _show(crawl.status())
     return 0
 
 
@@ -72,7 +66,7 @@ def _show_words(heading: str, words: list[str]) -> None:
         say(f"{heading}: {', '.join(words)}")
 
 
-def _show(status: Status, progress: Progress | None, *, running: bool) -> None:
+def _show(status: CrawlStatus) -> None:
     topic = ", ".join(status.keywords) or "not known yet"
     budget = f"a budget of {status.budget:,}" if status.budget else "no limit"
     say(f"Topic{' (inferred)' if status.inferred else ''}: {topic}", "bold")
@@ -84,8 +78,8 @@ def _show(status: Status, progress: Progress | None, *, running: bool) -> None:
     say(f"Harvest rate: {status.harvest_rate:.2f}")
     if status.rendered:
         say(f"Rendered in a browser: {status.rendered:,}")
-    say("Running" if running else f"Stopped: {status.stopped or 'cut short; the same command resumes it'}")
-    _show_progress(progress)
+    say("Running" if status.running else f"Stopped: {status.stopped or 'cut short; the same command resumes it'}")
+    _show_progress(status.progress)
     _show_warnings(status.warnings)
     show_table(
         ("State", "Reason", "URLs"),

@@ -3,9 +3,9 @@
 import argparse
 from dataclasses import asdict
 
-from topiccrawl.cli.db_options import add_db_option, add_json_option, reading
+from topiccrawl.cli.db_options import add_db_option, add_json_option, chosen_crawl
 from topiccrawl.cli.display import say, show_json, show_table
-from topiccrawl.operations.why import Explanation, explain
+from topiccrawl.operations.why import Explanation
 
 HELP = "explain why a page was kept, or why it is missing"
 
@@ -17,8 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with reading(arguments) as connection:
-        explanation = explain(connection, arguments.url)
+    explanation = chosen_crawl(arguments).why(arguments.url)
     if arguments.json:
         show_json(asdict(explanation))
     else:

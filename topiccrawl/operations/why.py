@@ -3,7 +3,7 @@
 import sqlite3
 from dataclasses import dataclass, field, replace
 
-from topiccrawl.errors import CrawlError
+from topiccrawl.errors import ArgumentError
 from topiccrawl.options import Options, typed_url
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN
 from topiccrawl.policy.scope import Scope
@@ -92,7 +92,7 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
     try:
         url = typed_url(typed.strip())
     except ValueError as error:
-        raise CrawlError(str(error)) from None
+        raise ArgumentError({"url": str(error)}) from None
     job = read_job(connection)
     options = job.options or Options.model_validate({})
     found = next(filter(None, (read_history(connection, spelling) for spelling in _spellings(url))), None)

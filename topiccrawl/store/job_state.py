@@ -6,11 +6,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from enum import StrEnum
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, Self
 
 from topiccrawl.options import Options
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.topic import Topic
+from topiccrawl.store.database import open_for_writing, storage_errors
 from topiccrawl.store.run_warnings import RunWarning, warnings_from_json, warnings_to_json
 
 
@@ -24,7 +26,7 @@ class Round(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class RunSettings:
-    """The settings of the last run that the web app resumes a crawl with."""
+    """The settings of the last run that a server resumes a crawl with."""
 
     concurrency: int
     delay: float
@@ -136,3 +138,9 @@ def update_job(connection: sqlite3.Connection, changes: JobState, *, overwrite: 
     """Stores the values that are set in `changes`. Without `overwrite`, a stored value stays."""
     conflict = "REPLACE" if overwrite else "IGNORE"
     connection.executemany(f"INSERT OR {conflict} INTO job VALUES (?, ?)", changes.to_stored().items())
+
+
+def write_job(path: Path, changes: JobState) -> None:
+    """Stores values in the file of a crawl that is not running, and creates the file if there is none."""
+    with open_for_writing(path) as connection, storage_errors(path), connection:
+        update_job(connection, changes)

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from enum import StrEnum
 from typing import Any
+from urllib.parse import urlsplit
 
 from topiccrawl.records import TIME_FORMAT
 from topiccrawl.store.query import Phrase, Query, parse_query
 from topiccrawl.store.snippets import Marked, mark, snippet
 from topiccrawl.text.normalize import has_han, normalize
 from topiccrawl.text.words import segment
+from topiccrawl.urls import host_of, resolve
 
 PAGE_SIZE = 10
 IS_NEW = "added_at >= (SELECT value FROM job WHERE name = 'began')"
@@ -37,7 +39,8 @@ class Order(StrEnum):
 class Filters:
     """Which documents count. The dates are those of publication, and include their own day."""
 
-    site: str = ""  # a host, with those under it
+    any: bool = False  # one of the query's words is enough
+    site: str = ""  # a host, with those under it; it may have a port
     after: date | None = None
     before: date | None = None
     min_score: float = 0.0
@@ -46,9 +49,10 @@ class Filters:
 
     def conditions(self) -> dict[str, object]:
         """SQL for each filter that is set, with its one value."""
-        site = self.site.strip().lower().rpartition("://")[2].partition("/")[0].strip(".")
+        host, port = _host_and_port(self.site)
         candidates: dict[str, object] = {
-            "instr('.' || host || '/', ?)": site and f".{site}/",
+            "instr('.' || host || '/', ?)": host and f".{host}/",
+            "instr(substr(url, 1, instr(substr(url, 9), '/') + 8), ?)": port and f":{port}/",
             "published >= ?": self.after and self.after.isoformat(),
             "substr(published, 1, 10) <= ?": self.before and self.before.isoformat(),
             "score >= ?": self.min_score,
@@ -56,6 +60,16 @@ class Filters:
             f"({IS_NEW}) = ?": self.new,
         }
         return {condition: value for condition, value in candidates.items() if value}
+
+
+def _host_and_port(typed: str) -> tuple[str, int | None]:
+    """A stored URL names no default port, so 80 and 443 count as none."""
+    authority = normalize(typed).strip().rpartition("://")[2].partition("/")[0].lstrip("*.")
+    url = resolve(f"http://{authority}/")
+    if url is None:
+        return authority, None
+    port = urlsplit(url).port
+    return host_of(url).strip("."), None if port == 443 else port
 
 
 def _stored_time(time: datetime) -> str:
@@ -90,7 +104,7 @@ class Results:
     def as_json(self) -> dict[str, Any]:
         """What `search --json` prints and the API returns."""
         hits = [
-            {"id": hit.id, "url": hit.url, "title": hit.title.text, "snippet": hit.snippet.text}
+            {"id": hit.id, "url": hit.url, "title": hit.title, "snippet": hit.snippet}
             | {"score": hit.score, "published": hit.published, "new": hit.new, "gone": hit.gone}
             for hit in self.hits
         ]
@@ -119,7 +133,8 @@ def search(
     page: int = 1,
 ) -> Results:
     """One page of the documents that match. An empty query matches all, the best-scored first."""
-    query, filters = parse_query(typed), filters or Filters()
+    filters = filters or Filters()
+    query = parse_query(typed, any_word=filters.any)
     counted = _select(query, typed, filters, Order.RELEVANCE)
     (total,) = connection.execute(f"SELECT count(*) {counted.source}", counted.values).fetchone()
     window, place = divmod((page - 1) * PAGE_SIZE, WINDOW)
@@ -141,7 +156,8 @@ def matching(
     connection: sqlite3.Connection, typed: str, filters: Filters | None = None, order: Order = Order.RELEVANCE
 ) -> Iterator[sqlite3.Row]:
     """Every document that matches, read one at a time."""
-    selection = _select(parse_query(typed), typed, filters or Filters(), order)
+    filters = filters or Filters()
+    selection = _select(parse_query(typed, any_word=filters.any), typed, filters, order)
     for document_id, _ in connection.execute(selection.ids(order), selection.values):
         yield connection.execute("SELECT * FROM documents WHERE id = ?", (document_id,)).fetchone()
 

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import Self
 
 from topiccrawl.store.index import placed_tokens, tokens_of
 from topiccrawl.store.query import Phrase
@@ -17,21 +17,24 @@ Span = tuple[int, int]
 _PASSAGE = re.compile(r"[^\n]{1,600}(?:\n|\Z|(?<=[。！？.!?]))|[^\n]{1,600}")
 
 
-@dataclass(frozen=True, slots=True)
-class Marked:
-    """Plain text, and the spans of it that match."""
+class Marked(str):
+    """Plain text that knows which spans of it match."""
 
-    text: str
-    spans: tuple[Span, ...] = ()
+    spans: tuple[Span, ...]
+
+    def __new__(cls, text: str, spans: tuple[Span, ...] = ()) -> Self:
+        marked = super().__new__(cls, text)
+        marked.spans = spans
+        return marked
 
     def pieces(self) -> Iterator[tuple[str, bool]]:
         """The text in order, each piece with whether it matches."""
         position = 0
         for start, end in self.spans:
-            yield self.text[position:start], False
-            yield self.text[start:end], True
+            yield self[position:start], False
+            yield self[start:end], True
             position = end
-        yield self.text[position:], False
+        yield self[position:], False
 
 
 def mark(text: str, phrases: Sequence[Phrase]) -> Marked:

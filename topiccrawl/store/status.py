@@ -3,9 +3,10 @@
 import sqlite3
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 from topiccrawl.records import State
-from topiccrawl.store.job_state import read_job
+from topiccrawl.store.job_state import read_job, read_options
 from topiccrawl.store.listings import count_kept
 from topiccrawl.store.run_warnings import RunWarning
 
@@ -45,6 +46,23 @@ class Status:
     warnings: list[RunWarning]  # of the last run
 
 
+class Counts(NamedTuple):
+    """What a progress bar shows."""
+
+    spent: int
+    budget: int
+    kept: int
+
+
+def read_counts(connection: sqlite3.Connection) -> Counts:
+    """Far quicker than `read_status`, which reads every known URL."""
+    options = read_options(connection)
+    (spent,) = connection.execute(
+        "SELECT count(*) FROM outcomes CROSS JOIN frontier ON frontier.id = url_id WHERE charged"
+    ).fetchone()
+    return Counts(spent=spent, budget=options.max_pages if options else 0, kept=count_kept(connection))
+
+
 def read_status(connection: sqlite3.Connection) -> Status:
     """Counts a crawl's URLs by state, reason and host."""
     states = {state.value: 0 for state in State}
@@ -70,14 +88,10 @@ def read_status(connection: sqlite3.Connection) -> Status:
         require=list(job.topic.require) if job.topic else [],
         learned=job.profile.best_words if job.profile else [],
         learns=job.profile is not None,
-        budget=job.options.max_pages if job.options else 0,
-        spent=connection.execute(
-            "SELECT count(*) FROM outcomes CROSS JOIN frontier ON frontier.id = url_id WHERE charged"
-        ).fetchone()[0],
+        **read_counts(connection)._asdict(),
         fetched=fetched,
         rendered=connection.execute("SELECT count(*) FROM outcomes WHERE rendered").fetchone()[0],
         on_topic=on_topic,
-        kept=count_kept(connection),
         harvest_rate=on_topic / fetched if fetched else 0.0,
         states=states,
         reasons=reasons,

@@ -1,44 +1,42 @@
 """The JSON API."""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, Query, Request, Response
 
-from topiccrawl.errors import ArgumentError, CrawlError
-from topiccrawl.operations.why import explain
-from topiccrawl.store.search import search
-from topiccrawl.web import downloads, views
-from topiccrawl.web.crawls import Crawls
-from topiccrawl.web.forms import Selection, crawl_schema
+from topiccrawl.api.folder import Folder
+from topiccrawl.api.remote_arguments import crawl_schema
+from topiccrawl.api.selection import Selection
+from topiccrawl.api.served_crawl import ServedCrawl
+from topiccrawl.web import downloads
 
 MAX_MORE = 100_000_000
 
 router = APIRouter()
 
 
-def _crawls(request: Request) -> Crawls:
-    crawls: Crawls = request.app.state.crawls
-    return crawls
+def _folder(request: Request) -> Folder:
+    folder: Folder = request.app.state.folder
+    return folder
 
 
-Folder = Annotated[Crawls, Depends(_crawls)]
+Crawls = Annotated[Folder, Depends(_folder)]
 
 
-def _path(crawls: Folder, name: str) -> Path:
-    return crawls.path_of(name)
+def _crawl(crawls: Crawls, name: str) -> ServedCrawl:
+    return crawls.crawl(name)
 
 
-Crawl = Annotated[Path, Depends(_path)]
+Crawl = Annotated[ServedCrawl, Depends(_crawl)]
 Selected = Annotated[Selection, Query()]
 Json = dict[str, Any]
 
 
 @router.get("/crawls")
-def list_crawls(crawls: Folder) -> list[Json]:
+def list_crawls(crawls: Crawls) -> list[Json]:
     """The folder's crawls, the last written first."""
-    return views.listing(crawls)
+    return crawls.listing()
 
 
 @router.post(
@@ -46,80 +44,72 @@ def list_crawls(crawls: Folder) -> list[Json]:
     status_code=201,
     openapi_extra={"requestBody": {"content": {"application/json": {"schema": crawl_schema()}}}},
 )
-def start_crawl(crawls: Folder, given: Annotated[Json, Body()]) -> Json:
+def start_crawl(crawls: Crawls, given: Annotated[Json, Body()]) -> Json:
     """Starts a crawl from the spider's arguments, `concurrency` and `delay`."""
-    return views.overview(crawls, crawls.path_of(crawls.create(given)))
+    return crawls.start(given).overview()
 
 
 @router.get("/crawls/{name}")
-def show_crawl(crawls: Folder, path: Crawl) -> Json:
+def show_crawl(crawl: Crawl) -> Json:
     """A crawl's phase, counts, harvest curve, best hosts and newest documents."""
-    return views.overview(crawls, path)
+    return crawl.overview()
 
 
 @router.delete("/crawls/{name}", status_code=204)
-def delete_crawl(crawls: Folder, path: Crawl) -> None:
+def delete_crawl(crawl: Crawl) -> None:
     """Stops a crawl and deletes its files."""
-    crawls.delete(path)
+    crawl.delete()
 
 
 @router.post("/crawls/{name}/pause")
-def pause_crawl(crawls: Folder, path: Crawl) -> Json:
+def pause_crawl(crawl: Crawl) -> Json:
     """Asks a crawl to stop. Its phase is `pausing` until it has."""
-    crawls.pause(path)
-    return views.overview(crawls, path)
+    return crawl.pause(wait=False).overview()
 
 
 @router.post("/crawls/{name}/resume")
-def resume_crawl(crawls: Folder, path: Crawl, more: Annotated[int, Query(ge=0, le=MAX_MORE)] = 0) -> Json:
+def resume_crawl(crawl: Crawl, more: Annotated[int, Query(ge=0, le=MAX_MORE)] = 0) -> Json:
     """Resumes a crawl, with a budget of `more` further pages."""
-    crawls.resume(path, more=more)
-    return views.overview(crawls, path)
+    return crawl.resume(more=more).overview()
 
 
 @router.post("/crawls/{name}/refresh")
-def refresh_crawl(crawls: Folder, path: Crawl) -> Json:
+def refresh_crawl(crawl: Crawl) -> Json:
     """Revisits a crawl for what is new."""
-    crawls.resume(path, refresh=True)
-    return views.overview(crawls, path)
+    return crawl.resume(refresh=True).overview()
 
 
 @router.get("/crawls/{name}/search")
-def search_crawl(path: Crawl, selection: Selected) -> Json:
+def search_crawl(crawl: Crawl, selection: Selected) -> Json:
     """Ten hits, and how many there are."""
-    with views.reader(path) as connection:
-        return search(connection, selection.q, selection.filters, selection.order, selection.page).as_json()
+    return crawl.search(selection.q, page=selection.page, **selection.criteria).as_json()
 
 
 @router.get("/crawls/{name}/why")
-def explain_url(path: Crawl, url: str) -> Json:
+def explain_url(crawl: Crawl, url: str) -> Json:
     """Why a page was kept, or is missing."""
-    with views.reader(path) as connection:
-        try:
-            return asdict(explain(connection, url))
-        except CrawlError as error:
-            raise ArgumentError({"url": str(error)}) from None
+    return asdict(crawl.why(url))
 
 
 @router.get("/crawls/{name}/documents/{document_id}")
-def show_document(path: Crawl, document_id: int) -> Json:
+def show_document(crawl: Crawl, document_id: int) -> Json:
     """A document, with why it was kept and its other addresses."""
-    return views.document(path, document_id)
+    return crawl.document(document_id)
 
 
 @router.get("/crawls/{name}/documents/{document_id}/original", response_class=Response)
-def download_original(path: Crawl, document_id: int) -> Response:
+def download_original(crawl: Crawl, document_id: int) -> Response:
     """The response that was archived for a document."""
-    return downloads.original(path, document_id)
+    return downloads.original(crawl, document_id)
 
 
 @router.get("/crawls/{name}/export.{extension}", response_class=Response)
-def export_crawl(path: Crawl, selection: Selected, extension: Literal["csv", "xlsx", "jsonl", "zip"]) -> Response:
+def export_crawl(crawl: Crawl, selection: Selected, extension: Literal["csv", "xlsx", "jsonl", "zip"]) -> Response:
     """All documents that match."""
-    return downloads.exported(path, selection, extension)
+    return downloads.exported(crawl, selection, extension)
 
 
 @router.get("/crawls/{name}/feed.atom", response_class=Response)
-def crawl_feed(request: Request, path: Crawl, selection: Selected) -> Response:
+def crawl_feed(request: Request, crawl: Crawl, selection: Selected) -> Response:
     """The last stored documents that match, as Atom."""
-    return downloads.atom_feed(request, path, selection)
+    return downloads.atom_feed(request, crawl, selection)

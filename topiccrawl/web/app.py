@@ -9,12 +9,14 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from topiccrawl import __version__
-from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.api.folder import Folder
+from topiccrawl.errors import ArgumentError, CrawlError, NotFoundError, TimeLimitError
 from topiccrawl.web import api, pages
-from topiccrawl.web.crawls import Crawls
 from topiccrawl.web.guard import Guard
 from topiccrawl.web.media_types import TypedStaticFiles
 from topiccrawl.web.rendering import render
+
+_STATUSES: dict[type, int] = {ArgumentError: 422, NotFoundError: 404, TimeLimitError: 503}
 
 
 def create_app(folder: Path, *, token: str = "", allow_private: bool = True) -> FastAPI:
@@ -23,7 +25,7 @@ def create_app(folder: Path, *, token: str = "", allow_private: bool = True) -> 
     app = FastAPI(
         title="topiccrawl", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
     )
-    app.state.crawls = Crawls(folder, allow_private=allow_private)
+    app.state.folder = Folder(folder, allow_private=allow_private)
     app.state.token = token
     app.include_router(api.router, prefix="/api")
     app.include_router(pages.router, include_in_schema=False)
@@ -38,8 +40,9 @@ def _error_response(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         error = ArgumentError({str(entry["loc"][-1]): entry["msg"] for entry in error.errors()})
     problems = error.problems if isinstance(error, ArgumentError) else {}
-    status, message = (error.status_code, error.detail) if isinstance(error, HTTPException) else (409, str(error))
-    status = 422 if problems else status
+    status, message = _STATUSES.get(type(error), 409), str(error)
+    if isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
     if request.url.path.startswith("/api/"):
         return JSONResponse({"error": message, "problems": problems}, status)
     return render(request, "error.html", status, message=message)

@@ -8,18 +8,14 @@ from pathlib import Path
 from urllib.parse import urlencode
 from uuid import NAMESPACE_URL, uuid5
 
-from fastapi import HTTPException, Request, Response
+from fastapi import Request, Response
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
+from topiccrawl.api.selection import Selection
+from topiccrawl.api.served_crawl import ServedCrawl
 from topiccrawl.extraction.formats import format_of
 from topiccrawl.records import TIME_FORMAT
-from topiccrawl.store.archive import Archive
-from topiccrawl.store.database import snapshot
-from topiccrawl.store.export import export
-from topiccrawl.store.search import Order, matching
-from topiccrawl.web import views
-from topiccrawl.web.forms import Selection
 from topiccrawl.web.media_types import media_type_of_file
 from topiccrawl.web.rendering import TEMPLATES
 
@@ -27,39 +23,33 @@ FEED_ENTRIES = 50
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def exported(path: Path, selection: Selection, extension: str) -> Response:
+def exported(crawl: ServedCrawl, selection: Selection, extension: str) -> Response:
     """The selected documents, through a temporary file, since an .xlsx file cannot be sent as it is written."""
     folder = tempfile.TemporaryDirectory()
     out = Path(folder.name, f"export.{extension}")
-    with snapshot(path) as connection:
-        export(matching(connection, selection.q, selection.filters, selection.order), out)
+    crawl.export(out, selection.q, **selection.criteria)
     kind = media_type_of_file(out)
-    name = f"{path.stem}.{extension}"
+    name = f"{crawl.name}.{extension}"
     return FileResponse(out, media_type=kind, filename=name, background=BackgroundTask(folder.cleanup))
 
 
-def original(path: Path, document_id: int) -> Response:
+def original(crawl: ServedCrawl, document_id: int) -> Response:
     """A saved response's body, as a download: shown here, a crawled page would run as part of this app."""
-    url = views.document(path, document_id)["url"]
-    with views.reader(path) as connection:
-        response = Archive(connection, path).read(url)
-    if response is None:
-        raise HTTPException(404, "this page was not saved; a crawl with archive=kept saves its pages")
+    response = crawl.original(document_id)
     name = f"document-{document_id}.{format_of(response.media_type, response.body) or 'bin'}"
     disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(response.body, media_type="application/octet-stream", headers=disposition)
 
 
-def atom_feed(request: Request, path: Path, selection: Selection) -> Response:
+def atom_feed(request: Request, crawl: ServedCrawl, selection: Selection) -> Response:
     """The selected documents that were stored last."""
-    with views.reader(path) as connection:
-        rows = list(islice(matching(connection, selection.q, selection.filters, Order.ADDED), FEED_ENTRIES))
+    rows = list(islice(crawl.pages(selection.q, **selection.criteria | {"order": "added"}), FEED_ENTRIES))
     parameters = urlencode(selection.model_dump(mode="json", exclude_defaults=True))
     text = TEMPLATES.get_template("feed.xml").render(
-        title=" · ".join(filter(None, (path.stem, selection.q))),
-        id=uuid5(NAMESPACE_URL, f"{path.stem}?{parameters}").urn,
+        title=" · ".join(filter(None, (crawl.name, selection.q))),
+        id=uuid5(NAMESPACE_URL, f"{crawl.name}?{parameters}").urn,
         own_url=request.url.replace(query=parameters),
-        updated=max((row["fetched_at"] for row in rows), default=datetime.now(UTC).strftime(TIME_FORMAT)),
+        updated=max((row.fetched_at for row in rows), default=datetime.now(UTC).strftime(TIME_FORMAT)),
         rows=rows,
     )
     return Response(_NOT_XML.sub("", text), media_type="application/atom+xml")

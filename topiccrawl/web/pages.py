@@ -7,17 +7,17 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
+from topiccrawl.api.remote_arguments import RunSettingsForm
 from topiccrawl.errors import ArgumentError
 from topiccrawl.options import SEARCH_URL, Options
 from topiccrawl.store.bodies import Body
-from topiccrawl.store.listings import has_older_documents
 from topiccrawl.store.query import parse_query
-from topiccrawl.store.search import PAGE_SIZE, search
-from topiccrawl.web import api, views
-from topiccrawl.web.api import MAX_MORE, Crawl, Folder, Selected
-from topiccrawl.web.forms import RunSettingsForm, start_argument
+from topiccrawl.store.search import PAGE_SIZE
+from topiccrawl.web import api
+from topiccrawl.web.api import MAX_MORE, Crawl, Crawls, Selected
 from topiccrawl.web.reader import body_html
 from topiccrawl.web.rendering import crawl_url, render
+from topiccrawl.web.start_box import start_argument
 
 DEFAULTS = {name: field.default for name, field in (Options.model_fields | RunSettingsForm.model_fields).items()}
 
@@ -37,12 +37,12 @@ async def _uploaded_cookies(request: Request) -> bytes | None:
 Cookies = Annotated[bytes | None, Depends(_uploaded_cookies)]
 
 
-def _home(request: Request, crawls: Folder, typed: dict[str, str], problems: dict[str, str]) -> Response:
+def _home(request: Request, crawls: Crawls, typed: dict[str, str], problems: dict[str, str]) -> Response:
     return render(
         request,
         "home.html",
         422 if problems else 200,
-        crawls=views.listing(crawls),
+        crawls=crawls.listing(),
         typed=typed,
         problems=problems,
         defaults=DEFAULTS,
@@ -56,18 +56,18 @@ def _back_to(name: str) -> Response:
 
 
 @router.get("/")
-def home(request: Request, crawls: Folder) -> Response:
+def home(request: Request, crawls: Crawls) -> Response:
     return _home(request, crawls, {}, {})
 
 
 @router.post("/")
 def start(
-    request: Request, crawls: Folder, typed: Annotated[dict[str, str], Depends(_filled)], cookies: Cookies
+    request: Request, crawls: Crawls, typed: Annotated[dict[str, str], Depends(_filled)], cookies: Cookies
 ) -> Response:
     given = dict(typed)
     first_box = given.pop("start", "")
     try:
-        return _back_to(crawls.create(given | {start_argument(first_box): first_box}, cookies))
+        return _back_to(crawls.start(given | {start_argument(first_box): first_box}, cookies).name)
     except ArgumentError as error:
         beside_first = ("seed", "query", *["search_url"] * (not crawls.allow_private))
         problems = {"start" if name in beside_first else name: text for name, text in error.problems.items()}
@@ -75,68 +75,71 @@ def start(
 
 
 @router.get("/crawls/{name}")
-def watch(request: Request, crawls: Folder, path: Crawl) -> Response:
-    return render(request, "crawl.html", name=path.stem, crawl=views.overview(crawls, path))
+def watch(request: Request, crawl: Crawl) -> Response:
+    return render(request, "crawl.html", name=crawl.name, crawl=crawl.overview())
 
 
 @router.post("/crawls/{name}/pause")
-def pause(crawls: Folder, path: Crawl) -> Response:
-    crawls.pause(path)
-    return _back_to(path.stem)
+def pause(crawl: Crawl) -> Response:
+    crawl.pause(wait=False)
+    return _back_to(crawl.name)
 
 
 @router.post("/crawls/{name}/resume")
-def resume(crawls: Folder, path: Crawl, more: Annotated[int, Form(ge=0, le=MAX_MORE)] = 0) -> Response:
-    crawls.resume(path, more=more)
-    return _back_to(path.stem)
+def resume(crawl: Crawl, more: Annotated[int, Form(ge=0, le=MAX_MORE)] = 0) -> Response:
+    crawl.resume(more=more)
+    return _back_to(crawl.name)
 
 
 @router.post("/crawls/{name}/cookies")
-def log_in_again(crawls: Folder, path: Crawl, cookies: Cookies) -> Response:
-    crawls.log_in_again(path, cookies or b"")
-    return _back_to(path.stem)
+def log_in_again(crawl: Crawl, cookies: Cookies) -> Response:
+    crawl.resume_with(cookies or b"")
+    return _back_to(crawl.name)
 
 
 @router.post("/crawls/{name}/refresh")
-def refresh(crawls: Folder, path: Crawl) -> Response:
-    crawls.resume(path, refresh=True)
-    return _back_to(path.stem)
+def refresh(crawl: Crawl) -> Response:
+    crawl.resume(refresh=True)
+    return _back_to(crawl.name)
 
 
 @router.get("/crawls/{name}/delete")
-def confirm_deletion(request: Request, path: Crawl) -> Response:
-    return render(request, "delete.html", name=path.stem)
+def confirm_deletion(request: Request, crawl: Crawl) -> Response:
+    return render(request, "delete.html", name=crawl.name)
 
 
 @router.post("/crawls/{name}/delete")
-def delete(crawls: Folder, path: Crawl) -> Response:
-    crawls.delete(path)
+def delete(crawl: Crawl) -> Response:
+    crawl.delete()
     return RedirectResponse("/", 303)
 
 
 @router.get("/crawls/{name}/search")
-def find(request: Request, path: Crawl, selection: Selected) -> Response:
-    with views.reader(path) as connection:
-        results = search(connection, selection.q, selection.filters, selection.order, selection.page)
-        # After a first run every document is new, so none is marked as new.
-        has_older = has_older_documents(connection)
+def find(request: Request, crawl: Crawl, selection: Selected) -> Response:
+    results, widened = crawl.search(selection.q, page=selection.page, **selection.criteria), False
+    if not (results.total or selection.any):
+        wider = selection.model_copy(update={"any": True})
+        if (found := crawl.search(wider.q, page=wider.page, **wider.criteria)).total:
+            selection, results, widened = wider, found, True
     parameters = selection.model_dump(mode="json", exclude_defaults=True, exclude={"page"})
     pages = -(-results.total // PAGE_SIZE)
     shown = {"selection": selection, "parameters": parameters, "results": results, "pages": pages}
-    return render(request, "search.html", name=path.stem, has_older=has_older, **shown)
+    return render(
+        request, "search.html", name=crawl.name, has_older=crawl.has_older_documents(), widened=widened, **shown
+    )
 
 
 @router.get("/crawls/{name}/documents/{document_id}")
-def read(request: Request, path: Crawl, document_id: int, selection: Selected) -> Response:
-    document, phrases = api.show_document(path, document_id), parse_query(selection.q).phrases
+def read(request: Request, crawl: Crawl, document_id: int, selection: Selected) -> Response:
+    document, phrases = crawl.document(document_id), parse_query(selection.q, any_word=selection.any).phrases
     html = partial(body_html, Body(document["text"], document["markdown"]), phrases)
-    return render(request, "document.html", name=path.stem, document=document, body_html=html, q=selection.q)
+    return render(request, "document.html", name=crawl.name, document=document, body_html=html, q=selection.q)
 
 
 @router.get("/crawls/{name}/why")
-def why(request: Request, path: Crawl, url: str = "") -> Response:
+def why(request: Request, crawl: Crawl, url: str = "") -> Response:
     try:
-        explanation, problems = api.explain_url(path, url) if url.strip() else None, {}
+        explanation, problems = api.explain_url(crawl, url) if url.strip() else None, {}
     except ArgumentError as error:
         explanation, problems = None, error.problems
-    return render(request, "why.html", name=path.stem, why=explanation, typed={"url": url}, problems=problems)
+    return render(request, "why.html", name=crawl.name, why=explanation, typed={"url": url}, problems=problems)

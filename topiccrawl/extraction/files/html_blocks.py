@@ -21,8 +21,8 @@ from topiccrawl.extraction.blocks import (
     plain,
 )
 from topiccrawl.extraction.files.content import check_size
-from topiccrawl.extraction.files.superscripts import lowered, raised
 from topiccrawl.extraction.html.layout import tidy
+from topiccrawl.extraction.superscripts import lowered, raised
 from topiccrawl.urls import resolve
 
 _LEFT_OUT = ["head", "script", "style", "xml", "header", "footer", "rt"]  # a header is that of a printed page

@@ -11,9 +11,9 @@ from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.blocks import Block, Code, Heading, Inline
 from topiccrawl.extraction.files.content import Content, check_length
 from topiccrawl.extraction.files.html_blocks import table_blocks
-from topiccrawl.extraction.files.superscripts import lowered, raised
 from topiccrawl.extraction.files.wrapping import paragraph, starts_item, unwrap, usual_width
 from topiccrawl.extraction.html.layout import tidy
+from topiccrawl.extraction.superscripts import lowered, raised
 from topiccrawl.records import HttpResponse, Reason
 from topiccrawl.text.normalize import has_han
 

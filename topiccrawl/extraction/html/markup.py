@@ -15,6 +15,7 @@ from topiccrawl.extraction.html.regions import mark_regions
 from topiccrawl.extraction.html.routes import settle_routes
 from topiccrawl.extraction.html.viewers import embedded_files
 from topiccrawl.extraction.html.written import place_streamed, with_written
+from topiccrawl.extraction.superscripts import raised
 from topiccrawl.urls import resolve
 
 AGENT = "topiccrawl"
@@ -38,6 +39,15 @@ def base_url(url: str, tree: LexborHTMLParser, encoding: str) -> str:
     return (tag and resolve(tag.attributes["href"] or "", url, encoding)) or url
 
 
+def _raise_exponents(tree: LexborHTMLParser) -> None:
+    """Without this, 10<sup>6</sup> would read as 106."""
+    for node in tree.tags("sup"):
+        before, inner = node.prev, node.child
+        is_plain = inner is not None and inner.is_text_node and inner.next is None
+        if is_plain and before is not None and before.is_text_node and (before.text_content or "")[-1:].isdigit():
+            node.replace_with(raised(node.text()))
+
+
 def parse(html: str, rendered_url: str | None = None) -> Markup:
     """Parses the HTML. Raises PageRefused for a page that exceeds a limit. A rendered page comes with its URL.
 
@@ -48,6 +58,7 @@ def parse(html: str, rendered_url: str | None = None) -> Markup:
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # faster
     place_streamed(tree)
     link_clicks(tree, html)
+    _raise_exponents(tree)
     if rendered_url:
         settle_routes(tree, rendered_url)
     meta: dict[str, str] = {}

@@ -1,27 +1,21 @@
-"""What the pages and the API accept: a new crawl, and a selection of documents."""
+"""What the caller of a server may give for a new crawl: no file, no Python path, and maybe no private address."""
 
 import os
-import re
 import time
 from collections.abc import Mapping
-from datetime import date, datetime
 from ipaddress import ip_address
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import BaseModel, Field, ValidationError
 
 from topiccrawl.cookies import cookies_in
 from topiccrawl.errors import ArgumentError
 from topiccrawl.options import NO_ENGINE, SEARCH_URL, Options
 from topiccrawl.policy.networks import is_allowed
 from topiccrawl.store.job_state import RunSettings
-from topiccrawl.store.query import MAX_QUERY
-from topiccrawl.store.search import Filters, Order
 from topiccrawl.urls import host_of
 
 NOT_OFFERED = ("seed_file", "topic_file", "cookies_file", "db", "refresh")  # files, and what no new crawl can do
-_URL = re.compile(r"[a-z]{2,10}://|(?:localhost|(?:[a-z0-9-]+\.)+(?:[a-z]{2,}|\d+))(?:[:/,]|$)", re.IGNORECASE)
-_NOT_A_DOMAIN = re.compile(r"\w+\.(?:js|py)", re.IGNORECASE)  # node.js is a subject
 
 
 class RunSettingsForm(BaseModel):
@@ -31,37 +25,6 @@ class RunSettingsForm(BaseModel):
     delay: float = Field(default=1.0, ge=0, allow_inf_nan=False, description="seconds between requests to one host")
 
 
-class Selection(BaseModel):
-    """A query and its filters, as a URL's parameters. A blank one counts as left out."""
-
-    q: str = Field("", max_length=MAX_QUERY, description='words, with OR, -word and "an exact phrase"')
-    site: str = Field("", description="only this host and those under it")
-    after: date | None = Field(None, description="published on or after")
-    before: date | None = Field(None, description="published on or before")
-    min_score: float = Field(0.0, ge=0, le=1)
-    since: datetime | None = Field(None, description="first stored since")
-    new: bool = Field(False, description="first stored since the last run began")
-    order: Order = Order.RELEVANCE
-    page: int = Field(1, ge=1, le=10**9)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_blanks(cls, given: Mapping[str, object]) -> Mapping[str, object]:
-        return {name: value for name, value in given.items() if value != ""}
-
-    @property
-    def filters(self) -> Filters:
-        """The filters alone."""
-        return Filters(
-            site=self.site,
-            after=self.after,
-            before=self.before,
-            min_score=self.min_score,
-            since=self.since,
-            new=self.new,
-        )
-
-
 def crawl_schema() -> dict[str, Any]:
     """The JSON schema of a new crawl."""
     schema = Options.model_json_schema(ref_template="{model}")
@@ -69,12 +32,6 @@ def crawl_schema() -> dict[str, Any]:
     for value in properties.values():
         value.update(schema["$defs"].get(value.pop("$ref", ""), {}) | value)
     return {"type": "object", "properties": properties | RunSettingsForm.model_json_schema()["properties"]}
-
-
-def start_argument(typed: str) -> str:
-    """Whether the first box holds `seed` URLs, or the words of a `query`."""
-    first = next(iter(typed.split()), "")
-    return "seed" if not first or (_URL.match(first) and not _NOT_A_DOMAIN.fullmatch(first)) else "query"
 
 
 def checked_crawl(given: Mapping[str, object], *, allow_private: bool) -> tuple[Options, RunSettings]:

@@ -1,0 +1,185 @@
+"""One crawl: its file, and its process."""
+
+import logging
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, Self, Unpack
+
+from topiccrawl.api.process import POLL_SECONDS, CrawlProcess
+from topiccrawl.api.progress_display import progress_display
+from topiccrawl.api.results import CrawlStatus, Phase, StoredPage
+from topiccrawl.api.selection import Criteria, Selection
+from topiccrawl.api.settings import checked_settings
+from topiccrawl.crawling.advice import warning_in_words
+from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.operations.why import Explanation, explain
+from topiccrawl.options import MAX_COUNT, Options
+from topiccrawl.store.archive import archive_path
+from topiccrawl.store.database import snapshot, storage_errors
+from topiccrawl.store.export import export
+from topiccrawl.store.job_state import JobState, Round, read_job, write_job
+from topiccrawl.store.search import Results, matching, search
+from topiccrawl.store.status import Counts, read_counts, read_status
+
+_FILES = ("", "-wal", "-shm", ".lock", ".leases", ".log", ".pause", ".cookies")
+
+logger = logging.getLogger("topiccrawl")
+
+
+class Crawl:
+    """A crawl that exists. It can be read at any time, also while this or another program runs it.
+
+    Raises CrawlError if `db` is not a crawl's file.
+    """
+
+    def __init__(self, db: str | os.PathLike[str]) -> None:
+        self.path = Path(db).expanduser().absolute()
+        self._process = CrawlProcess(self.path)
+        self._changing = threading.RLock()
+        # What a resumed run needs, and the file does not hold.
+        self._arguments: dict[str, object] = {}
+        self._settings: dict[str, object] = {}
+        self._is_new = False
+        with snapshot(self.path):
+            pass
+
+    def __repr__(self) -> str:
+        return f"Crawl({str(self.path)!r})"
+
+    def pages(self, query: str = "", **criteria: Unpack[Criteria]) -> Iterator[StoredPage]:
+        """The kept documents, or those that match, best first. They are read one at a time, as they are now."""
+        return map(StoredPage.of, self._rows(Selection.checked(query, criteria)))
+
+    def search(self, query: str = "", *, page: int = 1, **criteria: Unpack[Criteria]) -> Results:
+        """Ten `hits` with snippets, and their `total`. With `any=True` one word is enough, as for a question."""
+        selection = Selection.checked(query, criteria, page)
+        with self._reader() as connection:
+            return search(connection, selection.q, selection.filters, selection.order, selection.page)
+
+    def export(self, out: str | os.PathLike[str], query: str = "", **criteria: Unpack[Criteria]) -> int:
+        """Writes the kept documents, or those that match, in the format of the file's extension. Returns how many."""
+        return export(self._rows(Selection.checked(query, criteria)), Path(out).expanduser())
+
+    def why(self, url: str) -> Explanation:
+        """Why a page was kept, or is missing. Its `message` says so in words."""
+        with self._reader() as connection:
+            return explain(connection, url)
+
+    def status(self) -> CrawlStatus:
+        """The crawl's `phase`, counts, best hosts and warnings."""
+        phase = self.phase  # first, so that a crawl that is called finished has its last counts
+        with self._reader() as connection:
+            status, progress = read_status(connection), read_job(connection).progress
+        values = {field.name: getattr(status, field.name) for field in fields(status)}
+        if phase is Phase.FAILED and self._process.error:
+            values["stopped"] = str(self._process.error)
+        running = phase in (Phase.RUNNING, Phase.PAUSING)
+        return CrawlStatus(**values, phase=phase, running=running, progress=progress if running else None)
+
+    @property
+    def phase(self) -> Phase:
+        """`running`, `pausing`, `paused`, `failed` or `finished`."""
+        if self._process.is_running:
+            return Phase.PAUSING if self._process.is_pausing else Phase.RUNNING
+        job = self._job()
+        if job.failed or self._process.error:
+            return Phase.FAILED
+        return Phase.FINISHED if job.round is Round.NONE else Phase.PAUSED
+
+    def wait(self, timeout: float | None = None) -> Self:
+        """Waits until the crawl has stopped, and shows its progress in a terminal or a notebook.
+
+        Raises CrawlError if it failed, and TimeoutError if it still runs after `timeout` seconds. Ctrl-C pauses the
+        crawl, and is raised again once it has stopped. Warnings go to the logger `topiccrawl`.
+        """
+        deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+        with progress_display(self._counts) as update:
+            try:
+                while self._process.is_running:
+                    if time.monotonic() >= deadline:
+                        raise TimeoutError(f"the crawl still runs after {timeout} s")
+                    update()
+                    time.sleep(POLL_SECONDS)
+            except KeyboardInterrupt:
+                self._process.stop()
+                raise
+        job = self._job()
+        if error := self._process.error or (job.failed and CrawlError(job.stopped)):
+            if isinstance(error, ArgumentError) and self._is_new and not self._counts().spent:
+                self.delete()  # the mistake would otherwise be stored, and come back with the corrected call
+            raise error
+        for warning in job.warnings or ():
+            logger.warning("%s", warning_in_words(warning))
+        return self
+
+    def pause(self, *, wait: bool = True) -> Self:
+        """Stops the crawl once its requests under way have ended. Nothing is lost."""
+        if wait:
+            self._process.stop()
+        else:
+            self._process.pause()
+        return self
+
+    def resume(self, *, more: int = 0, refresh: bool = False, settings: Mapping[str, Any] | None = None) -> Self:
+        """Goes on with the crawl, and returns at once.
+
+        `more` pages are added to its budget. `refresh` revisits it for what is new. `settings` join those that
+        this object has run it with; a file does not store them.
+        """
+        if not 0 <= more <= MAX_COUNT:
+            raise ArgumentError({"more": f"give a number from 0 to {MAX_COUNT:,}"})
+        with self._changing:
+            if self._job().shared_job:
+                raise CrawlError("this file is collected from a job on Redis, and its workers run the crawl")
+            self._settings |= checked_settings(settings)
+            if self.phase is Phase.RUNNING and not (more or refresh or settings):
+                return self
+            self._process.stop()
+            job = self._job()
+            if more and job.options and job.options.max_pages:
+                budget = min(job.options.max_pages + more, MAX_COUNT)
+                write_job(self.path, JobState(options=job.options.model_copy(update={"max_pages": budget})))
+            pace = {"CONCURRENT_REQUESTS": job.pace.concurrency, "DOWNLOAD_DELAY": job.pace.delay} if job.pace else {}
+            self._process.start(self._arguments | {"refresh": refresh}, pace | self._settings, attached=False)
+        return self
+
+    def delete(self) -> None:
+        """Stops the crawl, and removes its file, log and archive."""
+        with self._changing, storage_errors(self.path):
+            self._job()  # a file that is no crawl is refused
+            self._process.stop()
+            for suffix in _FILES:
+                Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+            archive_path(self.path).unlink(missing_ok=True)
+
+    def _begin(
+        self, options: Options, given: Mapping[str, object], settings: dict[str, object], *, attached: bool
+    ) -> None:
+        """Starts a run with these arguments, which the stored ones must admit."""
+        if self._process.is_running:
+            raise CrawlError(f"{self.path} is being crawled already; use Crawl(db).wait() or .pause(), or another db")
+        options.resuming(self._job().options or options)
+        self._settings, self._is_new = settings, self._job().round is None
+        self._arguments = {name: given[name] for name in ("seed", "examples") if options.logins and name in given}
+        self._process.start(given, settings, attached=attached)
+
+    def _reader(self) -> AbstractContextManager[sqlite3.Connection]:
+        return snapshot(self.path)
+
+    def _rows(self, selection: Selection) -> Iterator[sqlite3.Row]:
+        with snapshot(self.path) as connection:
+            yield from matching(connection, selection.q, selection.filters, selection.order)
+
+    def _job(self) -> JobState:
+        with snapshot(self.path) as connection:
+            return read_job(connection)
+
+    def _counts(self) -> Counts:
+        with snapshot(self.path) as connection:
+            return read_counts(connection)

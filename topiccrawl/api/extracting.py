@@ -1,0 +1,60 @@
+"""Reads one web page, with no crawl."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from w3lib.encoding import html_to_unicode
+
+from topiccrawl.errors import ArgumentError
+from topiccrawl.extraction.ages import date_before
+from topiccrawl.extraction.html.article import read_article
+from topiccrawl.extraction.html.limits import PageRefused
+from topiccrawl.extraction.html.markup import parse
+from topiccrawl.extraction.html.page import read_page
+from topiccrawl.options import typed_url
+from topiccrawl.records import TIME_FORMAT
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ExtractedPage:
+    """A page's main content. The names are those of the `pages` view."""
+
+    url: str
+    title: str
+    text: str
+    markdown: str
+    published: str | None
+    language: str | None
+    author: str | None
+    source: str | None
+
+
+def extract(html: str | bytes, url: str) -> ExtractedPage:
+    """The `title`, `text`, `markdown` and `published` date of a page, without its menus and other boilerplate.
+
+    `url` is the page's address, from which its links are made absolute. Nothing is requested.
+    Raises ArgumentError for a bad URL, or a page past the limits in docs/documents.md.
+    """
+    try:
+        url = typed_url(url)
+    except ValueError as error:
+        raise ArgumentError({"url": str(error)}) from None
+    encoding, text = html_to_unicode(None, html) if isinstance(html, bytes) else ("utf-8", html)
+    try:
+        markup = parse(text)
+        article = read_article(read_page(url, markup, encoding), markup, encoding)
+    except PageRefused as refusal:
+        raise ArgumentError({"html": str(refusal)}) from None
+    published = article.published
+    if not published and article.age is not None:
+        published = date_before(datetime.now(UTC).strftime(TIME_FORMAT), article.age, article.language)
+    return ExtractedPage(
+        url=url,
+        title=article.title,
+        text=article.text,
+        markdown=article.markdown,
+        published=published,
+        language=article.language,
+        author=article.author,
+        source=article.source,
+    )

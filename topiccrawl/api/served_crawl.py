@@ -1,0 +1,128 @@
+"""A crawl as a server offers it: as plain data, with a time limit on each query."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+from topiccrawl.api.crawl import Crawl
+from topiccrawl.api.remote_arguments import check_cookies
+from topiccrawl.api.results import Phase
+from topiccrawl.errors import NotFoundError, TimeLimitError
+from topiccrawl.operations.why import explain
+from topiccrawl.records import HttpResponse, Reason, State
+from topiccrawl.store.archive import Archive
+from topiccrawl.store.database import snapshot, storage_errors
+from topiccrawl.store.job_state import read_job
+from topiccrawl.store.listings import count_kept, count_new, has_older_documents, newest_documents, read_document
+from topiccrawl.store.run_warnings import WarningKind
+from topiccrawl.store.status import Status, count_fetched, harvest_curve
+
+QUERY_SECONDS = 15
+PLOT_POINTS = 60
+NEWEST = 8
+# Why a crawl may have kept nothing. Each has its advice in the web app's words.toml.
+_OBSTACLES = (Reason.ROBOTS, Reason.NEEDS_JAVASCRIPT, Reason.OFF_TOPIC, Reason.LIST, Reason.NOINDEX)
+_LOGINS = (WarningKind.LOGIN, WarningKind.LOGIN_LAPSED)
+
+
+class ServedCrawl(Crawl):
+    """What the web app and the MCP server need beyond the public class."""
+
+    def __init__(self, path: Path, *, allow_private: bool) -> None:
+        super().__init__(path)
+        self.name = path.stem
+        self._cookies = Path(f"{self.path}.cookies")
+        self._settings["TOPICCRAWL_INWARD_SEEDS"] = allow_private
+
+    def summary(self) -> dict[str, Any]:
+        """What a list of crawls shows."""
+        about = {"name": self.name, "phase": self.phase}
+        with self._reader() as connection:
+            topic = read_job(connection).topic
+            counts = {"fetched": count_fetched(connection), "kept": count_kept(connection)}
+        return about | {"keywords": list(topic.keywords) if topic else []} | counts
+
+    def overview(self) -> dict[str, Any]:
+        """All that the live view shows."""
+        status = self.status()
+        with self._reader() as connection:
+            job = read_job(connection)
+            return asdict(status) | {
+                "name": self.name,
+                "seeds": list(job.options.seed[:NEWEST]) if job.options else [],
+                "query": job.options.query if job.options else "",
+                "shared": job.shared_job is not None,
+                "has_cookies": bool(job.options and job.options.cookies_file),
+                "needs_login": [host for w in status.warnings if w.kind in _LOGINS for host in w.hosts],
+                "new": count_new(connection),
+                "harvest_curve": harvest_curve(connection, PLOT_POINTS),
+                "newest": [asdict(listed) for listed in newest_documents(connection, NEWEST)],
+                "obstacle": _obstacle(status) if status.phase is not Phase.RUNNING and not status.kept else None,
+            }
+
+    def document(self, document_id: int) -> dict[str, Any]:
+        """A document, with why it was kept and its other addresses."""
+        with self._reader() as connection:
+            found = read_document(connection, document_id)
+            if found is None:
+                raise NotFoundError("there is no such document")
+            archived = Archive(connection, self.path).has(found.url)
+            return asdict(found) | {"why": asdict(explain(connection, found.url)), "archived": archived}
+
+    def original(self, document_id: int) -> HttpResponse:
+        """The response that was archived for a document."""
+        url = self.document(document_id)["url"]
+        with self._reader() as connection:
+            response = Archive(connection, self.path).read(url)
+        if response is None:
+            raise NotFoundError("this page was not saved; a crawl with archive=kept saves its pages")
+        return response
+
+    def has_older_documents(self) -> bool:
+        """Whether any document is not new. After a first run all are, so none is worth marking."""
+        with self._reader() as connection:
+            return has_older_documents(connection)
+
+    def resume(self, *, more: int = 0, refresh: bool = False, settings: Mapping[str, Any] | None = None) -> Self:
+        """Uses the uploaded cookies, also if the folder has been moved."""
+        self._arguments = {"cookies_file": self._cookies} if self._cookies.exists() else {}
+        if self._arguments:
+            check_cookies(self._cookies.read_bytes())
+        return super().resume(more=more, refresh=refresh, settings=settings)
+
+    def resume_with(self, cookies: bytes | None) -> Self:
+        """Resumes with this cookies.txt, or none. Only its owner can read the file, from its first moment."""
+        if cookies is not None:
+            check_cookies(cookies)
+        with self._changing, storage_errors(self.path):
+            self.pause()
+            self._cookies.unlink(missing_ok=True)
+            if cookies is not None:
+                with open(self._cookies, "xb", opener=partial(os.open, mode=0o600)) as file:
+                    file.write(cookies)
+            return self.resume()
+
+    @contextmanager
+    def _reader(self) -> Iterator[sqlite3.Connection]:
+        deadline = time.monotonic() + QUERY_SECONDS
+        with snapshot(self.path) as connection:
+            connection.set_progress_handler(lambda: time.monotonic() > deadline, 100_000)
+            try:
+                yield connection
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode == sqlite3.SQLITE_INTERRUPT:
+                    raise TimeLimitError(f"that took more than {QUERY_SECONDS} s; narrow it") from None
+                raise
+
+
+def _obstacle(status: Status) -> str | None:
+    """The commonest cause of a page not being kept."""
+    counts = {reason: count for reasons in status.reasons.values() for reason, count in reasons.items()}
+    causes = {reason.value: counts.get(reason, 0) for reason in _OBSTACLES} | {"failed": status.states[State.FAILED]}
+    return max(causes, key=causes.__getitem__) if any(causes.values()) else None

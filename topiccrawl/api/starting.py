@@ -1,0 +1,82 @@
+"""Starts a crawl from Python."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, TypedDict, TypeGuard, Unpack
+
+from topiccrawl.api.crawl import Crawl
+from topiccrawl.api.settings import checked_settings
+from topiccrawl.errors import ArgumentError
+from topiccrawl.options import Options
+from topiccrawl.relevance.scorers import check_scorer
+from topiccrawl.store.database import data_folder
+from topiccrawl.store.job_state import JobState, write_job
+
+Words = str | Iterable[str]
+File = str | os.PathLike[str]
+
+
+class Arguments(TypedDict, total=False):
+    """The spider's arguments, apart from `seed`. docs/arguments.md says what they mean."""
+
+    seed_file: File
+    keywords: Words
+    exclude: Words
+    require: Words
+    examples: Words
+    topic_file: File
+    threshold: float
+    scorer: str
+    strategy: Literal["best", "bfs", "dfs"]
+    scope: Words
+    allow: str
+    deny: str
+    max_pages: int
+    max_depth: int | None
+    tunnel: int
+    cookies_file: File
+    query: str
+    search_url: Words
+    refresh: bool
+    archive: Literal["none", "kept", "all"]
+    render: Literal["auto", "never", "always"]
+    job: str
+    db: File
+
+
+def crawl(seed: Words = (), *, settings: Mapping[str, Any] | None = None, **arguments: Unpack[Arguments]) -> Crawl:
+    """Crawls from one or more start URLs, and returns when the crawl has ended.
+
+    The keyword arguments are the spider's, such as `keywords`, `max_pages` and `db`, and `settings` are Scrapy's.
+    The same call resumes a crawl. Ctrl-C pauses it, and so does the end of this program.
+
+    Raises ArgumentError for a mistake in the arguments, and CrawlError if the crawl fails.
+    """
+    return _start(seed, arguments, settings, attached=True).wait()
+
+
+def start(seed: Words = (), *, settings: Mapping[str, Any] | None = None, **arguments: Unpack[Arguments]) -> Crawl:
+    """Like `crawl`, but returns at once. The crawl goes on if this program ends, until it is done or paused."""
+    return _start(seed, arguments, settings, attached=False)
+
+
+def _start(seed: Words, typed: Mapping[str, object], settings: Mapping[str, Any] | None, *, attached: bool) -> Crawl:
+    given = {name: value for name, value in {"seed": seed, **typed}.items() if value is not None}
+    given = {name: list(value) if _is_collection(value) else value for name, value in given.items()}
+    if "max_depth" in typed:  # None lifts a stored limit
+        given["max_depth"] = typed["max_depth"]
+    options, checked = Options.parse(given), checked_settings(settings)
+    check_scorer(options.scorer)
+    path = options.db or data_folder((settings or {}).get("TOPICCRAWL_DATA_DIR")) / f"{options.name}.db"
+    if not path.exists():
+        if not options.has_start:
+            raise ArgumentError({"seed": f"there is no crawl to resume at {path}; give a start URL"})
+        write_job(path, JobState(options=options))
+    opened = Crawl(path)
+    opened._begin(options, given, checked, attached=attached)
+    return opened
+
+
+def _is_collection(value: object) -> TypeGuard[Iterable[object]]:
+    """A set, a generator or a table's column serves as a list."""
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
