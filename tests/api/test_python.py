@@ -2,13 +2,11 @@ import logging
 import os
 import re
 import signal
-import sys
-from dataclasses import fields
 
 import pandas
 import pytest
 from jupyter_client.manager import start_new_kernel
-from loopback import Reply, article, page
+from loopback import article, page
 from project import ROOT
 from redis_server import until
 
@@ -39,7 +37,9 @@ def test_the_readmes_example_runs_with_no_guard_and_loads_no_scrapy(site, crawle
 
 def test_a_crawls_whole_life(site, tmp_path, monkeypatch):
     paths = site.tree("volcano", 12, delay=0.2)
-    (tmp_path / "own.py").write_text("class Sign:\n def process_item(self, item):\n  print('{');item.source = 'me';return item")
+    (tmp_path / "own.py").write_text(
+        "class Sign:\n def process_item(self, item):\n  print('{');item.source = 'me';return item"
+    )
     monkeypatch.syspath_prepend(tmp_path)
     settings = QUICK | {"CONCURRENT_REQUESTS": 1, "ITEM_PIPELINES": {"own.Sign": 300}}
     crawl = topiccrawl.start(site.url("/0"), keywords={"volcano"}, db="a.db", max_pages=8, settings=settings)
@@ -130,7 +130,11 @@ def test_a_notebook_shows_progress_and_its_interrupt_pauses(site):
 
 
 def test_one_page_is_extracted_from_text_or_bytes():
-    html = page("电池", ["电池每充放一次，容量就损失一点，十年可达10<sup>6</sup>次。" * 3], head='<meta name="date" content="2024-03-05">')
+    html = page(
+        "电池",
+        ["电池每充放一次，容量就损失一点，十年可达10<sup>6</sup>次。" * 3],
+        head='<meta name="date" content="2024-03-05">',
+    )
     html = html.replace("&lt;", "<").replace("&gt;", ">")
     for given in (html, html.replace("utf-8", "gbk").encode("gbk")):
         read = topiccrawl.extract(given, "https://a.test/")

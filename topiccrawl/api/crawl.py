@@ -141,6 +141,7 @@ class Crawl:
             if self.phase is Phase.RUNNING and not (more or refresh or settings):
                 return self
             self._process.stop()
+            self._is_new = False
             job = self._job()
             if more and job.options and job.options.max_pages:
                 budget = min(job.options.max_pages + more, MAX_COUNT)

@@ -52,4 +52,5 @@ class StoredPage:
     def of(cls, row: sqlite3.Row) -> Self:
         """The page of a row of `documents`."""
         columns = {field.name: row[field.name] for field in fields(cls)}
-        return cls(**columns | {"markdown": Body(row["text"], row["markdown"]).markdown})
+        columns["markdown"] = Body(row["text"], row["markdown"]).markdown
+        return cls(**columns)

@@ -2,10 +2,10 @@
 
 import argparse
 
-from topiccrawl.cli.db_options import add_db_option, chosen_crawl, reading
+from topiccrawl.api.crawl import Crawl
+from topiccrawl.cli.db_options import add_db_option
 from topiccrawl.cli.display import say
 from topiccrawl.cli.redis_options import add_job_options, on_job
-from topiccrawl.store.listings import count_kept
 
 HELP = "write a shared crawl into a file as its results come, until it is over"
 WAIT_FOR_JOB = 15.0  # seconds, for a collector that is started together with the first worker
@@ -19,9 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from topiccrawl.operations.collect import Collector
 
-    path = chosen_crawl(arguments)
+    path = arguments.db.expanduser()
     on_job(arguments, lambda job: Collector(job, path).run(lambda now: now.over and not now.backlog), wait=WAIT_FOR_JOB)
-    with reading(arguments) as connection:
-        kept = count_kept(connection)
+    kept = Crawl(path).status().kept
     say(f"The job is over, and its {kept:,} documents are in {path}")
     return 0

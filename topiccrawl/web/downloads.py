@@ -16,6 +16,7 @@ from topiccrawl.api.selection import Selection
 from topiccrawl.api.served_crawl import ServedCrawl
 from topiccrawl.extraction.formats import format_of
 from topiccrawl.records import TIME_FORMAT
+from topiccrawl.store.search import Order
 from topiccrawl.web.media_types import media_type_of_file
 from topiccrawl.web.rendering import TEMPLATES
 
@@ -43,7 +44,8 @@ def original(crawl: ServedCrawl, document_id: int) -> Response:
 
 def atom_feed(request: Request, crawl: ServedCrawl, selection: Selection) -> Response:
     """The selected documents that were stored last."""
-    rows = list(islice(crawl.pages(selection.q, **selection.criteria | {"order": "added"}), FEED_ENTRIES))
+    last_first = selection.model_copy(update={"order": Order.ADDED})
+    rows = list(islice(crawl.pages(selection.q, **last_first.criteria), FEED_ENTRIES))
     parameters = urlencode(selection.model_dump(mode="json", exclude_defaults=True))
     text = TEMPLATES.get_template("feed.xml").render(
         title=" · ".join(filter(None, (crawl.name, selection.q))),
