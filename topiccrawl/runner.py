@@ -58,11 +58,13 @@ def run_spider(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping
     gc.set_threshold(YOUNG_OBJECTS)
     process.start()
     failed_start = crawling.exception() if isinstance(crawling, asyncio.Task) and crawling.done() else None
-    if failed_start and not isinstance(failed_start, CrawlError):
+    error: CrawlError | None
+    if isinstance(failed_start, CrawlError):
+        logger.error("%s", error := failed_start)
+    elif failed_start:
         raise failed_start
-    if failed_start:
-        logger.error("%s", failed_start)
-    error = failed_start or (crawler.spider.run.error if isinstance(crawler.spider, TopicSpider) else None)
+    else:
+        error = crawler.spider.run.error if isinstance(crawler.spider, TopicSpider) else None
     if error and (crawler.settings["LOG_FILE"] or not crawler.settings.getbool("LOG_ENABLED")):
         sys.stderr.write(f"error: {error}\n")
     return error or (CrawlError("Scrapy could not start the spider") if process.bootstrap_failed else None)

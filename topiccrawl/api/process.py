@@ -25,6 +25,9 @@ if sys.platform == "win32":
 else:
     _DETACHED = {"start_new_session": True}
 
+# By file, the process that this program started last. It takes a second until it holds the file's lock.
+_children: dict[Path, subprocess.Popen[bytes]] = {}
+
 
 class CrawlProcess:
     """Whichever process writes one file. Of one that it started itself, it also knows how it ended."""
@@ -51,6 +54,7 @@ class CrawlProcess:
             command, pipe = [sys.executable, "-P", "-m", "topiccrawl.runner"], subprocess.PIPE
             child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=log, env=environment, **_DETACHED)
         self._child, self._error = child, None
+        _children[self._path] = child
         assert child.stdin
         with suppress(OSError):  # if it has died, `error` says so
             child.stdin.write(line)
@@ -59,8 +63,8 @@ class CrawlProcess:
     @property
     def is_running(self) -> bool:
         """Whether a process writes the file, or is about to."""
-        self._reap()
-        return self._child is not None or is_running(self._path)
+        child = _children.get(self._path)
+        return (child is not None and child.poll() is None) or is_running(self._path)
 
     @property
     def is_pausing(self) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from topiccrawl.cli.db_options import add_db_option, add_json_option, chosen_crawl
 from topiccrawl.cli.display import say, show_json, show_table
+from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.operations.why import Explanation
 
 HELP = "explain why a page was kept, or why it is missing"
@@ -17,7 +18,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    explanation = chosen_crawl(arguments).why(arguments.url)
+    try:
+        explanation = chosen_crawl(arguments).why(arguments.url)
+    except ArgumentError as error:  # its exit status is 1
+        raise CrawlError(error.problems["url"]) from None
     if arguments.json:
         show_json(asdict(explanation))
     else:
