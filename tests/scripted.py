@@ -7,7 +7,7 @@ from loopback import Reply, anchors, prose
 MENU = "<nav><a href='/'>Home</a> <a href='/about'>About</a></nav>"
 _SHOW = """const show = async () => {
   const answer = await fetch("/api" + location.pathname + location.hash.slice(2));
-  if (answer.ok) app.innerHTML = await answer.json();
+  app.innerHTML = answer.ok ? await answer.json() : "<p>Could not load the article. Please try again later.</p>";
 };
 show(); onhashchange = show;"""
 

@@ -73,7 +73,7 @@ def test_rendering_stops_for_a_pattern_where_it_adds_nothing(site, crawler):
         5 <= site.requested.count("/seen") < len(paths)
     )  # five in a row, and those that are probed by their URL's hash
     assert "/seen failed" in crawler.rows("urls", site)[paths[0]]["detail"]
-    assert crawler.outcomes(site)[paths[-1] + "/a"] == "failed http-error"
+    assert crawler.outcomes(site)[paths[0] + "/a"] == "failed http-error"
 
 
 def test_always_is_refused_without_a_browser(web, offline):

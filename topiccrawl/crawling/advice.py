@@ -32,8 +32,8 @@ _WORDS = {
     WarningKind.UNREACHABLE: "{hosts} could not be reached. Check the addresses and the network. " + _AGAIN,
     WarningKind.CRAWL_DELAY: "{hosts} asked for a Crawl-delay of over ten minutes, which is not waited for.",
     WarningKind.NEEDS_JAVASCRIPT: "Pages that need JavaScript, and had no browser: {count}. Install Chromium, Chrome "
-    "or Edge, and `pip install 'topiccrawl[browser]'`. The next run that has them, with render=auto, takes those "
-    "pages up.",
+    "or Edge, and `pip install 'topiccrawl[browser]'`. The next run that has them takes those pages up, unless "
+    "TOPICCRAWL_BROWSER is none, or render is never.",
     WarningKind.RENDERING_FAILED: "Pages that need JavaScript, and could not be rendered: {count}. `topiccrawl why` "
     "gives each one's cause. " + _AGAIN,
     WarningKind.NOFOLLOW: "Links that were not followed, because their page says nofollow: {count}. "

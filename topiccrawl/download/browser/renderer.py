@@ -20,11 +20,13 @@ from topiccrawl.options import Rendering
 from topiccrawl.policy.fetch_failure import TRANSIENT, FetchFailure
 from topiccrawl.policy.refusals import is_refusal, refusal_by_redirect
 from topiccrawl.process_pool import ProcessPool
-from topiccrawl.records import RENDERED, Gap, HttpResponse, Kind, Link, Page, Place
+from topiccrawl.records import RENDERED, TITLE_ANCHOR_BYTES, Gap, HttpResponse, Kind, Link, Page, Place
 from topiccrawl.urls import resolve_route, route_of
 
 logger = logging.getLogger(__name__)
 
+LONGEST_NOTICE = 200  # bytes
+FEW_LINKS = 3  # beside a notice, such as "Back" and "Try again"
 GIVEN_UP = "rendering added nothing to pages like it, so it was not rendered; render=always renders every page"
 
 
@@ -141,7 +143,11 @@ def _is_html(reading: Reading, response: HttpResponse) -> bool:
 
 
 def _is_still_empty(page: Page) -> bool:
-    return page.kind is not Kind.DOCUMENT and page.gap is Gap.SHELL
+    """Whether a rendered page has no more than a menu and a notice, such as that its data could not be loaded."""
+    if page.kind is Kind.DOCUMENT:
+        return len(page.text.encode()) < LONGEST_NOTICE
+    rows = [link for link in page.links if link.place is not Place.FRAME]
+    return len(rows) < FEW_LINKS and not any(len(link.anchor.encode()) >= TITLE_ANCHOR_BYTES for link in rows)
 
 
 def _may_have_more(page: Page) -> bool:

@@ -27,7 +27,10 @@ _CONTROLS = (
     "button, a:not([href]), a[href=''], a[href^='#'], a[href^='javascript:' i], [class*=more i]:not(a), "
     "[id*=more i]:not(a), [class*=next i]:not(a)"
 )
-_ENDLESS = "[class*=infinite i], [class*=loadmore i], [class*=load-more i], [class*=sentinel i], [id*=sentinel i]"
+_ENDLESS = (
+    "[class*=infinite i], [class*=loadmore i], [class*=load-more i], [class*=sentinel i], [id*=sentinel i], "
+    "[hx-trigger*=revealed], [hx-trigger*=intersect], [x-intersect], [v-infinite-scroll], [infinite-scroll]"
+)
 _MOUNTS = "#app, #root, #__next, #__nuxt, #___gatsby, #svelte, app-root, [ng-view], [ui-view], router-view, main"
 _HOLDERS = ":is(div, section, ul, ol, table):is([id], [class]), article, tbody"
 _HOLDER_NAME = re.compile(
@@ -53,13 +56,16 @@ def find_gap(markup: Markup, kind: Kind, text: str, links: Collection[Link]) -> 
         return None
     own = [link for link in links if link.place in (Place.LIST, Place.TEXT)]
     titles = sum(len(link.anchor.encode()) >= TITLE_ANCHOR_BYTES for link in own)
-    if titles < _MANY_TITLES and (gap := _unfilled(markup, titles, len(own), is_list=is_list)):
+    gap = _unfilled(markup, titles, len(own), is_list=is_list) if titles < _MANY_TITLES else None
+    if gap is Gap.SHELL or not is_list or any(link.place is Place.PAGER for link in links):
         return gap
-    if not is_list or any(link.place is Place.PAGER for link in links):
-        return None
-    if any(map(_shows_more, tree.css(_CONTROLS)[:_MOST_CANDIDATES])):
-        return Gap.ROWS
-    return Gap.POSSIBLE if tree.css_first(_ENDLESS) else None
+    has_more = tree.css_first(_ENDLESS) or any(map(_shows_more, tree.css(_CONTROLS)[:_MOST_CANDIDATES]))
+    return Gap.ROWS if has_more else gap
+
+
+def awaits_content(tree: LexborHTMLParser) -> bool:
+    """Whether the page has a place for content with nothing in it."""
+    return any(map(_is_empty, tree.css(_MOUNTS)[:_MOST_CANDIDATES])) or _has_empty_holder(tree)
 
 
 def _unfilled(markup: Markup, titles: int, links: int, *, is_list: bool) -> Gap | None:

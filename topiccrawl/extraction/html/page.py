@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from topiccrawl.extraction.html import kinds
 from topiccrawl.extraction.html.body import main_lines
-from topiccrawl.extraction.html.gaps import find_gap
+from topiccrawl.extraction.html.gaps import awaits_content, find_gap
 from topiccrawl.extraction.html.layout import tidy
 from topiccrawl.extraction.html.links import MAX_ANCHOR, read_links
 from topiccrawl.extraction.html.markup import AGENT, Markup, base_url
@@ -34,7 +34,7 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
     base = base_url(url, tree, encoding)
     scripts = tree.tags("script")
     script = "\n".join(tag.text() for tag in scripts)
-    refreshes = filter(None, map(refresh_target, (refresh, meta.get("refresh", ""))))
+    refreshes = [*filter(None, map(refresh_target, (refresh, meta.get("refresh", ""))))]
     redirect_hrefs = [*refreshes, *redirect_targets(script)]
     pages, index = pager_pages(script)
     others = [
@@ -53,6 +53,9 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
     files = [target for href in markup.files if (target := resolve(href, base, encoding))]
     add_files(links, files, url, title[:MAX_ANCHOR], has_text=len(text) > _SHORT_NOTICE)
     redirect = next((target for href in redirect_hrefs if (target := resolve(href, base, encoding)) in links), None)
+    # A page that a script fills in may name a target only for a failure, such as the login.
+    if redirect and not (refreshes or kinds.announces_redirect(text)) and (markup.is_rendered or awaits_content(tree)):
+        redirect = None
 
     is_notice = kinds.asks_for_script(text) or (redirect is not None and kinds.announces_redirect(text))
     if kinds.is_error(title, text):
