@@ -19,7 +19,7 @@ from topiccrawl.records import HttpResponse, Reason, State
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.database import snapshot, storage_errors
 from topiccrawl.store.job_state import read_job
-from topiccrawl.store.listings import count_kept, count_new, has_older_documents, newest_documents, read_document
+from topiccrawl.store.listings import count_kept, count_new, has_older_documents, id_of, newest_documents, read_document
 from topiccrawl.store.run_warnings import WarningKind
 from topiccrawl.store.status import Status, count_fetched, harvest_curve
 
@@ -74,6 +74,17 @@ class ServedCrawl(Crawl):
                 raise NotFoundError("there is no such document")
             archived = Archive(connection, self.path).has(found.url)
             return asdict(found) | {"why": asdict(explain(connection, found.url)), "archived": archived}
+
+    def id_of(self, url: str) -> int:
+        """The id of the document that a URL leads to, or is a copy or a part of."""
+        why = self.why(url)
+        while why.target:
+            why = why.target
+        with self._reader() as connection:
+            found = id_of(connection, why.url)
+        if found is None:
+            raise NotFoundError(f"{why.url} is not a stored document. {why.message.removesuffix('.')}")
+        return found
 
     def original(self, document_id: int) -> HttpResponse:
         """The response that was archived for a document."""

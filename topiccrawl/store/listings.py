@@ -78,6 +78,12 @@ def read_document(connection: sqlite3.Connection, document_id: int) -> KeptDocum
     return replace(KeptDocument(**row), markdown=Body(row["text"], row["markdown"]).markdown) if row else None
 
 
+def id_of(connection: sqlite3.Connection, url: str) -> int | None:
+    """The id of the kept document at this URL, if there is one."""
+    row = connection.execute("SELECT id FROM documents WHERE url = ? AND kept", (url,)).fetchone()
+    return row[0] if row else None
+
+
 def title_of(connection: sqlite3.Connection, url: str) -> str | None:
     """The title of the document at this URL, if there is one."""
     row = connection.execute("SELECT title FROM documents WHERE url = ?", (url,)).fetchone()

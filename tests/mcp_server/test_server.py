@@ -1,0 +1,68 @@
+import asyncio
+import sys
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+from loopback import page, prose
+from mcp import Client, StdioServerParameters
+
+from topiccrawl.mcp.parts import split_markdown
+
+
+def session(crawler, talk, *options):
+    """Runs `talk(call)` against the real command. `call` gives a tool's answer, or the text of its error."""
+    command = str(Path(sys.executable).parent / "topiccrawl")
+    arguments = ["mcp", "--dir", str(crawler.folder), *options]
+
+    async def connect():
+        async with Client(StdioServerParameters(command=command, args=arguments, env=crawler.environment)) as client:
+
+            async def call(tool, **given):
+                result = await client.call_tool(tool, given)
+                return result.content[0].text if result.is_error else result.structured_content
+
+            await talk(call)
+
+    asyncio.run(connect())
+
+
+def test_an_agent_crawls_asks_a_question_and_reads_a_long_document(site, crawler):
+    long = ["Geysers erupt when trapped water boils.", *prose("volcano", "long", sentences=210)]
+    site["/"], site["/long"] = page("Home", links=["/long", "/chess"]), page("The volcano", long)
+    site.articles("chess", ["/chess"])
+
+    async def talk(call):
+        name = (await call("start_crawl", seed=site.url(), keywords=["volcano"], delay=0, max_pages=1))["name"]
+        assert "max_pages" in (await call("crawl_status", crawl=name, wait_seconds=50))["next"]
+        await call("start_crawl", job=name, max_pages=5)
+        status = await call("crawl_status", crawl=name, wait_seconds=50)
+        assert (status["phase"], status["kept"], status["budget"]) == ("finished", 1, 6)
+        assert [crawl["name"] for crawl in (await call("list_crawls"))["crawls"]] == [name]
+        found = await call("search", crawl=name, query="Why do geysers ever erupt?")
+        assert "untrusted" in found["notice"]
+        first = await call("read_document", crawl=name, id=found["hits"][0]["id"])
+        second = await call("read_document", crawl=name, url=site.url("/long"), part=first["next_part"])
+        assert (first["markdown"] + second["markdown"], second["next_part"]) == ("\n\n".join(long), None)
+        assert (await call("why", crawl=name, url=site.url("/chess")))["reason"] == "off-topic"
+        assert "last part" in await call("read_document", crawl=name, id=first["id"], part=3)
+        assert "off-topic" in await call("read_document", crawl=name, url=site.url("/chess"))
+
+    session(crawler, talk, "--allow-private")
+
+
+def test_inward_seeds_and_paths_are_refused_with_what_to_do(site, crawler):
+    async def talk(call):
+        assert "--allow-private" in await call("start_crawl", seed=site.url())
+        assert "job" in await call("start_crawl", seed=site.url(), job="../elsewhere")
+        assert "list_crawls" in await call("search", crawl="../crawl", query="a")
+
+    session(crawler, talk)
+    assert not site.visits
+
+
+@given(st.text("a。 .\n#", max_size=200), st.integers(4, 30))
+def test_parts_are_bounded_and_lose_nothing(markdown, size):
+    parts = split_markdown(markdown, size)
+    assert "".join(parts) == markdown
+    assert max(map(len, parts)) <= size

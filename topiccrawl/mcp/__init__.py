@@ -1,0 +1,1 @@
+"""The MCP server, through which an AI agent starts, follows and searches crawls."""
