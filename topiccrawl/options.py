@@ -15,6 +15,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from topiccrawl.cookies import Cookie, cookies_in
 from topiccrawl.errors import ArgumentError
+from topiccrawl.own_fields import parse_fields
 from topiccrawl.text.keywords import parse_keywords
 from topiccrawl.text.normalize import normalize
 from topiccrawl.urls import host_of, login_of, origin_of, resolve, resolve_route, without_login
@@ -183,6 +184,9 @@ class Options(BaseModel):
     render: Annotated[Rendering, BeforeValidator(_lower)] = Field(
         Rendering.AUTO, description="auto uses a browser where a page needs one; or never, always"
     )
+    fields: Annotated[dict[str, str], BeforeValidator(parse_fields, json_schema_input_type=str | dict[str, str])] = (
+        Field({}, description="own fields by CSS selector, such as 'price=.price; sku=[itemprop=sku]::attr(content)'")
+    )
     job: Annotated[str | None, AfterValidator(_job)] = Field(None, description="the crawl's name")
     db: File = Field(None, description="the crawl's SQLite file; by default crawls/JOB.db")
 
@@ -337,7 +341,7 @@ def _read_topic_file(path: Path) -> dict[str, object]:
         raise ArgumentError({"topic_file": f"{path} is not valid TOML: {error}"}) from None
     given = {name.lower().replace("-", "_"): value for name, value in table.items()}
     for name, value in given.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and name != "fields":
             raise ArgumentError({"topic_file": f"{path}: {name} is a table; write each argument as name = value"})
         if name in ("seed_file", "cookies_file", "db"):
             given[name] = path.parent / Path(str(value)).expanduser()

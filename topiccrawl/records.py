@@ -6,7 +6,7 @@ Those made once for every link are named tuples, which cost a fraction of a froz
 from dataclasses import dataclass, field
 from datetime import timedelta
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 RENDERED = "X-Rendered-By"  # the header of a response whose body is what a browser made of it
@@ -240,6 +240,7 @@ class Document:
     series: str | None = None
     part: int = 1
     section: str = ""
+    fields: dict[str, Any] = field(default_factory=dict)  # the user's own, as JSON values
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

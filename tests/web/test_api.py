@@ -48,6 +48,20 @@ def test_a_crawls_whole_life(site, client, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_own_fields_are_taken_from_the_form_and_the_api_and_shown_inert(site, client):
+    site["/"] = article("volcano", "/", head='<meta name=sku content="<img src=x>">')
+    given, selector = {"keywords": "volcano", "delay": 0}, "[name=sku]::attr(content)"
+    assert 'id="fields-problem"' in client.post("/", data=given | {"start": site.url(), "fields": "a=p >"}).text
+    client.post("/", data=given | {"start": site.url(), "job": "form", "fields": f"<i>={selector}"})
+    client.post("/api/crawls", json=given | {"seed": site.url(), "job": "api", "fields": {"<i>": selector}})
+    until(lambda: [crawl["phase"] for crawl in client.get("/api/crawls").json()] == ["finished"] * 2)
+    for job, language, heading in (("form", "en", "Own fields"), ("api", "zh", "自定义字段")):
+        assert client.get(f"/api/crawls/{job}/documents/1").json()["fields"] == {"<i>": "<img src=x>"}
+        shown = client.get(f"/crawls/{job}/documents/1?lang={language}").text
+        assert heading in shown
+        assert "<dt>&lt;i&gt;</dt><dd>&lt;img src=x&gt;</dd>" in shown
+
+
 def test_a_running_crawl_says_whom_it_waits_for_and_how_long_it_has_left(store, client, monkeypatch, tmp_path):
     store.keep("a.test/1", prose("volcano", "1"))
     with closing(sqlite3.connect(tmp_path / "stored.db")) as file, file:

@@ -24,6 +24,7 @@ from topiccrawl.store.archive import archive_path
 from topiccrawl.store.database import snapshot, storage_errors
 from topiccrawl.store.export import export
 from topiccrawl.store.job_state import JobState, Round, read_job, write_job
+from topiccrawl.store.listings import field_names
 from topiccrawl.store.search import Results, matching, search
 from topiccrawl.store.status import Counts, read_counts, read_status
 
@@ -64,7 +65,10 @@ class Crawl:
 
     def export(self, out: str | os.PathLike[str], query: str = "", **criteria: Unpack[Criteria]) -> int:
         """Writes the kept documents, or those that match, in the format of the file's extension. Returns how many."""
-        return export(self._rows(Selection.checked(query, criteria)), Path(out).expanduser())
+        selection = Selection.checked(query, criteria)
+        with snapshot(self.path) as connection:
+            rows = matching(connection, selection.q, selection.filters, selection.order)
+            return export(rows, Path(out).expanduser(), field_names(connection))
 
     def why(self, url: str) -> Explanation:
         """Why a page was kept, or is missing. Its `message` says so in words."""

@@ -1,6 +1,7 @@
 """Reads one web page, with no crawl."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from w3lib.encoding import html_to_unicode
@@ -11,7 +12,9 @@ from topiccrawl.extraction.html.article import read_article
 from topiccrawl.extraction.html.limits import PageRefused
 from topiccrawl.extraction.html.markup import parse
 from topiccrawl.extraction.html.page import read_page
+from topiccrawl.extraction.html.selecting import select_fields
 from topiccrawl.options import typed_url
+from topiccrawl.own_fields import parse_fields
 from topiccrawl.records import TIME_FORMAT
 
 
@@ -27,18 +30,24 @@ class ExtractedPage:
     language: str | None
     author: str | None
     source: str | None
+    fields: dict[str, str] = field(hash=False)
 
 
-def extract(html: str | bytes, url: str) -> ExtractedPage:
+def extract(html: str | bytes, url: str, *, fields: str | Mapping[str, str] | None = None) -> ExtractedPage:
     """The `title`, `text`, `markdown` and `published` date of a page, without its menus and other boilerplate.
 
     `url` is the page's address, from which its links are made absolute. Nothing is requested.
-    Raises ArgumentError for a bad URL, or a page past the limits in docs/documents.md.
+    `fields` are your own, by CSS selector, as in a crawl: `{"price": ".price"}`.
+    Raises ArgumentError for a bad URL or selector, or a page past the limits in docs/documents.md.
     """
     try:
         url = typed_url(url)
     except ValueError as error:
         raise ArgumentError({"url": str(error)}) from None
+    try:
+        selectors = parse_fields({} if fields is None else fields)
+    except ValueError as error:
+        raise ArgumentError({"fields": str(error)}) from None
     encoding, text = html_to_unicode(None, html) if isinstance(html, bytes) else ("utf-8", html)
     try:
         markup = parse(text)
@@ -57,4 +66,5 @@ def extract(html: str | bytes, url: str) -> ExtractedPage:
         language=article.language,
         author=article.author,
         source=article.source,
+        fields=select_fields(text, selectors) if selectors else {},
     )

@@ -1,10 +1,11 @@
 """The values that a crawl gives to a program."""
 
 import sqlite3
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
-from typing import Self
+from typing import Any, Self
 
+from topiccrawl.own_fields import fields_from_json
 from topiccrawl.store.bodies import Body
 from topiccrawl.store.job_state import Progress
 from topiccrawl.store.status import Status
@@ -47,10 +48,12 @@ class StoredPage:
     gone_at: str | None
     text: str
     markdown: str
+    fields: dict[str, Any] = field(hash=False)  # your own; empty if it has none
 
     @classmethod
     def of(cls, row: sqlite3.Row) -> Self:
         """The page of a row of `documents`."""
-        columns = {field.name: row[field.name] for field in fields(cls)}
+        columns = {column.name: row[column.name] for column in fields(cls)}
         columns["markdown"] = Body(row["text"], row["markdown"]).markdown
+        columns["fields"] = fields_from_json(row["fields"])
         return cls(**columns)

@@ -40,6 +40,7 @@ class Arguments(TypedDict, total=False):
     refresh: bool
     archive: Literal["none", "kept", "all"]
     render: Literal["auto", "never", "always"]
+    fields: str | Mapping[str, str]
     job: str
     db: File
 
@@ -67,6 +68,8 @@ def _start(seed: Words, typed: Mapping[str, object], settings: Mapping[str, Any]
         given["max_depth"] = typed["max_depth"]
     options, checked = Options.parse(given), checked_settings(settings)
     check_scorer(options.scorer)
+    if "fields" in given:  # any mapping serves, but only a dict can be sent to the process
+        given["fields"] = options.fields
     path = options.db or data_folder((settings or {}).get("TOPICCRAWL_DATA_DIR")) / f"{options.name}.db"
     if not path.exists():
         if not options.has_start:

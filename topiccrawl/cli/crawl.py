@@ -9,7 +9,7 @@ from topiccrawl.options import Options
 
 HELP = "start a crawl, or resume it"
 # Arguments that are lists, so that repeating their option adds to them.
-LISTS = {"seed", "keywords", "exclude", "require", "examples", "search_url"}
+LISTS = {"seed", "keywords", "exclude", "require", "examples", "search_url", "fields"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -34,6 +34,7 @@ _IS_LOWER: dict[str, Callable[[Any, Any], bool]] = {
     "allow": _pattern_is_another,
     "deny": _pattern_is_another,
     "archive": lambda new, old: list(Archiving).index(new) < list(Archiving).index(old),
+    "fields": lambda new, old: not new.items() >= old.items(),
     "DEPTH_LIMIT": _count_is_lower,
 }
 

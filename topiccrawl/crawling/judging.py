@@ -134,7 +134,9 @@ class Judge:
             await self._enqueuer.add_links(entry, page, score, on_topic=fate.on_topic, trapped=trapped)
         else:
             await self._enqueuer.add_unfollowed(entry, page)
-        if entry.revisit and visit.fingerprint and visit.fingerprint == visit.last_visit["fingerprint"]:
+        same_text = entry.revisit and visit.fingerprint and visit.fingerprint == visit.last_visit["fingerprint"]
+        # An own field, such as a price, may change while the text does not.
+        if same_text and not (self._context.options.fields and fate.reason is Reason.KEPT):
             await self._leases.finish(visit, Reason.UNCHANGED)
         elif fate.reason is Reason.KEPT:
             await self._leases.advance(visit, Stage.STORING)

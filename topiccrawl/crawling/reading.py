@@ -1,5 +1,6 @@
 """Reads a successful response, whatever its format."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
@@ -10,15 +11,18 @@ from topiccrawl.discovery.feeds import read_feed, read_sitemap
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.ages import date_before
 from topiccrawl.extraction.files.attachments import read_attachment
-from topiccrawl.extraction.formats import Format
+from topiccrawl.extraction.formats import Format, format_of
 from topiccrawl.extraction.html.article import read_article
 from topiccrawl.extraction.html.limits import PageRefused
 from topiccrawl.extraction.html.markup import Markup, parse
 from topiccrawl.extraction.html.page import read_page, robots_rules
+from topiccrawl.extraction.html.selecting import select_fields
 from topiccrawl.extraction.summary import summarize
-from topiccrawl.process_pool import ProcessDiedError
+from topiccrawl.process_pool import ProcessDiedError, ProcessPool
 from topiccrawl.records import Article, HttpResponse, Kind, Page, Reason
 from topiccrawl.relevance.topic import Topic
+
+logger = logging.getLogger(__name__)
 
 
 class Reading(NamedTuple):
@@ -38,7 +42,7 @@ class Reading(NamedTuple):
 def read_html(response: HttpResponse, html: str | None = None) -> Reading:
     """Reads a web page, which may have been decoded already. Raises UnreadableError for one past a limit."""
     if html is None:
-        _, html = html_to_unicode(f"charset={response.encoding}", response.body)
+        html = _decoded(response)
     refresh, robots = response.header("Refresh"), response.header("X-Robots-Tag")
     try:
         markup = parse(html, response.url if response.is_rendered else None)
@@ -46,6 +50,10 @@ def read_html(response: HttpResponse, html: str | None = None) -> Reading:
         return Reading(read_page(response.url, markup, encoding, refresh=refresh, robots=robots), markup, encoding)
     except PageRefused as refusal:
         raise UnreadableError(Reason.TOO_LARGE, str(refusal)) from None
+
+
+def _decoded(response: HttpResponse) -> str:
+    return html_to_unicode(f"charset={response.encoding}", response.body)[1]
 
 
 def read_file(response: HttpResponse, found: Format, anchor: str) -> Reading:
@@ -73,6 +81,17 @@ def item_fields(reading: Reading, topic: Topic, given: Mapping[str, Any] | None 
 def item_fields_of_html(response: HttpResponse, topic: Topic, given: Mapping[str, Any]) -> dict[str, Any]:
     """`item_fields` for the process pool, to which a parsed page cannot be sent."""
     return item_fields(read_html(response), topic, given)
+
+
+def own_fields(response: HttpResponse, selectors: Mapping[str, str], pool: ProcessPool) -> dict[str, str]:
+    """What the `fields` argument selects in a web page. It blocks, for at most the pool's time limit."""
+    if not selectors or format_of(response.media_type, response.body) is not Format.HTML:
+        return {}
+    try:
+        return pool.call_and_wait(select_fields, _decoded(response), selectors)
+    except (ProcessDiedError, MemoryError) as error:
+        logger.error("%s is stored without its fields: %s. Try simpler selectors", response.url, unreadable(error))
+        return {}
 
 
 def page_fields(page: Page) -> dict[str, Any]:

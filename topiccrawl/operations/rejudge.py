@@ -4,14 +4,14 @@ import json
 import sqlite3
 from dataclasses import dataclass
 
-from topiccrawl.crawling.reading import Reading, item_fields, page_fields, read_file, read_html
+from topiccrawl.crawling.reading import Reading, item_fields, own_fields, page_fields, read_file, read_html
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.formats import Format, format_of
 from topiccrawl.extraction.html.series import as_further_page, split_part
 from topiccrawl.extraction.summary import summarize
 from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessDiedError, ProcessPool
-from topiccrawl.records import Document, Kind, Outcome, Place, Reason, Role, State, Verdict
+from topiccrawl.records import Document, HttpResponse, Kind, Outcome, Place, Reason, Role, State, Verdict
 from topiccrawl.relevance.fate import Fate, PageFacts, decide_fate
 from topiccrawl.relevance.profile import Background, Profile
 from topiccrawl.relevance.scoring import Scoring
@@ -56,6 +56,7 @@ class Judge:
         self._archive = Archive(connection)
         self._near_misses = NearMissTable(connection)
         self._pool = pool
+        self._selectors = options.fields
         # New site boilerplate would be trimmed from the other documents too, and going back could not restore it.
         self._documents = DocumentWriter(connection, learn_boilerplate=False)
         self._judged: dict[str, _Judged] = {}
@@ -150,9 +151,12 @@ class Judge:
         links = reading.page.links if reading else ()
         return any(each.url == link.url and each.place is Place.PART for each in links)
 
+    def _response(self, url: str) -> HttpResponse | None:
+        return self._near_misses.response(url) or self._archive.read(url)
+
     def _read(self, page: ReadPage, *, is_part: bool = False) -> Reading | None:
         """Reads the page's saved response, if it has one that is a document or a list."""
-        response = self._near_misses.response(page.url) or self._archive.read(page.url)
+        response = self._response(page.url)
         found = response and response.status < 300 and format_of(response.media_type, response.body)
         if not (response and found):
             return None
@@ -169,7 +173,9 @@ class Judge:
     def _keep(self, reading: Reading, score: float, fetched_at: str) -> None:
         page, fields = reading.page, item_fields(reading, self._topic, {"fetched_at": fetched_at})
         if fields["text"]:
-            document = Document(url=page.url, score=score, **fields, **page_fields(page))
+            response = self._response(page.url) if self._selectors else None
+            own = own_fields(response, self._selectors, self._pool) if response else {}
+            document = Document(url=page.url, score=score, fields=own, **fields, **page_fields(page))
             self._documents.keep(Outcome(url=page.url, state=State.DONE, reason=Reason.KEPT), document)
 
     def _update(self, document: StoredDocument, *, same_topic: bool) -> None:

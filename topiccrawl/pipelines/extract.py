@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from topiccrawl.crawling.lifecycle import Run
-from topiccrawl.crawling.reading import Reading, item_fields, item_fields_of_html
+from topiccrawl.crawling.reading import Reading, item_fields, item_fields_of_html, own_fields
 from topiccrawl.extraction.html.markup import Markup
 from topiccrawl.items import PageItem
 from topiccrawl.process_pool import ProcessPool
@@ -46,6 +46,7 @@ class ExtractPipeline:
         if visit and visit.reading and visit.response and visit.verdict and (topic := self._run.judge.topic):
             given = {field.name: value for field in fields(PageItem) if (value := getattr(item, field.name))}
             given = {"score": visit.verdict.score, "fetched_at": visit.fetched_at} | given
+            given.pop("fields", None)
             extracted = await self._extract(visit.response, visit.reading, topic, given)
             markdown = (given if "text" in given else extracted).get("markdown")
             ItemAdapter(item).update(extracted)
@@ -53,6 +54,9 @@ class ExtractPipeline:
             if not item.text:
                 await self._run.abandon(visit, Reason.NO_TEXT, "the page has no text")
                 raise DropItem(Reason.NO_TEXT)
+            if (selectors := self._run.context.options.fields) and isinstance(own := item.fields or {}, Mapping):
+                selected = await asyncio.to_thread(own_fields, visit.response, selectors, self._pool)
+                item.fields = {**selected, **own}
         return item
 
     def close_spider(self) -> None:

@@ -1,5 +1,6 @@
 """Hands a kept page's item to the store, which ends its lease."""
 
+import logging
 from dataclasses import fields
 from typing import Any, Self
 
@@ -11,9 +12,12 @@ from scrapy.exceptions import DropItem
 from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.crawling.reading import page_fields
 from topiccrawl.items import PageItem
+from topiccrawl.own_fields import storable
 from topiccrawl.records import Document, Reason
 from topiccrawl.spiders.topic import spider_of
 from topiccrawl.store.bodies import Body
+
+logger = logging.getLogger(__name__)
 
 _STORED = [field.name for field in fields(PageItem)]
 # A value that another pipeline has spoiled fails its own page here, and not the store or a collector later.
@@ -36,6 +40,11 @@ class StorePipeline:
             adapter = ItemAdapter(item)
             values = {name: adapter[name] for name in _STORED}
             values |= page_fields(page)
+            values["fields"], problems = storable(item.fields)
+            for problem in dict.fromkeys(problems):
+                logger.error("%s is stored without a part of item.fields: %s", item.url, problem)
+            if problems and isinstance(item.fields, dict):
+                item.fields = values["fields"]  # a feed would fail on the same values
             # A pipeline may have copied the old Markdown into a new item with another text.
             if values["text"] != visit.extracted_text or not Body(values["text"], values["markdown"]).stored_markdown:
                 values["markdown"] = ""

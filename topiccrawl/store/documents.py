@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from topiccrawl.extraction.html.series import first_page_urls, position_of
 from topiccrawl.extraction.summary import summarize
+from topiccrawl.own_fields import fields_from_json, fields_to_json
 from topiccrawl.records import Document, Outcome, Reason
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.bodies import Body, joined
@@ -18,7 +19,7 @@ from topiccrawl.urls import host_of, site_of
 
 _COLUMNS = (
     *("url", "host", "site", "title", "summary", "score", "published", "fetched_at"),
-    *("language", "author", "source", "canonical", "series", "section", "added_at", "text", "markdown"),
+    *("language", "author", "source", "canonical", "series", "section", "added_at", "text", "markdown", "fields"),
 )
 # `a_1.html` may be `a.html` again, but for a line such as a count of views. Pages that differ share only a lead-in.
 SAME_PAGE = 0.9  # the share of a page's characters that are in lines of the other
@@ -31,6 +32,7 @@ class _Part(NamedTuple):
     position: int
     url: str
     body: Body
+    fields: dict[str, Any]
 
 
 class DocumentWriter:
@@ -90,10 +92,12 @@ class DocumentWriter:
         self._db.execute(
             """UPDATE documents SET title = :title, summary = :summary, text = :text, markdown = :markdown,
                 score = :score, published = :published, fetched_at = :fetched_at, language = :language,
-                author = :author, source = :source, section = :section, gone_at = NULL, kept = 1 WHERE id = :id""",
+                author = :author, source = :source, section = :section, fields = :fields, gone_at = NULL, kept = 1
+            WHERE id = :id""",
             values,
         )
-        if self._db.execute("UPDATE parts SET text = :text, markdown = :markdown WHERE url = :url", values).rowcount:
+        update_part = "UPDATE parts SET text = :text, markdown = :markdown, fields = :fields WHERE url = :url"
+        if self._db.execute(update_part, values).rowcount:
             self._rewrite_from(document_id, self._parts(document_id))
         else:
             index_document(self._db, document_id)
@@ -108,8 +112,8 @@ class DocumentWriter:
     def _join(self, document_id: int, page: Document) -> str | None:
         """Adds a page to its article, and returns the article's URL; None if it has that page already."""
         if not (parts := self._parts(document_id)):  # the first page had no pager
-            (url,) = self._db.execute("SELECT url FROM documents WHERE id = ?", (document_id,)).fetchone()
-            parts = [_Part(1, url, self._body(document_id))]
+            url, fields = self._db.execute("SELECT url, fields FROM documents WHERE id = ?", (document_id,)).fetchone()
+            parts = [_Part(1, url, self._body(document_id), fields_from_json(fields))]
             self._set_parts(document_id, parts)
             self._db.execute("UPDATE documents SET series = url WHERE id = ?", (document_id,))
         new = _part_of(page)
@@ -133,18 +137,29 @@ class DocumentWriter:
 
     def _parts(self, document_id: int) -> list[_Part]:
         rows = self._db.execute(
-            "SELECT number, url, text, markdown FROM parts WHERE document_id = ? ORDER BY number", (document_id,)
+            "SELECT number, url, text, markdown, fields FROM parts WHERE document_id = ? ORDER BY number",
+            (document_id,),
         )
-        return [_Part(position_of(url, number), url, Body(text, markdown)) for number, url, text, markdown in rows]
+        return [
+            _Part(position_of(url, number), url, Body(text, markdown), fields_from_json(fields))
+            for number, url, text, markdown, fields in rows
+        ]
 
     def _set_parts(self, document_id: int, parts: Sequence[_Part]) -> None:
         self._db.execute("DELETE FROM parts WHERE document_id = ?", (document_id,))
         self._db.executemany(
-            "INSERT INTO parts (document_id, number, url, text, markdown) VALUES (?, ?, ?, ?, ?)",
-            [(document_id, position, url, body.text, body.stored_markdown) for position, url, body in parts],
+            "INSERT INTO parts (document_id, number, url, text, markdown, fields) VALUES (?, ?, ?, ?, ?, ?)",
+            [
+                (document_id, position, url, body.text, body.stored_markdown, fields_to_json(fields))
+                for position, url, body, fields in parts
+            ],
         )
 
     def _rewrite_from(self, document_id: int, parts: Sequence[_Part]) -> None:
+        fields: dict[str, Any] = {}
+        for part in parts:  # the first page that has a field gives its value
+            fields |= {name: value for name, value in part.fields.items() if name not in fields}
+        self._db.execute("UPDATE documents SET fields = ? WHERE id = ?", (fields_to_json(fields), document_id))
         body = joined([part.body for part in parts])
         self._rewrite(document_id, self._boilerplate.trim(host_of(parts[0].url), body))
 
@@ -165,7 +180,10 @@ class DocumentWriter:
 
 
 def _values(page: Document) -> dict[str, Any]:
-    return asdict(page) | {"markdown": Body(page.text, page.markdown).stored_markdown}
+    return asdict(page) | {
+        "markdown": Body(page.text, page.markdown).stored_markdown,
+        "fields": fields_to_json(page.fields),
+    }
 
 
 def _is_repeat(new: _Part, stored: _Part) -> bool:
@@ -175,4 +193,4 @@ def _is_repeat(new: _Part, stored: _Part) -> bool:
 
 
 def _part_of(page: Document) -> _Part:
-    return _Part(position_of(page.url, page.part), page.url, Body(page.text, page.markdown))
+    return _Part(position_of(page.url, page.part), page.url, Body(page.text, page.markdown), page.fields)

@@ -6,10 +6,11 @@ import re
 import sqlite3
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from topiccrawl.errors import CrawlError
+from topiccrawl.own_fields import as_text, fields_from_json
 from topiccrawl.store.bodies import Body
 from topiccrawl.store.markdown_files import file_name, front_matter
 
@@ -29,7 +30,8 @@ COLUMNS = (
     "text",
 )
 CELL_LIMIT = 32_767  # Excel's, in UTF-16 units
-SHEET_ROWS = 1_048_576
+SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
+EXACT_NUMBERS = 10**15  # a spreadsheet rounds a number with more digits
 WIDTHS = {"title": 50, "url": 40, "summary": 70, "text": 70, "score": 7, "language": 9}
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
@@ -38,8 +40,11 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 Rows = Iterable[sqlite3.Row]
 
 
-def export(rows: Rows, path: Path) -> int:
-    """Writes rows of `documents` in the format of the file's extension, whole or not at all. Returns how many."""
+def export(rows: Rows, path: Path, fields: Sequence[str] = ()) -> int:
+    """Writes rows of `documents` in the format of the file's extension, whole or not at all. Returns how many.
+
+    Each of the own `fields` is a further column.
+    """
     write = FORMATS.get(path.suffix.lower().lstrip("."))
     if write is None:
         raise CrawlError(f"cannot tell the format of {path}: end its name in .csv, .xlsx, .jsonl or .zip")
@@ -53,11 +58,24 @@ def export(rows: Rows, path: Path) -> int:
 
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
-            write(counted(), Path(folder, path.name))
+            write(counted(), Path(folder, path.name), fields)
             Path(folder, path.name).replace(path)
     except OSError as error:
         raise CrawlError(f"cannot write {path}: {error.strerror or error}") from error
     return count
+
+
+def _own(row: sqlite3.Row, fields: Sequence[str]) -> dict[str, object]:
+    stored = fields_from_json(row["fields"])
+    return {name: stored.get(name) for name in fields}
+
+
+def _cells(row: sqlite3.Row, fields: Sequence[str]) -> Iterator[object]:
+    """A row for a spreadsheet, which holds only texts and numbers."""
+    yield from (row[name] for name in COLUMNS)
+    for value in _own(row, fields).values():
+        is_number = isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < EXACT_NUMBERS
+        yield value if is_number or value is None else as_text(value)
 
 
 def _cell(text: str) -> str:
@@ -77,25 +95,25 @@ def _inert(value: object) -> object:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def _write_csv(rows: Rows, path: Path) -> None:
+def _write_csv(rows: Rows, path: Path, fields: Sequence[str]) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         # Quoted throughout, so that a spreadsheet that splits at semicolons starts no cell inside a text.
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(COLUMNS)
-        writer.writerows([_inert(row[name]) for name in COLUMNS] for row in rows)
+        writer.writerow(map(_inert, (*COLUMNS, *fields)))
+        writer.writerows(map(_inert, _cells(row, fields)) for row in rows)
 
 
-def _write_jsonl(rows: Rows, path: Path) -> None:
+def _write_jsonl(rows: Rows, path: Path, fields: Sequence[str]) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for row in rows:
-            values = {name: row[name] for name in COLUMNS} | {"markdown": _markdown(row)}
+            values = {name: row[name] for name in COLUMNS} | {"markdown": _markdown(row)} | _own(row, fields)
             file.write(json.dumps(values, ensure_ascii=False) + "\n")
 
 
-def _write_zip(rows: Rows, path: Path) -> None:
+def _write_zip(rows: Rows, path: Path, fields: Sequence[str]) -> None:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for row in rows:
-            head = front_matter({name: row[name] for name in COLUMNS if name != "text"})
+            head = front_matter({name: row[name] for name in COLUMNS if name != "text"}, _own(row, fields))
             archive.writestr(file_name(row["title"], row["id"]), f"{head}\n{_markdown(row)}\n")
 
 
@@ -103,32 +121,41 @@ def _markdown(row: sqlite3.Row) -> str:
     return Body(row["text"], row["markdown"]).markdown
 
 
-def _write_xlsx(rows: Rows, path: Path) -> None:
+def _sheet_text(text: str) -> str:
+    """xlsxwriter takes a string in <r> tags for markup of its own."""
+    cell = _cell(text)
+    return _cell(f" {cell}") if cell.startswith("<r>") else cell
+
+
+def _write_xlsx(rows: Rows, path: Path, fields: Sequence[str]) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
+    names = (*COLUMNS, *fields)
+    if len(names) > SHEET_COLUMNS:
+        raise CrawlError(f"a sheet holds {SHEET_COLUMNS} columns, and there are more fields; export to .jsonl")
     try:
         with Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}) as book:
             sheet, number = book.add_worksheet("pages"), 0
             sheet.freeze_panes(1, 0)
-            for column, name in enumerate(COLUMNS):
+            bold = book.add_format({"bold": True})
+            for column, name in enumerate(names):
                 sheet.set_column(column, column, WIDTHS.get(name, 20))
-            sheet.write_row(0, 0, COLUMNS, book.add_format({"bold": True}))
+                sheet.write_string(0, column, _sheet_text(name), bold)
             for number, row in enumerate(rows, 1):
                 if number == SHEET_ROWS:
                     raise CrawlError(f"a sheet holds {SHEET_ROWS - 1} documents; filter them, or export to .jsonl")
-                for column, value in enumerate(row[name] for name in COLUMNS):
+                for column, value in enumerate(_cells(row, fields)):
                     if isinstance(value, str):
-                        # xlsxwriter takes a string in <r> tags for markup of its own.
-                        sheet.write_string(number, column, _cell(f" {value}" if value.startswith("<r>") else value))
+                        sheet.write_string(number, column, _sheet_text(value))
                     elif value is not None:
                         sheet.write_number(number, column, value)
-            sheet.autofilter(0, 0, number, len(COLUMNS) - 1)
+            sheet.autofilter(0, 0, number, len(names) - 1)
     except FileCreateError as error:
         raise OSError(str(error)) from error
 
 
-FORMATS: dict[str, Callable[[Rows, Path], None]] = {
+FORMATS: dict[str, Callable[[Rows, Path, Sequence[str]], None]] = {
     "csv": _write_csv,
     "xlsx": _write_xlsx,
     "jsonl": _write_jsonl,

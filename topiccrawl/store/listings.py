@@ -2,8 +2,11 @@
 
 import sqlite3
 from dataclasses import dataclass, fields, replace
+from typing import Any
 
+from topiccrawl.own_fields import fields_from_json
 from topiccrawl.store.bodies import Body
+from topiccrawl.store.job_state import read_options
 from topiccrawl.store.search import IS_NEW
 
 
@@ -39,6 +42,7 @@ class KeptDocument:
     gone_at: str | None
     text: str
     markdown: str
+    fields: dict[str, Any]
     new: int | None  # 1 or 0, as the API gives it; None before the first run
 
 
@@ -75,7 +79,19 @@ def read_document(connection: sqlite3.Connection, document_id: int) -> KeptDocum
     row = connection.execute(
         f"SELECT {columns}, {IS_NEW} AS new FROM documents WHERE id = ? AND kept", (document_id,)
     ).fetchone()
-    return replace(KeptDocument(**row), markdown=Body(row["text"], row["markdown"]).markdown) if row else None
+    if row is None:
+        return None
+    markdown = Body(row["text"], row["markdown"]).markdown
+    return replace(KeptDocument(**row), markdown=markdown, fields=fields_from_json(row["fields"]))
+
+
+def field_names(connection: sqlite3.Connection) -> list[str]:
+    """The names of the crawl's own fields: those of its `fields` argument, and then all others that are stored."""
+    options = read_options(connection)
+    names = dict.fromkeys(options.fields if options else ())
+    for (column,) in connection.execute("SELECT fields FROM pages WHERE fields IS NOT NULL"):
+        names |= dict.fromkeys(fields_from_json(column))
+    return list(names)
 
 
 def id_of(connection: sqlite3.Connection, url: str) -> int | None:

@@ -147,13 +147,16 @@ FROM frontier LEFT JOIN outcomes ON url_id = frontier.id WHERE reason IS NOT 'ou
 -- NULL if the text's paragraphs are all the Markdown that there is.
 ALTER TABLE documents ADD COLUMN markdown TEXT;
 ALTER TABLE parts ADD COLUMN markdown TEXT;
+-- The user's own fields, as a JSON object; NULL if there are none.
+ALTER TABLE documents ADD COLUMN fields TEXT;
+ALTER TABLE parts ADD COLUMN fields TEXT;
 
 DROP VIEW pages;
 CREATE VIEW pages AS
 SELECT url, title, summary, text, score, published, fetched_at, language, author, source, site, added_at, gone_at,
     coalesce(markdown, replace(
         replace(replace(replace(replace(text, '\', '\\'), '<', '\<'), '](', ']\('), ']:', ']\:'), char(10), char(10, 10)
-    )) AS markdown
+    )) AS markdown, fields
 FROM documents WHERE kept;
 """
 

@@ -10,6 +10,7 @@ from fastapi.responses import RedirectResponse
 from topiccrawl.api.remote_arguments import RunSettingsForm
 from topiccrawl.errors import ArgumentError
 from topiccrawl.options import SEARCH_URL, Options
+from topiccrawl.own_fields import as_text
 from topiccrawl.store.bodies import Body
 from topiccrawl.store.query import parse_query
 from topiccrawl.store.search import PAGE_SIZE
@@ -133,7 +134,10 @@ def find(request: Request, crawl: Crawl, selection: Selected) -> Response:
 def read(request: Request, crawl: Crawl, document_id: int, selection: Selected) -> Response:
     document, phrases = crawl.document(document_id), parse_query(selection.q, any_word=selection.any).phrases
     html = partial(body_html, Body(document["text"], document["markdown"]), phrases)
-    return render(request, "document.html", name=crawl.name, document=document, body_html=html, q=selection.q)
+    fields = {name: as_text(value) for name, value in document["fields"].items() if value is not None}
+    return render(
+        request, "document.html", name=crawl.name, document=document, fields=fields, body_html=html, q=selection.q
+    )
 
 
 @router.get("/crawls/{name}/why")
