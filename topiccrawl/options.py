@@ -101,6 +101,8 @@ def search_urls(value: object) -> tuple[str, ...]:
 
 
 def _terms(value: object) -> str:
+    if isinstance(value, Mapping):
+        value = [f"{term}^{weight}" for term, weight in value.items()]
     typed = _joined(value).strip()
     if typed:
         parse_keywords(typed)
@@ -298,6 +300,8 @@ def _problem(entry: Mapping[str, Any]) -> str:
     if entry["type"] != "extra_forbidden":
         return f"{entry['msg'].removeprefix('Input ')}, not {entry['input']!r:.200}"
     name = str(entry["loc"][0]).lower()
+    if str(entry["loc"][0]).isupper() and "_" in name and name not in Options.model_fields:
+        return "it looks like a setting, not an argument; give it with -s, or in Python in settings={...}"
     close = difflib.get_close_matches(_MISTAKEN_NAMES.get(name, name), Options.model_fields, n=1)
     advice = f"did you mean {close[0]}?" if close else f"choose from {', '.join(Options.model_fields)}"
     return f"no such argument; {advice}"

@@ -42,7 +42,7 @@ def test_a_crawls_whole_life(site, tmp_path, monkeypatch):
     )
     monkeypatch.syspath_prepend(tmp_path)
     settings = QUICK | {"CONCURRENT_REQUESTS": 1, "ITEM_PIPELINES": {"own.Sign": 300}}
-    crawl = topiccrawl.start(site.url("/0"), keywords={"volcano"}, db="a.db", max_pages=8, settings=settings)
+    crawl = topiccrawl.start(site.url("/0"), keywords={"volcano": 2}, db="a.db", max_pages=8, settings=settings)
     assert crawl.status().running
     with pytest.raises(TimeoutError):
         crawl.wait(timeout=0)
@@ -73,6 +73,7 @@ def test_a_crawls_whole_life(site, tmp_path, monkeypatch):
     [
         ({"max_pages": "many"}, "max_pages"),
         ({"keyword": "a"}, "keyword"),
+        ({"DOWNLOAD_DELAY": 0}, "DOWNLOAD_DELAY"),
         ({"scorer": "no.such"}, "scorer"),
         ({"settings": {"ITEM_PIPELINES": {dict: 1}}}, "settings"),
         ({"settings": {"REDIS_URL": "redis://127.0.0.1:1"}}, "settings"),
@@ -142,6 +143,9 @@ def test_one_page_is_extracted_from_text_or_bytes():
         assert "10⁶次" in read.text
     with pytest.raises(topiccrawl.ArgumentError, match="url"):
         topiccrawl.extract(html, "ftp://a.test/")
+    for no_html in (None, b"%PDF-1.5 ..."):
+        with pytest.raises(topiccrawl.ArgumentError, match="html"):
+            topiccrawl.extract(no_html, "https://a.test/")
 
 
 def test_the_typed_arguments_are_the_spiders():

@@ -33,15 +33,18 @@ def test_an_agent_crawls_asks_a_question_and_reads_a_long_document(site, crawler
     site.articles("chess", ["/chess"])
 
     async def talk(call):
-        name = (await call("start_crawl", seed=site.url(), keywords=["volcano"], delay=0, max_pages=1))["name"]
+        name = (
+            await call("start_crawl", seed=site.url(), keywords=["volcano"], delay=0, max_pages=1, fields="head=h1")
+        )["name"]
         assert "max_pages" in (await call("crawl_status", crawl=name, wait_seconds=50))["next"]
-        await call("start_crawl", job=name, max_pages=5)
+        await call("start_crawl", crawl=name, max_pages=5)
         status = await call("crawl_status", crawl=name, wait_seconds=50)
         assert (status["phase"], status["kept"], status["budget"]) == ("finished", 1, 6)
         assert [crawl["name"] for crawl in (await call("list_crawls"))["crawls"]] == [name]
         found = await call("search", crawl=name, query="Why do geysers ever erupt?")
         assert "untrusted" in found["notice"]
         first = await call("read_document", crawl=name, id=found["hits"][0]["id"])
+        assert first["fields"] == {"head": "The volcano"}
         second = await call("read_document", crawl=name, url=site.url("/long"), part=first["next_part"])
         assert (first["markdown"] + second["markdown"], second["next_part"]) == ("\n\n".join(long), None)
         assert (await call("why", crawl=name, url=site.url("/chess")))["reason"] == "off-topic"

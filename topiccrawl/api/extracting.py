@@ -8,6 +8,7 @@ from w3lib.encoding import html_to_unicode
 
 from topiccrawl.errors import ArgumentError
 from topiccrawl.extraction.ages import date_before
+from topiccrawl.extraction.formats import Format, format_of
 from topiccrawl.extraction.html.article import read_article
 from topiccrawl.extraction.html.limits import PageRefused
 from topiccrawl.extraction.html.markup import parse
@@ -24,8 +25,8 @@ class ExtractedPage:
 
     url: str
     title: str
-    text: str
-    markdown: str
+    text: str = field(repr=False)
+    markdown: str = field(repr=False)
     published: str | None
     language: str | None
     author: str | None
@@ -48,6 +49,10 @@ def extract(html: str | bytes, url: str, *, fields: str | Mapping[str, str] | No
         selectors = parse_fields({} if fields is None else fields)
     except ValueError as error:
         raise ArgumentError({"fields": str(error)}) from None
+    if not isinstance(html, str | bytes):
+        raise ArgumentError({"html": f"give the page's HTML as str or bytes, not as {type(html).__name__}"})
+    if isinstance(html, bytes) and format_of("text/html", html) is not Format.HTML:
+        raise ArgumentError({"html": "this is a file, not a web page; a crawl with its URL as the seed reads it"})
     encoding, text = html_to_unicode(None, html) if isinstance(html, bytes) else ("utf-8", html)
     try:
         markup = parse(text)

@@ -1,5 +1,6 @@
 """The values that a crawl gives to a program."""
 
+import dataclasses
 import sqlite3
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
@@ -46,8 +47,8 @@ class StoredPage:
     fetched_at: str
     added_at: str
     gone_at: str | None
-    text: str
-    markdown: str
+    text: str = dataclasses.field(repr=False)
+    markdown: str = dataclasses.field(repr=False)
     fields: dict[str, Any] = field(hash=False)  # your own; empty if it has none
 
     @classmethod

@@ -53,7 +53,8 @@ class Selection(BaseModel):
         try:
             return cls.model_validate({"q": query, "page": page, **criteria})
         except ValidationError as error:
-            raise ArgumentError({str(entry["loc"][0]): entry["msg"] for entry in error.errors()}) from None
+            problems = {str(entry["loc"][0]): entry["msg"] for entry in error.errors()}
+            raise ArgumentError({"query" if name == "q" else name: text for name, text in problems.items()}) from None
 
     @property
     def criteria(self) -> dict[str, Any]:

@@ -20,7 +20,7 @@ class Arguments(TypedDict, total=False):
     """The spider's arguments, apart from `seed`. docs/arguments.md says what they mean."""
 
     seed_file: File
-    keywords: Words
+    keywords: Words | Mapping[str, float]
     exclude: Words
     require: Words
     examples: Words

@@ -2,6 +2,7 @@
 
 import time
 from datetime import date
+from itertools import islice
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -36,7 +37,9 @@ class Tools:
             Words,
             Field(description="Three to ten alternative words or phrases for the subject, in the site's language."),
         ] = "",
-        max_pages: Annotated[int, Field(ge=1, le=100_000, description="The budget of pages to request.")] = 100,
+        max_pages: Annotated[
+            int, Field(ge=1, le=100_000, description="Pages to request; with crawl, further ones.")
+        ] = 100,
         require: Annotated[Words, Field(description="Terms of which a kept page must hold at least one.")] = "",
         exclude: Annotated[Words, Field(description="Terms that count against a page.")] = "",
         scope: Annotated[Words, Field(description="site (the default), host, web, or a list of domains.")] = "",
@@ -51,11 +54,13 @@ class Tools:
         ] = None,
         query: Annotated[str, Field(description="Instead of seed: words for the server's search engine, if any.")] = "",
         delay: Annotated[float | None, Field(description="Seconds between requests to a host; 1 by default.")] = None,
-        job: Annotated[str, Field(description="A name for the crawl. By default one is made.")] = "",
+        fields: Annotated[str, Field(description="Values to store, by CSS selector: price=.price; sku=#sku.")] = "",
+        job: Annotated[str, Field(description="A name for a new crawl. By default one is made.")] = "",
+        crawl: Annotated[str, Field(description="The name of an existing crawl to go on with.")] = "",
     ) -> Json:
         """Starts a crawl in the background, and returns its name at once. It follows the most promising links first,
         and keeps the pages that are on the subject. Expect about one page a second from each host. Then call
-        crawl_status. To give an existing crawl more pages, or to resume it, give only job and max_pages.
+        crawl_status. To give an existing crawl more pages, or to resume it, give only crawl and max_pages.
         """
         given = {
             "seed": seed,
@@ -70,13 +75,20 @@ class Tools:
             "render": render,
             "query": query,
             "delay": delay,
+            "fields": fields,
+            "job": job,
         }
         given = {name: value for name, value in given.items() if value not in ("", [], None)}
-        if job and not given:
-            crawl = self._folder.crawl(job).resume(more=max_pages)
-        else:
-            crawl = self._folder.start(given | {"max_pages": max_pages} | ({"job": job} if job else {}))
-        return {"name": crawl.name, "phase": crawl.phase, "next": "Call crawl_status with this name and wait_seconds."}
+        if crawl and given:
+            raise ArgumentError({"crawl": "it goes with max_pages alone; leave it out to start another crawl"})
+        if not (crawl or seed or query):
+            raise ArgumentError({"seed": "give a start URL, or give crawl to go on with an existing one"})
+        started = (
+            self._folder.crawl(crawl).resume(more=max_pages)
+            if crawl
+            else self._folder.start(given | {"max_pages": max_pages})
+        )
+        return {"name": started.name, "phase": started.phase, "next": "Give this name as crawl to crawl_status."}
 
     def list_crawls(self) -> Json:
         """Lists the 30 most recent crawls, with their keywords, phases and numbers of kept documents."""
@@ -101,7 +113,7 @@ class Tools:
             **{name: getattr(status, name) for name in ("phase", "budget", "spent", "fetched", "kept", "reasons")},
             "waiting": status.states["waiting"],
             "seconds_left": status.progress.seconds_left if status.progress else None,
-            "stopped": status.stopped and status.stopped[: 3 * LONGEST_LINE],
+            "error": (status.stopped or "")[: 3 * LONGEST_LINE] if status.phase is Phase.FAILED else None,
             "warnings": [warning_in_words(warning) for warning in status.warnings],
             "keywords": _lines(status.keywords),
             "learned_words": _lines(status.learned),
@@ -133,9 +145,9 @@ class Tools:
         ]
         next_page = page + 1 if page * PAGE_SIZE < results.total else None
         answer = {"notice": UNTRUSTED, "total": results.total, "next_page": next_page, "hits": hits}
-        return (
-            answer if results.total else answer | {"next": "Try other words, or an empty query to see what there is."}
-        )
+        if found.phase is Phase.RUNNING:
+            return answer | {"next": "The crawl is still running, so more may come. crawl_status can wait for it."}
+        return answer if results.total else answer | {"next": "Try other words, or an empty query to list all."}
 
     def read_document(
         self,
@@ -158,6 +170,7 @@ class Tools:
             "notice": UNTRUSTED,
             **{name: document[name] for name in ("id", "url", "published", "fetched_at")},
             "title": document["title"][:LONGEST_LINE],
+            "fields": {name: str(value)[:LONGEST_LINE] for name, value in islice(document["fields"].items(), LISTED)},
             "part": part,
             "parts": len(parts),
             "next_part": part + 1 if part < len(parts) else None,
@@ -169,7 +182,7 @@ class Tools:
         why = self._folder.crawl(crawl).why(url)
         while why.target:
             why = why.target
-        terms = dict(list(why.terms.items())[:LISTED])
+        terms = dict(islice(why.terms.items(), LISTED))
         facts = {name: getattr(why, name) for name in ("url", "state", "reason", "score")}
         return {"notice": UNTRUSTED, **facts, "message": why.message[: 3 * LONGEST_LINE], "terms": terms}
 
@@ -182,6 +195,6 @@ def _next_step(status: CrawlStatus) -> str:
     if status.running:
         return "Call again with wait_seconds, or search what it has kept so far."
     if status.phase is Phase.FAILED:
-        return "Read `stopped`, and start another crawl with the cause mended."
-    more = " For more pages, call start_crawl with only job and max_pages." * bool(status.states["waiting"])
+        return "Read the error, and start another crawl with the cause mended."
+    more = " For more pages, call start_crawl with only crawl and max_pages." * bool(status.states["waiting"])
     return ("Call search." if status.kept else "Nothing was kept. Read the warnings, or ask why about a page.") + more
