@@ -39,14 +39,21 @@ _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")
 _MONTH_AND_DAY = re.compile(r"(?<![\d/.-])(\d\d?)[-月](\d\d?)(?:(?![\d-])|(?=\d\d:))")
 _PICTURE_CREDIT = re.compile(
     r"[摄攝][)）]?$|[摄攝]影|供[图圖]|[图圖][为為源]|[资資]料[图圖照]|[图圖]片[来來]源"
-    r"|\b(?:photo|image|picture)(?: by|:| credit)|getty|file photo",
+    r"|[摄攝][于於]|^[▲△↑]|^[图圖] ?\d{0,2}[:：]|^fig(?:ure|\.) ?\d"
+    r"|\b(?:photo|image|picture)(?: by|:| credit| taken|/)|getty|file photo|\b(?:reuters|afp|epa)/",
     re.IGNORECASE,
 )
 _CAPTION_BOX = re.compile(r"caption|^figure|(?:img|image|pic|photo)[-_]?(?:desc|note|text|txt|info)", re.IGNORECASE)
-_IN_PHRASE = re.compile(r"\d日(?!星期|周|作者)[\u4e00-\u9fff]|^(?!By )\w+ .{10,80} (?:on|in) \w")
+_CAPTION_LINES = 4  # a title, a date, a credit and a link
+_IN_PHRASE = re.compile(
+    r"\w ?[(（][^()（）]*\d{4}[^()（）]*[)）]$|\d日(?!星期|周|作者)[\u4e00-\u9fff]|^(?!By )\w+ .{10,80} (?:on|in) \w"
+)
+_MARKED_TIME = (
+    "time[pubdate], time[itemprop=datePublished], article time[datetime]:not(figure *, img ~ [class*=caption] *)"
+)
 _PARAGRAPHS = ("p", "div", "body")
 _CHINA = timezone(timedelta(hours=8))
-_LABEL = re.compile(r"发布|發[布佈表]|发表|发稿|来源|published|posted", re.IGNORECASE)
+_LABEL = re.compile(r"发布(?!会)|發[布佈表](?!會)|发表|发稿|来源|published|posted", re.IGNORECASE)
 _TIMESTAMP = re.compile(r"[\d年月日/.-]{8,11} ?\d\d:\d\d")
 _PLAIN_LABEL = re.compile(r"(?:发布|發[布佈表]|发表)(?:时间|時間|日期) ?[:：]|Published(?: on|:) ")
 _OTHER_DATE = re.compile(r"©|copyright|今天|today|注册|截止|joined|(?:updated|modified|更新)\D{0,8}$", re.IGNORECASE)
@@ -88,7 +95,11 @@ def _captions(markup: Markup, texts: list[str]) -> set[str]:
     lines, found = markup.layout.lines, set()
     boxes = [box for box in markup.layout.boxes if box.end - box.start <= 2 and _CAPTION_BOX.search(box.tag + box.name)]
     boxed = {line.text for box in boxes for line in lines[box.start : box.end]}
+    figures = (box for box in markup.layout.boxes if box.tag == "figcaption" and box.end - box.start <= _CAPTION_LINES)
+    declared = {line.text for box in figures for line in lines[box.start : box.end]}
     for line in (line for line in lines if line.text in texts):
+        if line.text in declared and not _PLAIN_LABEL.match(line.text):
+            found.add(line.text)
         is_labelled = _TIMESTAMP.search(line.text) or _LABEL.search(_PICTURE_CREDIT.sub("", line.text))
         is_described = _IN_PHRASE.search(line.text) and _follows_picture(line)
         if not is_labelled and (line.text in boxed or is_described or _PICTURE_CREDIT.search(line.text)):
@@ -115,7 +126,7 @@ def find_date(markup: Markup) -> str | None:
         captions = _captions(markup, dated)
         shown, below = ([text for text in texts if text not in captions] for texts in (shown, below))
     json_ld = (tag.text() for tag in markup.tree.css('script[type="application/ld+json"]'))
-    marked = markup.tree.css("time[pubdate], time[itemprop=datePublished], article time[datetime]:not(figure *)")[:1]
+    marked = markup.tree.css(_MARKED_TIME)[:1]
     candidates = [
         *(text for text in shown if _LABEL.search(text) or ":" in text),
         *(markup.meta[name][:_LONGEST_BYLINE] for name in _META_NAMES if name in markup.meta),
