@@ -148,7 +148,7 @@ def test_openapi_describes_a_new_crawl(client):
 def test_the_language_follows_the_browser_until_it_is_switched(client):
     chinese = {"Accept-Language": "fr,en;q=0.5,zh-TW;q=0.8"}
     assert "新建采集任务" in client.get("/", headers=chinese).text
-    client.get("/?lang=en")
+    client.get("/?lang=en", headers={"Referer": "http://localhost:8000/"})
     assert "Start a crawl" in client.get("/", headers=chinese).text
 
 

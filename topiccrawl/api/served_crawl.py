@@ -19,7 +19,15 @@ from topiccrawl.records import HttpResponse, Reason, State
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.database import snapshot, storage_errors
 from topiccrawl.store.job_state import read_job
-from topiccrawl.store.listings import count_kept, count_new, has_older_documents, id_of, newest_documents, read_document
+from topiccrawl.store.listings import (
+    count_kept,
+    count_new,
+    has_older_documents,
+    id_of,
+    newest_documents,
+    part_urls,
+    read_document,
+)
 from topiccrawl.store.run_warnings import WarningKind
 from topiccrawl.store.status import Status, count_fetched, harvest_curve
 
@@ -73,7 +81,9 @@ class ServedCrawl(Crawl):
             if found is None:
                 raise NotFoundError("there is no such document")
             archived = Archive(connection, self.path).has(found.url)
-            return asdict(found) | {"why": asdict(explain(connection, found.url)), "archived": archived}
+            pages = part_urls(connection, document_id) or [found.url]
+            why = asdict(explain(connection, found.url))
+            return asdict(found) | {"why": why, "archived": archived, "page_urls": pages}
 
     def id_of(self, url: str) -> int:
         """The id of the document that a URL leads to, or is a copy or a part of."""
@@ -87,13 +97,20 @@ class ServedCrawl(Crawl):
         return found
 
     def original(self, document_id: int) -> HttpResponse:
-        """The response that was archived for a document."""
-        url = self.document(document_id)["url"]
+        """The response that was archived for a document's own URL."""
+        return self._archived([self.document(document_id)["url"]])[1]
+
+    def originals(self, document_id: int) -> dict[int, HttpResponse]:
+        """The responses that were archived for a document's pages, by their number from 1."""
+        return self._archived(self.document(document_id)["page_urls"])
+
+    def _archived(self, urls: list[str]) -> dict[int, HttpResponse]:
         with self._reader() as connection:
-            response = Archive(connection, self.path).read(url)
-        if response is None:
+            archive = Archive(connection, self.path)
+            responses = {number: found for number, url in enumerate(urls, 1) if (found := archive.read(url))}
+        if not responses:
             raise NotFoundError("this page was not saved; a crawl with archive=kept saves its pages")
-        return response
+        return responses
 
     def has_older_documents(self) -> bool:
         """Whether any document is not new. After a first run all are, so none is worth marking."""

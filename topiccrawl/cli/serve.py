@@ -28,6 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     import uvicorn
 
     from topiccrawl.web.app import create_app
+    from topiccrawl.web.feed_tokens import stored_feed_key
 
     token = arguments.token or os.environ.get("TOPICCRAWL_TOKEN", "")
     if token and not TOKEN.fullmatch(token):
@@ -35,12 +36,13 @@ def run(arguments: argparse.Namespace) -> int:
     folder = (arguments.dir or data_folder()).expanduser().absolute()
     with _listen(arguments.host, arguments.port) as listener:
         address, port = listener.getsockname()[:2]
+        feed_key = token
         if not (token or ip_address(address).is_loopback):
-            token = secrets.token_urlsafe(24)
+            token, feed_key = secrets.token_urlsafe(24), stored_feed_key(folder)
         host = f"[{address}]" if ":" in address else address
         say(f"Serving {folder} at http://{host}:{port}/{f'?token={token}' if token else ''}", "bold")
         say("Ctrl-C stops the server. Running crawls go on.")
-        app = create_app(folder, token=token, allow_private=arguments.allow_private or not token)
+        app = create_app(folder, token=token, feed_key=feed_key, allow_private=arguments.allow_private or not token)
         # An access log would hold the token.
         uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False)).run([listener])
     return 0

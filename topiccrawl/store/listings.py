@@ -85,6 +85,12 @@ def read_document(connection: sqlite3.Connection, document_id: int) -> KeptDocum
     return replace(KeptDocument(**row), markdown=markdown, fields=fields_from_json(row["fields"]))
 
 
+def part_urls(connection: sqlite3.Connection, document_id: int) -> list[str]:
+    """The URLs of a split article's pages, in reading order."""
+    rows = connection.execute("SELECT url FROM parts WHERE document_id = ? ORDER BY number", (document_id,))
+    return [row[0] for row in rows]
+
+
 def field_names(connection: sqlite3.Connection) -> list[str]:
     """The names of the crawl's own fields: those of its `fields` argument, and then all others that are stored."""
     options = read_options(connection)

@@ -103,6 +103,12 @@ def download_original(crawl: Crawl, document_id: int) -> Response:
     return downloads.original(crawl, document_id)
 
 
+@router.get("/crawls/{name}/documents/{document_id}/originals.zip", response_class=Response)
+def download_originals(crawl: Crawl, document_id: int) -> Response:
+    """The responses that were archived for all pages of a split article."""
+    return downloads.originals(crawl, document_id)
+
+
 @router.get("/crawls/{name}/export.{extension}", response_class=Response)
 def export_crawl(crawl: Crawl, selection: Selected, extension: Literal["csv", "xlsx", "jsonl", "zip"]) -> Response:
     """All documents that match."""

@@ -1,7 +1,9 @@
 """What is sent as a file: exports, saved originals and Atom feeds."""
 
+import io
 import re
 import tempfile
+import zipfile
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
@@ -15,8 +17,10 @@ from starlette.background import BackgroundTask
 from topiccrawl.api.selection import Selection
 from topiccrawl.api.served_crawl import ServedCrawl
 from topiccrawl.extraction.formats import format_of
-from topiccrawl.records import TIME_FORMAT
+from topiccrawl.records import TIME_FORMAT, HttpResponse
 from topiccrawl.store.search import Order
+from topiccrawl.web.addresses import own_path
+from topiccrawl.web.feed_tokens import feed_token
 from topiccrawl.web.media_types import media_type_of_file
 from topiccrawl.web.rendering import TEMPLATES
 
@@ -37,20 +41,38 @@ def exported(crawl: ServedCrawl, selection: Selection, extension: str) -> Respon
 def original(crawl: ServedCrawl, document_id: int) -> Response:
     """A saved response's body, as a download: shown here, a crawled page would run as part of this app."""
     response = crawl.original(document_id)
-    name = f"document-{document_id}.{format_of(response.media_type, response.body) or 'bin'}"
+    return _attachment(f"document-{document_id}.{_extension(response)}", response.body)
+
+
+def originals(crawl: ServedCrawl, document_id: int) -> Response:
+    """The saved bodies of all of a document's pages, numbered in reading order, as a ZIP file."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, response in crawl.originals(document_id).items():
+            archive.writestr(f"page-{number:02}.{_extension(response)}", response.body)
+    return _attachment(f"document-{document_id}.zip", file.getvalue())
+
+
+def _extension(response: HttpResponse) -> str:
+    return format_of(response.media_type, response.body) or "bin"
+
+
+def _attachment(name: str, body: bytes) -> Response:
     disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(response.body, media_type="application/octet-stream", headers=disposition)
+    return Response(body, media_type="application/octet-stream", headers=disposition)
 
 
 def atom_feed(request: Request, crawl: ServedCrawl, selection: Selection) -> Response:
     """The selected documents that were stored last."""
     last_first = selection.model_copy(update={"order": Order.ADDED})
     rows = list(islice(crawl.pages(selection.q, **last_first.criteria), FEED_ENTRIES))
-    parameters = urlencode(selection.model_dump(mode="json", exclude_defaults=True))
+    parameters = selection.model_dump(mode="json", exclude_defaults=True)
+    token = feed_token(request.app.state.feed_key, crawl.name)
+    own_query = urlencode(parameters | ({"token": token} if token else {}))
     text = TEMPLATES.get_template("feed.xml").render(
         title=" · ".join(filter(None, (crawl.name, selection.q))),
-        id=uuid5(NAMESPACE_URL, f"{crawl.name}?{parameters}").urn,
-        own_url=request.url.replace(query=parameters),
+        id=uuid5(NAMESPACE_URL, f"{crawl.name}?{urlencode(parameters)}").urn,
+        own_url=request.base_url.replace(path=own_path(request), query=own_query),
         updated=max((row.fetched_at for row in rows), default=datetime.now(UTC).strftime(TIME_FORMAT)),
         rows=rows,
     )

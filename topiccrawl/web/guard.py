@@ -1,5 +1,6 @@
 """Keeps other sites and strangers out, and tells the browser to run nothing but our own script."""
 
+import re
 import secrets
 from collections.abc import Awaitable, Callable
 from ipaddress import ip_address
@@ -7,6 +8,9 @@ from urllib.parse import urlsplit
 
 from fastapi import Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
+
+from topiccrawl.web.addresses import address_without
+from topiccrawl.web.feed_tokens import feed_token
 
 COOKIE = "topiccrawl_token"
 MAX_BODY = 1_000_000  # bytes
@@ -19,13 +23,15 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
+_FEED = re.compile(r"/api/crawls/([^/]+)/feed\.atom")
 
 
 class Guard:
     """Without a token, a foreign Host is refused, since a site can point its own name at this machine."""
 
-    def __init__(self, token: str) -> None:
+    def __init__(self, token: str, feed_key: str) -> None:
         self._token = token
+        self._feed_key = feed_key
 
     async def __call__(self, request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
         response = self._refusal(request) or self._login(request) or await call_next(request)
@@ -36,7 +42,7 @@ class Guard:
         headers, host = request.headers, request.headers.get("host", "")
         if not (self._token or _is_loopback(host)):
             return PlainTextResponse("This server answers only as localhost. For another name, give it a token.", 400)
-        if self._token and not self._has_token(request):
+        if self._token and not (self._has_token(request) or self._has_feed_token(request)):
             message = "Open the address with ?token=... that the server printed, or send Authorization: Bearer ..."
             return PlainTextResponse(message, 401, {"WWW-Authenticate": "Bearer"})
         if request.method in ("GET", "HEAD"):
@@ -51,15 +57,26 @@ class Guard:
     def _has_token(self, request: Request) -> bool:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         offers = (bearer, request.cookies.get(COOKIE, ""), request.query_params.get("token", ""))
-        return any(secrets.compare_digest(offer.encode(errors="replace"), self._token.encode()) for offer in offers)
+        return any(_matches(offer, self._token) for offer in offers)
+
+    def _has_feed_token(self, request: Request) -> bool:
+        feed = _FEED.fullmatch(request.scope["path"])
+        if not (feed and request.method == "GET"):
+            return False
+        return _matches(request.query_params.get("token", ""), feed_token(self._feed_key, feed[1]))
 
     def _login(self, request: Request) -> Response | None:
-        """Moves the token from the front page's address into a cookie."""
-        if not (self._token and "token" in request.query_params and request.url.path == "/"):
+        """Moves the token from a page's address into a cookie, which the page's files and links then send."""
+        is_page = request.method == "GET" and not request.scope["path"].startswith("/api/")
+        if not (self._token and is_page and "token" in request.query_params):
             return None
-        response = RedirectResponse("/", 303)
-        response.set_cookie(COOKIE, self._token, httponly=True, samesite="lax")
+        response = RedirectResponse(address_without(request, "token"), 303)
+        response.set_cookie(COOKIE, self._token, httponly=True, samesite="lax", secure=request.url.scheme == "https")
         return response
+
+
+def _matches(offer: str, token: str) -> bool:
+    return secrets.compare_digest(offer.encode(errors="replace"), token.encode())
 
 
 def _is_loopback(host: str) -> bool:

@@ -135,9 +135,9 @@ def read(request: Request, crawl: Crawl, document_id: int, selection: Selected) 
     document, phrases = crawl.document(document_id), parse_query(selection.q, any_word=selection.any).phrases
     html = partial(body_html, Body(document["text"], document["markdown"]), phrases)
     fields = {name: as_text(value) for name, value in document["fields"].items() if value is not None}
-    return render(
-        request, "document.html", name=crawl.name, document=document, fields=fields, body_html=html, q=selection.q
-    )
+    shown = {"document": document, "fields": fields, "body_html": html}
+    parameters = selection.model_dump(mode="json", exclude_defaults=True)
+    return render(request, "document.html", name=crawl.name, parameters=parameters, **shown)
 
 
 @router.get("/crawls/{name}/why")

@@ -2,14 +2,17 @@
 
 import re
 import tomllib
+from functools import partial
 from importlib.resources import files
 from urllib.parse import quote, urlencode
 
 from fastapi import Request, Response
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from topiccrawl.crawling.progress import rounded_time
+from topiccrawl.web.addresses import address_without
+from topiccrawl.web.feed_tokens import feed_token
 
 LANGUAGES = ("en", "zh")  # in the order of words.toml
 COOKIE = "topiccrawl_language"
@@ -34,11 +37,26 @@ TEMPLATES.filters["number"] = "{:,}".format
 
 
 def language_of(request: Request) -> str:
-    """As switched, or else as the browser prefers."""
+    """The reader's choice. `lang=` in an address from elsewhere is the sender's, so it counts only without one."""
+    return _first_language(_chosen_language(request), request.query_params.get("lang")) or LANGUAGES[0]
+
+
+def _chosen_language(request: Request) -> str | None:
+    """As switched now or earlier, or else as the browser prefers."""
     accepted = _ACCEPTED.findall(request.headers.get("accept-language", "")[:500].lower())
-    preferred = max(accepted, key=lambda pair: float(pair[1] or 1), default=LANGUAGES)[0]
-    choices = (request.query_params.get("lang"), request.cookies.get(COOKIE), preferred)
-    return next(choice for choice in choices if choice and choice in LANGUAGES)
+    preferred = max(accepted, key=lambda pair: float(pair[1] or 1), default=[None])[0]
+    return _first_language(_switched_language(request), request.cookies.get(COOKIE), preferred)
+
+
+def _switched_language(request: Request) -> str | None:
+    """`lang=`, if one of the app's own pages led here. Over plain HTTP, browsers send only the Referer."""
+    referring_host = request.headers.get("referer", "").partition("//")[2].partition("/")[0]
+    is_own = request.headers.get("sec-fetch-site") == "same-origin" or referring_host == request.headers.get("host")
+    return _first_language(request.query_params.get("lang")) if is_own else None
+
+
+def _first_language(*choices: str | None) -> str | None:
+    return next((choice for choice in choices if choice in LANGUAGES), None)
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: object) -> Response:
@@ -51,8 +69,16 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
         return str(_WORDS[table][name][column].format(**filled))
 
     switch = "?" + urlencode({**request.query_params, "lang": LANGUAGES[1 - column]})
-    shared = {"t": text, "language": language, "switch": switch, "token": request.app.state.token}
-    response = HTMLResponse(TEMPLATES.get_template(template).render(shared | values), status)
-    if "lang" in request.query_params:
+    shared = {
+        "t": text,
+        "language": language,
+        "switch": switch,
+        "feed_token": partial(feed_token, request.app.state.feed_key),
+    }
+    response: Response = HTMLResponse(TEMPLATES.get_template(template).render(shared | values), status)
+    if request.method == "GET" and "lang" in request.query_params and _chosen_language(request):
+        # Left in the address, it would be shared, and the live view's next request would count as a switch.
+        response = RedirectResponse(address_without(request, "lang"), 303)
+    if _switched_language(request):
         response.set_cookie(COOKIE, language, max_age=YEAR, samesite="lax")
     return response
