@@ -33,3 +33,7 @@ class UnreadableError(Exception):
     def __init__(self, reason: Reason, detail: str) -> None:
         super().__init__(reason, detail)
         self.reason, self.detail = reason, detail
+
+
+class InUseError(CrawlError):
+    """Another process writes the crawl's file."""

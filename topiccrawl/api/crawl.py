@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import fields
 from pathlib import Path
@@ -18,6 +18,8 @@ from topiccrawl.api.selection import Criteria, Selection
 from topiccrawl.api.settings import checked_settings
 from topiccrawl.crawling.advice import warning_in_words
 from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.operations.marking import Changes, mark
+from topiccrawl.operations.review import ReviewPage, review
 from topiccrawl.operations.why import Explanation, explain
 from topiccrawl.options import MAX_COUNT, Options
 from topiccrawl.store.archive import archive_path
@@ -28,7 +30,7 @@ from topiccrawl.store.listings import field_names
 from topiccrawl.store.search import Results, matching, search
 from topiccrawl.store.status import Counts, read_counts, read_status
 
-_FILES = ("", "-wal", "-shm", ".lock", ".leases", ".log", ".pause", ".cookies")
+_FILES = ("", "-wal", "-shm", ".lock", ".leases", ".log", ".pause", ".cookies", ".marks", ".marks.lock")
 
 logger = logging.getLogger("topiccrawl")
 
@@ -74,6 +76,15 @@ class Crawl:
         """Why a page was kept, or is missing. Its `message` says so in words."""
         with self._reader() as connection:
             return explain(connection, url)
+
+    def review(self, count: int = 10) -> list[ReviewPage]:
+        """The unmarked pages, kept or not, whose verdict would teach the most."""
+        with self._reader() as connection:
+            return review(connection, count)
+
+    def mark(self, urls: str | Iterable[str], verdict: bool | None) -> Changes:
+        """Says that one page or several are wanted, or not. None takes a mark back. The others are judged again."""
+        return mark(self.path, [urls] if isinstance(urls, str) else urls, verdict)
 
     def status(self) -> CrawlStatus:
         """The crawl's `phase`, counts, best hosts and warnings."""

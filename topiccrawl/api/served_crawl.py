@@ -28,6 +28,7 @@ from topiccrawl.store.listings import (
     part_urls,
     read_document,
 )
+from topiccrawl.store.marks import Mark, MarkInbox, MarkTable
 from topiccrawl.store.run_warnings import WarningKind
 from topiccrawl.store.status import Status, count_fetched, harvest_curve
 
@@ -84,6 +85,12 @@ class ServedCrawl(Crawl):
             pages = part_urls(connection, document_id) or [found.url]
             why = asdict(explain(connection, found.url))
             return asdict(found) | {"why": why, "archived": archived, "page_urls": pages}
+
+    def marks(self) -> list[Mark]:
+        """The user's marks, the newest first, with those that a running crawl has yet to apply."""
+        waiting = MarkInbox(self.path).waiting()
+        with self._reader() as connection:
+            return MarkTable(connection).newest_first(waiting)
 
     def id_of(self, url: str) -> int:
         """The id of the document that a URL leads to, or is a copy or a part of."""

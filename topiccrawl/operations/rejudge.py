@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from topiccrawl.crawling.reading import Reading, item_fields, own_fields, page_fields, read_file, read_html
 from topiccrawl.errors import UnreadableError
@@ -12,12 +13,18 @@ from topiccrawl.extraction.summary import summarize
 from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessDiedError, ProcessPool
 from topiccrawl.records import Document, HttpResponse, Kind, Outcome, Place, Reason, Role, State, Verdict
+from topiccrawl.relevance.default import opening_terms
 from topiccrawl.relevance.fate import Fate, PageFacts, decide_fate
-from topiccrawl.relevance.profile import Background, Profile
+from topiccrawl.relevance.lessons import Lessons
+from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.scoring import Scoring
+from topiccrawl.relevance.teaching import Sample, teach
+from topiccrawl.relevance.terms import Hashes, terms_in
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.documents import DocumentWriter
+from topiccrawl.store.job_state import JobState, update_job
+from topiccrawl.store.marks import MarkTable
 from topiccrawl.store.near_misses import NearMissTable
 from topiccrawl.store.rescoring import ReadPage, RescoreTables, StoredDocument
 from topiccrawl.store.url_history import read_history
@@ -30,7 +37,8 @@ def topic_key(topic: Topic, options: Options) -> str:
     """A name for all that a score depends on. Verdicts are saved under it."""
     scorer = _SAVED_AS.get(options.scorer, options.scorer)
     require = [sorted(topic.require)] if topic.require else []
-    return json.dumps([sorted(topic.keywords.items()), sorted(topic.exclude.items()), scorer, *require])
+    ignore = [{"ignore": topic.ignore}] if topic.ignore else []
+    return json.dumps([sorted(topic.keywords.items()), sorted(topic.exclude.items()), scorer, *require, *ignore])
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,14 +68,19 @@ class Judge:
         # New site boilerplate would be trimmed from the other documents too, and going back could not restore it.
         self._documents = DocumentWriter(connection, learn_boilerplate=False)
         self._judged: dict[str, _Judged] = {}
+        self._marks = MarkTable(connection).verdicts()
 
-    def learn(self, background: Background) -> Profile:
-        """Takes up what was learned under this topic before. For a new topic, it learns from the saved pages."""
+    def adopt(self, profile: Profile) -> None:
+        """Scores by what the crawl has learned."""
+        self._scorer.adopt(profile)
+
+    def learn(self, known: Profile) -> Profile:
+        """Takes up what was learned under this topic before. For a new topic, it adds the saved pages to `known`."""
         if saved := self._tables.saved_profile(self._key):
             self._scorer.adopt(saved)
         elif self._scorer.learns:
-            self._scorer.adopt(Profile(background=background))
-            for page in self._tables.read_pages():
+            self._scorer.adopt(known)
+            for page in () if known.exemplars else self._tables.read_pages():
                 reading = self._read(page)
                 if content := reading.page if reading else self._tables.stored_page(page.url):
                     self._scorer.score_and_observe(content)
@@ -77,20 +90,41 @@ class Judge:
     def run(self, key_before: str) -> int:
         """Judges all pages. Returns how many could not be scored or kept, because they were not saved."""
         self._tables.save_verdicts(key_before)
-        for page in self._tables.read_pages():
-            self._score(page)
+        verdicts = {page: self._verdict(page) for page in self._tables.read_pages()}
+        terms = self._terms(verdicts) if self._marks and self._scorer.learns else {}
+        lessons = self._teach(verdicts, terms)
+        for page, verdict in verdicts.items():
+            self._decide(page, lessons.corrected(verdict, terms[page]) if verdict and page in terms else verdict)
         self._judge_further_pages()
         for document in self._tables.documents():
             self._update(document, same_topic=key_before == self._key)
+        unsaved = [url for url, wanted in self._marks.items() if wanted and not self._tables.stored_page(url)]
+        update_job(self._connection, JobState(lessons=replace(lessons, verdicts=self._marks, unsaved=unsaved)))
         return sum(judged.unsaved for judged in self._judged.values())
 
-    def _score(self, page: ReadPage) -> None:
-        verdict, reading = self._tables.saved_verdict(self._key, page), None
+    def _verdict(self, page: ReadPage) -> Verdict | None:
+        """What the scorer says of a page, before any mark."""
+        verdict = self._tables.saved_verdict(self._key, page)
         if verdict is None:
             reading = self._read(page)
             content = reading.page if reading else self._tables.stored_page(page.url)
             verdict = self._scorer.score(content) if content else None
-        self._decide(page, verdict, reading)
+        return verdict
+
+    def _terms(self, pages: Iterable[ReadPage]) -> dict[ReadPage, Hashes]:
+        """The terms of each page that is stored as a document or a near miss."""
+        saved = ((page, self._near_misses.page(page.url) or self._tables.stored_page(page.url)) for page in pages)
+        return {page: opening_terms(content) for page, content in saved if content}
+
+    def _teach(self, verdicts: Mapping[ReadPage, Verdict | None], terms: Mapping[ReadPage, Hashes]) -> Lessons:
+        """What the marks teach. A document counts once, however many URLs it has."""
+        samples = [
+            Sample(verdict.score, terms[page], self._marks.get(page.url))
+            for page, verdict in verdicts.items()
+            if verdict and page in terms and not self._topic.lacks_required(verdict.terms)
+            if MarkTable(self._connection).addresses(page.url)[0] == page.url
+        ]
+        return teach(samples, self._threshold, terms_in(self._topic.ignore))
 
     def _decide(
         self, page: ReadPage, verdict: Verdict | None, reading: Reading | None = None, *, continues: bool = False
@@ -106,6 +140,7 @@ class Judge:
                 noindex=noindex,
                 lacks_required=self._topic.lacks_required(verdict.terms),
                 continues_article=continues,
+                mark=self._marks.get(page.url),
             )
             return decide_fate(facts, self._threshold)
 
@@ -186,10 +221,12 @@ class Judge:
             if (judged := self._judged.get(url)) and judged.page.read_as is not Reason.NOINDEX
         ]
         same_fates = all(judged.is_kept == (judged.page.read_as in _IN_A_DOCUMENT) for judged, _ in own)
-        if not own or (same_topic and same_fates):
+        scores = [j.verdict.score if j.verdict else 0.0 for j, relation in own if relation is not Reason.DUPLICATE]
+        if not own or (same_topic and same_fates and self._marks.get(document.url, document.kept) == document.kept):
+            if scores and not any(judged.page.read_as is Reason.OFF_TOPIC and document.kept for judged, _ in own):
+                self._tables.set_document_score(document, max(scores))
             return
         kept = any(judged.is_kept for judged, _ in own)
-        scores = [j.verdict.score if j.verdict else 0.0 for j, relation in own if relation is not Reason.DUPLICATE]
         summary = summarize(document.title, document.text, self._topic.weigh) if kept else None
         self._tables.update_document(document, kept=kept, score=max(scores, default=None), summary=summary)
         for judged, relation in own:

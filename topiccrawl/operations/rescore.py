@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from topiccrawl.errors import CrawlError
+from topiccrawl.errors import ArgumentError, CrawlError
 from topiccrawl.operations.rejudge import Judge, topic_key
 from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessPool
@@ -30,7 +30,10 @@ class Rescored:
 
 
 def rescore(path: Path, given: Mapping[str, object], *, original: bool = False) -> Rescored:
-    """Applies the topic, the scorer and the threshold as given, or the crawl's original ones, in one step."""
+    """Applies the topic, the scorer and the threshold as given, or the crawl's original ones, in one step.
+
+    `ignore` in `given` is all the learned words that are struck.
+    """
     open_readonly(path).close()
     with open_for_writing(path) as connection, storage_errors(path), closing(ProcessPool(1)) as pool:
         job = read_job(connection)
@@ -43,9 +46,11 @@ def rescore(path: Path, given: Mapping[str, object], *, original: bool = False) 
         RescoreTables(connection).save_profile(key_before, learned)
         judge = Judge(connection, topic, options, pool)
         # Few off-topic pages are saved. Under the same keywords, the crawl's count of their words still holds.
-        profile = judge.learn(learned.background if topic.keywords == job.topic.keywords else Background())
+        known = Profile(background=learned.background if topic.keywords == job.topic.keywords else Background())
+        same_subject = replace(topic, ignore=job.topic.ignore) == job.topic and options.scorer == job.options.scorer
+        profile = judge.learn(learned if same_subject else known)
         unsaved = judge.run(key_before)
-        if topic != job.topic or options.scorer != job.options.scorer:
+        if not same_subject:
             _reset_ranking(RescoreTables(connection), Ranker(topic))
             update_job(connection, JobState(limits=""))  # makes the next run rank all waiting links again
         update_job(connection, JobState(first_topic=first, topic=topic, options=options, profile=profile))
@@ -60,6 +65,9 @@ def _changed(
         topic, first_options = first
         names = ("keywords", "exclude", "require", "examples", "scorer", "threshold")
         options = options.model_copy(update={name: getattr(first_options, name) for name in names})
+    if "ignore" in given:
+        topic = replace(topic, ignore=_words(given["ignore"]))
+        given = {name: value for name, value in given.items() if name != "ignore"}
     typed = Options.parse({**given, "job": "rescore"})
     options = options.model_copy(update={name: getattr(typed, name) for name in given})
     if typed.keywords:
@@ -70,6 +78,15 @@ def _changed(
     if "require" in given:
         topic = replace(topic, require=parse_keywords(typed.require) if typed.require else {})
     return topic, options
+
+
+def _words(given: object) -> list[str]:
+    """The words in a list, or in a text that has them as keywords are typed."""
+    typed = ",".join(map(str, given)) if isinstance(given, list | tuple | set) else str(given or "")
+    try:
+        return sorted(parse_keywords(typed)) if typed.strip() else []
+    except ValueError as error:
+        raise ArgumentError({"ignore": str(error)}) from None
 
 
 def _reset_ranking(tables: RescoreTables, ranker: Ranker) -> None:

@@ -10,6 +10,7 @@ from topiccrawl.policy.scope import Scope
 from topiccrawl.records import Entry, Reason, State
 from topiccrawl.relevance.topic import RELATED, Topic
 from topiccrawl.store.job_state import read_job
+from topiccrawl.store.marks import MarkInbox, MarkTable
 from topiccrawl.store.url_history import UrlHistory, other_addresses, read_history
 from topiccrawl.urls import is_media
 
@@ -80,6 +81,7 @@ class Explanation:
     status: int | None = None
     score: float | None = None
     rendered: bool = False
+    mark: bool | None = None  # the user's verdict
     terms: dict[str, int] = field(default_factory=dict)  # occurrences; "-" starts an excluded term, "+" a required one
     related: dict[str, int] = field(default_factory=dict)  # the same for learned words and parts of keywords
     path: list[Step] = field(default_factory=list)  # from the seed to the URL
@@ -114,6 +116,7 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
         status=found.status,
         score=found.score,
         rendered=found.rendered,
+        mark=MarkTable(connection).verdicts(MarkInbox.beside(connection).waiting()).get(found.url),
         terms={term: count for term, count in found.terms.items() if not term.startswith(RELATED)},
         related={term[1:]: count for term, count in found.terms.items() if term.startswith(RELATED)},
         path=_path(connection, found),

@@ -38,6 +38,15 @@ def term_worth(size: int) -> float:
     return math.pow(size + PADDING_TERMS, -SIZE_POWER)
 
 
+def opening_terms(page: Page) -> Hashes:
+    """The hashes that an analysis of the page has, at a part of its cost."""
+    return count_terms(_opening(normalize(page.title), normalize(judged_text(page)[:OPENING_BYTES])))[0]
+
+
+def _opening(title: str, text: str) -> str:
+    return f"{title}\n{text[:OPENING_BYTES]}".encode()[:OPENING_BYTES].decode(errors="ignore")
+
+
 class DefaultScorer:
     """A pure function of the topic and the profile. With an empty profile, only the keywords count."""
 
@@ -52,7 +61,7 @@ class DefaultScorer:
 
     def analyze(self, page: Page) -> Analysis:
         title, text = normalize(page.title), normalize(judged_text(page))
-        opening = f"{title}\n{text[:OPENING_BYTES]}".encode()[:OPENING_BYTES].decode(errors="ignore")
+        opening = _opening(title, text)
         hashes, counts = count_terms(opening)
         mentions = self._counter.count(title, text, page.section)
         return Analysis(mentions=mentions, opening=opening, hashes=hashes, counts=counts)

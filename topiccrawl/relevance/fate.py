@@ -15,6 +15,7 @@ class PageFacts:
     noindex: bool = False  # it asks not to be indexed, and the crawl obeys that
     lacks_required: bool = False  # the topic has required terms, and the page has none
     continues_article: bool = False  # it is a further page of an article that is on topic
+    mark: bool | None = None  # the user's verdict
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,10 +29,10 @@ class Fate:
 def decide_fate(facts: PageFacts, threshold: float) -> Fate:
     """The page's fate. The store may still find that a kept page is a near-duplicate, or a part of an article."""
     passes = facts.score >= threshold and (facts.is_list or not facts.lacks_required)
-    on_topic = not facts.is_feed and (passes or facts.continues_article)
+    on_topic = not facts.is_feed and ((passes or facts.continues_article) if facts.mark is None else facts.mark)
     if facts.is_feed:
         reason = Reason.FEED
-    elif facts.is_list and (threshold > 0 or facts.lacks_required):
+    elif facts.is_list and (threshold > 0 or facts.lacks_required or not on_topic):
         reason = Reason.LIST
     elif not on_topic:
         reason = Reason.OFF_TOPIC

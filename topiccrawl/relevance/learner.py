@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from topiccrawl.records import Kind, Page
 from topiccrawl.relevance.default import Analysis, term_worth
 from topiccrawl.relevance.profile import Background, Exemplar, Profile
-from topiccrawl.relevance.terms import Hashes, hashes_of, is_common, sketch_of, spell_terms, whole_words
+from topiccrawl.relevance.terms import Hashes, hashes_of, is_common, sketch_of, spell_terms, terms_in, whole_words
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.text.normalize import normalize
 
@@ -124,6 +124,7 @@ class Learner:
         usual = self._background[_buckets(hashes)] / self._background_pages
         smoothed = (usual * self._background_pages + 0.5) / (self._background_pages + 1) + LEAST_SHARE
         rarity = -np.log(smoothed) * (table.mean(0) >= LEAST_LIFT * smoothed)
+        rarity[np.isin(hashes, terms_in(self._topic.ignore))] = 0
         best = np.argsort(-centroid * rarity, kind="stable")[:MOST_TERMS]
         best = best[rarity[best] > 0]
         weights = (centroid * rarity)[best]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from topiccrawl.relevance.vocabulary import common_words
 from topiccrawl.text.hashing import code_points, hash_terms
+from topiccrawl.text.normalize import normalize
 from topiccrawl.text.tokens import UNSPACED
 
 RUN_TERMS, SKETCH_SIZE = 4, 32
@@ -35,6 +36,11 @@ def spell_terms(normalized: str) -> dict[int, str]:
     distinct, first = np.unique(hashes, return_index=True)
     matches = (_TERM.match(normalized, offset) for offset in offsets[first].tolist())
     return {hashed: match[0] for hashed, match in zip(distinct.tolist(), matches, strict=True) if match}
+
+
+def terms_in(words: Iterable[str]) -> Hashes:
+    """The hashes of the terms that words consist of, as typed."""
+    return count_terms(normalize("\n".join(words)))[0]
 
 
 def hashes_of(terms: Collection[str]) -> Hashes:

@@ -21,6 +21,7 @@ class Topic:
     exclude: dict[str, float]
     inferred: bool = False
     require: dict[str, float] = field(default_factory=dict)
+    ignore: list[str] = field(default_factory=list)  # learned words that the user struck
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)
@@ -64,4 +65,5 @@ class Topic:
         return [weight / heaviest if weight > 0 else weight for weight in self.weights]
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
-        return type(self), (self.keywords, self.exclude, self.inferred, self.require)  # a matcher cannot be pickled
+        # A matcher cannot be pickled.
+        return type(self), (self.keywords, self.exclude, self.inferred, self.require, self.ignore)

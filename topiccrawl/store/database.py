@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 
-from topiccrawl.errors import CrawlError
+from topiccrawl.errors import CrawlError, InUseError
 from topiccrawl.store import index
 from topiccrawl.store.schema import APPLICATION_ID, MIGRATIONS, migrate
 
@@ -89,7 +89,7 @@ def open_for_writing(path: Path) -> Iterator[sqlite3.Connection]:
                 stack.enter_context(_lock(path).acquire(timeout=1))
             except Timeout:
                 advice = "Let it finish or stop it, or give another job or db"
-                raise CrawlError(f"{path} is in use by another process. {advice}") from None
+                raise InUseError(f"{path} is in use by another process. {advice}") from None
             connection = stack.enter_context(closing(sqlite3.connect(path, timeout=BUSY_SECONDS)))
             connection.executescript(
                 f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from topiccrawl.options import Options
+from topiccrawl.relevance.lessons import Lessons
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.database import open_for_writing, storage_errors
@@ -84,6 +85,7 @@ class JobState:
     options: Options | None = _stored(_options, Options.to_json)
     topic: Topic | None = _stored(Topic.from_json, Topic.to_json)
     profile: Profile | None = _stored(lru_cache(maxsize=8)(Profile.from_json), Profile.to_json)  # what was learned
+    lessons: Lessons | None = _stored(lru_cache(maxsize=8)(Lessons.from_json), Lessons.to_json)  # of the marks
     # The topic and the arguments from before the first `rescore`.
     first_topic: tuple[Topic, Options] | None = _stored(
         _first_topic, lambda two: json.dumps([x.to_json() for x in two])

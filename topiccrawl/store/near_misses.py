@@ -66,6 +66,12 @@ class NearMissTable:
         query = f"SELECT url_id, url, page FROM {_STILL_OFF_TOPIC} AND url_id > ? ORDER BY url_id LIMIT ?"
         return self._db.execute(query, (after, count)).fetchall()
 
+    def page(self, url: str) -> Page | None:
+        """The saved page of a URL."""
+        query = "SELECT page FROM frontier JOIN near_miss_pages ON url_id = frontier.id WHERE url = ?"
+        row = self._db.execute(query, (url,)).fetchone()
+        return page_in(row[0]) if row else None
+
     def response(self, url: str) -> HttpResponse | None:
         """The saved response of a URL."""
         query = "SELECT response FROM frontier JOIN near_miss_pages ON url_id = frontier.id WHERE url = ?"

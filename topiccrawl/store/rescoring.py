@@ -78,8 +78,8 @@ class RescoreTables:
     def save_verdicts(self, topic_key: str) -> None:
         """Saves each page's present verdict under this topic, so that going back to it gives the same result."""
         self._db.execute(
-            """INSERT OR REPLACE INTO verdicts SELECT ?, url_id, fingerprint, score, terms FROM outcomes
-            WHERE score IS NOT NULL""",
+            """INSERT OR REPLACE INTO verdicts SELECT ?, url_id, fingerprint, coalesce(untaught, score), terms
+            FROM outcomes WHERE score IS NOT NULL""",
             (topic_key,),
         )
 
@@ -104,8 +104,8 @@ class RescoreTables:
         """Replaces the page's score and terms. None means that it could not be scored."""
         score, terms = (verdict.score, json.dumps(verdict.terms, ensure_ascii=False)) if verdict else (None, None)
         self._db.execute(
-            "UPDATE outcomes SET score = ?, terms = ?, on_topic = ? WHERE url_id = ?",
-            (score, terms, on_topic, page.url_id),
+            "UPDATE outcomes SET score = ?, terms = ?, untaught = ?, on_topic = ? WHERE url_id = ?",
+            (score, terms, verdict and verdict.untaught, on_topic, page.url_id),
         )
 
     def set_reason(self, page: ReadPage, reason: Reason, detail: str = "") -> None:
@@ -148,6 +148,10 @@ class RescoreTables:
         )
         if kept != document.kept:
             index_document(self._db, document.id)
+
+    def set_document_score(self, document: StoredDocument, score: float) -> None:
+        """Replaces a document's score alone."""
+        self._db.execute("UPDATE documents SET score = ?1 WHERE id = ?2 AND score != ?1", (score, document.id))
 
     def delete_link_statistics(self) -> None:
         """Deletes what the ranker has learned."""

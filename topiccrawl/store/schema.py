@@ -144,6 +144,11 @@ CREATE VIEW urls AS
 SELECT url, state, reason, depth, parent_url, host, anchor, detail, status, score, terms, on_topic, fetched_at, rendered
 FROM frontier LEFT JOIN outcomes ON url_id = frontier.id WHERE reason IS NOT 'out-of-scope';
 
+-- The user's verdicts, in the order given.
+CREATE TABLE marks (id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, verdict INTEGER NOT NULL);
+-- The score before marks corrected it; NULL if they did not.
+ALTER TABLE outcomes ADD COLUMN untaught REAL;
+
 -- NULL if the text's paragraphs are all the Markdown that there is.
 ALTER TABLE documents ADD COLUMN markdown TEXT;
 ALTER TABLE parts ADD COLUMN markdown TEXT;

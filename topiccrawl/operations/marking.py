@@ -1,0 +1,112 @@
+"""Applies the user's marks, and judges the other stored pages again. It makes no request, and deletes nothing."""
+
+import sqlite3
+import time
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from topiccrawl.errors import ArgumentError, CrawlError, InUseError
+from topiccrawl.operations.rejudge import Judge, topic_key
+from topiccrawl.operations.why import NEVER_SEEN, explain
+from topiccrawl.process_pool import ProcessPool
+from topiccrawl.records import Reason
+from topiccrawl.relevance.profile import Profile
+from topiccrawl.store.database import is_running, open_for_writing, snapshot, storage_errors
+from topiccrawl.store.job_state import read_job
+from topiccrawl.store.judged_pages import kept_titles
+from topiccrawl.store.marks import MarkInbox, MarkTable
+
+WAIT_SECONDS, POLL_SECONDS = 2.0, 0.05  # for the file's writer to apply a mark
+_NO_DOCUMENT = frozenset({Reason.LIST, Reason.FEED, Reason.NOINDEX})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Moved:
+    """A document that is now kept, or no longer."""
+
+    url: str
+    title: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Changes:
+    """What marks did to the kept documents."""
+
+    came_in: list[Moved]
+    went_out: list[Moved]
+    pending: bool  # a running crawl has yet to apply them
+    to_fetch: list[str]  # marked yes, but nothing of them was saved, so the crawl fetches them
+
+
+def mark(path: Path, urls: Iterable[str], verdict: bool | None) -> Changes:
+    """Marks pages as wanted or not, or with None takes their marks back. A running crawl is left to apply that."""
+    if not (verdict is None or isinstance(verdict, bool)):
+        raise ArgumentError({"verdict": "give True, False, or None to take a mark back"})
+    with snapshot(path) as connection:
+        if read_job(connection).topic is None:
+            raise CrawlError(f"{path} has no pages to judge yet")
+        answers = {_page_at(connection, url, verdict): verdict for url in urls}
+        before = kept_titles(connection)
+    if not answers:
+        raise ArgumentError({"url": "give the URL of a page"})
+    inbox = MarkInbox(path)
+    with storage_errors(path):
+        inbox.add(answers)
+        deadline = time.monotonic() + WAIT_SECONDS
+        while (pending := not answers.keys().isdisjoint(inbox.waiting())) and time.monotonic() < deadline:
+            if _apply_unless_in_use(path):
+                pending = False
+                break
+            time.sleep(POLL_SECONDS)
+    with snapshot(path) as connection:
+        after, lessons = before if pending else kept_titles(connection), read_job(connection).lessons
+    return Changes(
+        came_in=[Moved(url=url, title=title) for url, title in after.items() if url not in before],
+        went_out=[Moved(url=url, title=title) for url, title in before.items() if url not in after],
+        pending=pending,
+        to_fetch=[url for url in lessons.unsaved if url in answers] if lessons else [],
+    )
+
+
+def apply_waiting_marks(connection: sqlite3.Connection) -> bool:
+    """For the file's writer: applies and commits the marks that wait, and returns whether there were any."""
+    with MarkInbox.beside(connection).taking() as answers:
+        job = read_job(connection) if answers else None
+        if not (job and job.topic and job.options):
+            return False
+        row_factory = connection.row_factory
+        try:
+            with closing(ProcessPool(1)) as pool:
+                MarkTable(connection).record(answers)
+                judge = Judge(connection, job.topic, job.options, pool)
+                judge.adopt(job.profile or Profile())
+                judge.run(topic_key(job.topic, job.options))
+        finally:
+            connection.row_factory = row_factory
+        connection.commit()
+    return True
+
+
+def _apply_unless_in_use(path: Path) -> bool:
+    if is_running(path):
+        return False
+    try:
+        with open_for_writing(path) as connection:
+            apply_waiting_marks(connection)
+    except InUseError:
+        return False
+    return True
+
+
+def _page_at(connection: sqlite3.Connection, typed: str, verdict: bool | None) -> str:
+    """The crawl's URL for the page that a typed URL leads to."""
+    why = explain(connection, typed)
+    while why.target:
+        why = why.target
+    if why.state == NEVER_SEEN:
+        raise ArgumentError({"url": f"the crawl has not seen {why.url}; check the address, or give it as a seed"})
+    if verdict and why.reason in _NO_DOCUMENT:
+        raise ArgumentError({"url": f"{why.url} cannot be kept. {why.message.removesuffix('.')}"})
+    return why.url
