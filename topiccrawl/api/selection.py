@@ -8,6 +8,7 @@ from typing import Any, Literal, Self, TypedDict
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from topiccrawl.errors import ArgumentError
+from topiccrawl.store.changes import Change
 from topiccrawl.store.query import MAX_QUERY
 from topiccrawl.store.search import Filters, Order
 
@@ -19,9 +20,11 @@ class Criteria(TypedDict, total=False):
     site: str
     after: date | str | None
     before: date | str | None
+    undated: bool
     min_score: float
     since: datetime | str | None
     new: bool
+    change: Literal["any", "added", "changed", "gone"] | None
     order: Literal["relevance", "date", "added"]
 
 
@@ -33,9 +36,11 @@ class Selection(BaseModel):
     site: str = Field("", description="only this host and those under it")
     after: date | None = Field(None, description="published on or after")
     before: date | None = Field(None, description="published on or before")
+    undated: bool = Field(False, description="documents with no date pass `after` and `before`")
     min_score: float = Field(0.0, ge=0, le=1)
     since: datetime | None = Field(None, description="first stored since")
     new: bool = Field(False, description="first stored since the last run began")
+    change: Change | None = Field(None, description="added, changed or gone since the last refresh began")
     order: Order = Order.RELEVANCE
     page: int = Field(1, ge=1, le=10**9)
 
@@ -56,10 +61,19 @@ class Selection(BaseModel):
             problems = {str(entry["loc"][0]): entry["msg"] for entry in error.errors()}
             raise ArgumentError({"query" if name == "q" else name: text for name, text in problems.items()}) from None
 
+    @classmethod
+    def without_mistakes(cls, given: Mapping[str, str]) -> tuple[Self, dict[str, str]]:
+        """What is valid of the typed values, and the others as they were typed."""
+        try:
+            return cls.model_validate(given), {}
+        except ValidationError as error:
+            mistakes = {name: given[name] for name in (str(entry["loc"][0]) for entry in error.errors())}
+        return cls.model_validate({name: value for name, value in given.items() if name not in mistakes}), mistakes
+
     @property
     def criteria(self) -> dict[str, Any]:
         """All but the query and the page."""
-        return self.model_dump(exclude={"q", "page"})
+        return self.model_dump(include=set(Criteria.__annotations__))
 
     @property
     def filters(self) -> Filters:

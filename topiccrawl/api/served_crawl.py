@@ -17,6 +17,7 @@ from topiccrawl.errors import NotFoundError, TimeLimitError
 from topiccrawl.operations.why import explain
 from topiccrawl.records import HttpResponse, Reason, State
 from topiccrawl.store.archive import Archive
+from topiccrawl.store.changes import Changes, read_changes
 from topiccrawl.store.database import snapshot, storage_errors
 from topiccrawl.store.job_state import read_job
 from topiccrawl.store.listings import (
@@ -118,6 +119,11 @@ class ServedCrawl(Crawl):
         if not responses:
             raise NotFoundError("this page was not saved; a crawl with archive=kept saves its pages")
         return responses
+
+    def changes(self) -> Changes | None:
+        """What the last refresh found, if there was one."""
+        with self._reader() as connection:
+            return read_changes(connection)
 
     def has_older_documents(self) -> bool:
         """Whether any document is not new. After a first run all are, so none is worth marking."""

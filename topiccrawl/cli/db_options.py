@@ -9,6 +9,7 @@ from typing import Any
 from topiccrawl.api.crawl import Crawl
 from topiccrawl.api.selection import Criteria
 from topiccrawl.cli.display import printable
+from topiccrawl.store.changes import Change
 from topiccrawl.store.database import newest_crawl
 from topiccrawl.store.search import Order
 
@@ -31,8 +32,10 @@ def add_filters(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--site", default="", help="only this host and those under it")
     parser.add_argument("--after", type=day, metavar="DAY", help="published on or after YYYY-MM-DD")
     parser.add_argument("--before", type=day, metavar="DAY", help="published on or before YYYY-MM-DD")
+    parser.add_argument("--undated", action="store_true", help="documents with no date pass --after and --before")
     parser.add_argument("--min-score", type=float, default=0.0, metavar="SCORE", help="from 0 to 1")
     parser.add_argument("--new", action="store_true", help="first stored since the last run began")
+    parser.add_argument("--change", choices=[change.value for change in Change], help="since the last refresh began")
     parser.add_argument("--since", type=time, metavar="TIME", help="first stored since YYYY-MM-DD or an ISO 8601 time")
     parser.add_argument("--order", type=Order, choices=list(Order), default=Order.RELEVANCE)
 

@@ -35,7 +35,7 @@ def _show(results: Results, before: int) -> None:
     console = Console()
     for number, hit in enumerate(results.hits, before + 1):
         console.print(Text.assemble(f"{number}. ", _highlighted(hit.title), style="bold"))
-        facts = (hit.url, hit.published, f"score {hit.score:.2f}", hit.gone and "gone")
+        facts = (hit.url, hit.published, f"score {hit.score:.2f}", "gone" if hit.gone else hit.change)
         say("   " + "  ".join(fact for fact in facts if fact), "dim")
         console.print(Text.assemble("   ", _highlighted(hit.snippet)), end="\n\n")
     shown = before + len(results.hits)
@@ -48,6 +48,8 @@ def _show(results: Results, before: int) -> None:
     else:
         more = f"; --page {shown // PAGE_SIZE + 1} shows more" if shown < results.total else ""
         say(f"Hits {before + 1} to {shown} of {results.total:,}{more}")
+    if results.undated:
+        say(f"Left out for having no date: {results.undated:,}; --undated includes them")
 
 
 def _highlighted(marked: Marked) -> Text:

@@ -3,12 +3,13 @@
 import argparse
 from dataclasses import asdict
 
-from topiccrawl.api.results import CrawlStatus
+from topiccrawl.api.results import CrawlStatus, Phase
 from topiccrawl.cli.db_options import add_db_option, add_json_option, chosen_crawl
 from topiccrawl.cli.display import say, show_json, show_table
 from topiccrawl.cli.redis_options import add_job_options, on_job
 from topiccrawl.crawling.advice import warning_in_words
 from topiccrawl.crawling.progress import in_words
+from topiccrawl.store.changes import changes_in_words
 from topiccrawl.store.job_state import Progress
 from topiccrawl.store.run_warnings import RunWarning
 
@@ -78,6 +79,8 @@ def _show(status: CrawlStatus) -> None:
     say(f"Harvest rate: {status.harvest_rate:.2f}")
     if status.rendered:
         say(f"Rendered in a browser: {status.rendered:,}")
+    if status.changes:
+        say(changes_in_words(status.changes, finished=status.phase is Phase.FINISHED))
     say("Running" if status.running else f"Stopped: {status.stopped or 'cut short; the same command resumes it'}")
     _show_progress(status.progress)
     _show_warnings(status.warnings)

@@ -14,7 +14,6 @@ from topiccrawl.policy.login_cookies import LoginCookies
 from topiccrawl.policy.politeness import Slot
 from topiccrawl.records import TIME_FORMAT
 from topiccrawl.store.near_misses import NEAR_MISSES
-from topiccrawl.store.revisits import SHARE
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,7 +26,7 @@ class Rules:
     obey_robots: bool = True
     jitter: float = 0.0
     depth_limit: int = 0
-    refresh_share: float = SHARE
+    refresh_share: float | None = None  # None rechecks as many documents as the budget allows
     near_misses: int = NEAR_MISSES
     wait_for_seeds: bool = False
     missing_browser: str = ""  # how to get one, if there is none

@@ -156,7 +156,8 @@ class Run:
         await backend.frontier.begin_run(retried, options.seed + options.examples + (state.retry_urls or ()))
         current = Round.REFRESH if options.refresh else state.round or Round.CRAWL
         if current is not state.round:
-            await backend.job.update(JobState(round=current, began=context.timestamp()))
+            now = context.timestamp()
+            await backend.job.update(JobState(round=current, began=now, refreshed=now if self._new_refresh else None))
         if topic := await self.judge.topic_source.known():
             await self.judge.set_topic(topic)
         await self.enqueuer.add_seeds(options.examples, Role.EXAMPLE)

@@ -28,6 +28,6 @@ async def begin_refresh(context: Context, enqueuer: Enqueuer, *, postpone: bool)
     logger.info("Refreshing: %d pages to revisit", len(revisits))
 
 
-def _plan(file: Path, budget: int, share: float) -> list[Entry]:
+def _plan(file: Path, budget: int, share: float | None) -> list[Entry]:
     with closing(open_readonly(file)) as connection:
         return plan_refresh(connection, budget, share)

@@ -14,6 +14,9 @@ from topiccrawl.crawling.advice import NAMED_HOSTS, warning_in_words
 from topiccrawl.crawling.progress import in_words
 from topiccrawl.records import Reason
 from topiccrawl.spiders.topic import spider_of
+from topiccrawl.store.changes import changes_in_words, read_changes
+from topiccrawl.store.database import snapshot
+from topiccrawl.store.job_state import Round, read_job
 
 logger = logging.getLogger("topiccrawl")
 
@@ -104,9 +107,19 @@ class Report:
             logger.info("The documents are in %s", file.absolute())
         else:
             logger.info("The documents are in %s; `topiccrawl collect` writes them to a file", run.context.backend)
+        self._tell_changes()
         self._warn()
         # A run that could do nothing says why even in a log of warnings.
         logger.log(logging.INFO if fetched else logging.WARNING, "Stopped: %s", run.stopped)
+
+    def _tell_changes(self) -> None:
+        """A file that is collected from Redis may still lack other workers' pages, so a worker says nothing."""
+        context = self._spider.run.context
+        if not (context.options.refresh and context.backend.file):
+            return
+        with snapshot(context.backend.file) as connection:
+            if changes := read_changes(connection):
+                logger.info("%s", changes_in_words(changes, finished=read_job(connection).round is Round.NONE))
 
     def _warn(self) -> None:
         for warning in self._spider.run.warnings:

@@ -23,7 +23,7 @@ class Floor:
     most_failures: int = 2  # in a row, of a host that is still waited for,
     longest_back_off: float = 5.0  # if it rests for no more seconds than this
     longest_request: float = 5.0  # seconds; an older one may hang, so neither it nor its host is waited for
-    link_ranks: float = 1e4  # a rank further from 0 is that of a seed, a part, a revisit or a retry, which never waits
+    link_ranks: float = 1e4  # a rank further from 0 is that of a seed, a part, a due revisit or a retry: it never waits
 
     def links_needed(self, remaining: int) -> int:
         """How many clearly better links make a link wait, with this much budget left. 0 if no number does."""

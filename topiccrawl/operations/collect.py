@@ -87,6 +87,7 @@ class Collector:
             stopped=job.stopped,
             round=job.round,
             began=job.began,
+            refreshed=job.refreshed,
             hits=job.hits,
         )
         if read_job(connection).first_topic is None:  # a rescored file keeps its own topic

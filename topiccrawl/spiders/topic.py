@@ -30,7 +30,6 @@ from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessPool
 from topiccrawl.relevance.scorers import check_scorer
 from topiccrawl.store.near_misses import NEAR_MISSES
-from topiccrawl.store.revisits import SHARE
 
 ADDON = "topiccrawl.addon.Addon"
 MOST_PROCESSES = 4
@@ -143,7 +142,9 @@ def rules_of(settings: BaseSettings) -> Rules:
         obey_robots=settings.getbool("ROBOTSTXT_OBEY"),
         jitter=settings.getfloat("DOWNLOAD_DELAY_JITTER"),
         depth_limit=settings.getint("DEPTH_LIMIT"),
-        refresh_share=settings.getfloat("TOPICCRAWL_REFRESH_SHARE", SHARE),
+        refresh_share=None
+        if settings.get("TOPICCRAWL_REFRESH_SHARE") in (None, "")
+        else settings.getfloat("TOPICCRAWL_REFRESH_SHARE"),
         near_misses=settings.getint("TOPICCRAWL_NEAR_MISSES", NEAR_MISSES),
         wait_for_seeds=bool(settings["REDIS_URL"]) and settings.getbool("TOPICCRAWL_WAIT_FOR_SEEDS"),
         missing_browser=missing_browser(browser_setting(settings)),

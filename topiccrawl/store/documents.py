@@ -89,6 +89,8 @@ class DocumentWriter:
     def _update(self, document_id: int, page: Document) -> None:
         """Replaces a document's content with what a revisit has read."""
         values = _values(page) | {"id": document_id}
+        content = "SELECT title, text, fields FROM documents WHERE id = :id"
+        before = self._db.execute(content, values).fetchone()
         self._db.execute(
             """UPDATE documents SET title = :title, summary = :summary, text = :text, markdown = :markdown,
                 score = :score, published = :published, fetched_at = :fetched_at, language = :language,
@@ -101,6 +103,8 @@ class DocumentWriter:
             self._rewrite_from(document_id, self._parts(document_id))
         else:
             index_document(self._db, document_id)
+        if self._db.execute(content, values).fetchone() != before:
+            self._db.execute("UPDATE documents SET changed_at = :fetched_at WHERE id = :id", values)
 
     def _article_of(self, page: Document) -> tuple[int, str] | None:
         """The id and URL of the stored article that this page belongs to."""

@@ -94,6 +94,7 @@ class JobState:
 
     round: Round | None = _stored(Round)
     began: str | None = _stored()  # when the round began
+    refreshed: str | None = _stored()  # when the last refresh began
     stopped: str | None = _stored()  # why the last run ended; empty while it runs, and after a kill
     failed: bool | None = _flag()
     warnings: tuple[RunWarning, ...] | None = _stored(warnings_from_json, warnings_to_json)  # of the last run

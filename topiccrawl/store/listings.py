@@ -6,6 +6,7 @@ from typing import Any
 
 from topiccrawl.own_fields import fields_from_json
 from topiccrawl.store.bodies import Body
+from topiccrawl.store.changes import CHANGE
 from topiccrawl.store.job_state import read_options
 from topiccrawl.store.search import IS_NEW
 
@@ -21,6 +22,7 @@ class ListedDocument:
     published: str | None
     score: float
     new: int | None  # 1 or 0, as the API gives it; None before the first run
+    change: str | None  # since the last refresh began: added, changed or gone
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -114,8 +116,8 @@ def title_of(connection: sqlite3.Connection, url: str) -> str | None:
 
 def _listed(connection: sqlite3.Connection, order: str, count: int) -> list[ListedDocument]:
     rows = connection.execute(
-        f"""SELECT id, url, title, host, published, score, {IS_NEW} AS new FROM documents WHERE kept
-        ORDER BY {order} LIMIT ?""",
+        f"""SELECT id, url, title, host, published, score, {IS_NEW} AS new, {CHANGE} AS change
+        FROM documents WHERE kept ORDER BY {order} LIMIT ?""",
         (count,),
     )
     return [ListedDocument(**row) for row in rows]

@@ -155,6 +155,10 @@ ALTER TABLE parts ADD COLUMN markdown TEXT;
 -- The user's own fields, as a JSON object; NULL if there are none.
 ALTER TABLE documents ADD COLUMN fields TEXT;
 ALTER TABLE parts ADD COLUMN fields TEXT;
+-- When a revisit last found another title, text or own field.
+ALTER TABLE documents ADD COLUMN changed_at TEXT;
+DROP INDEX documents_facets;
+CREATE INDEX documents_facets ON documents (id, kept, host, published, score, added_at, changed_at, gone_at);
 
 DROP VIEW pages;
 CREATE VIEW pages AS

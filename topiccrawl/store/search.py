@@ -3,13 +3,14 @@
 import itertools
 import sqlite3
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from enum import StrEnum
 from typing import Any
 from urllib.parse import urlsplit
 
 from topiccrawl.records import TIME_FORMAT
+from topiccrawl.store.changes import CHANGE, Change
 from topiccrawl.store.query import Phrase, Query, parse_query
 from topiccrawl.store.snippets import Marked, mark, snippet
 from topiccrawl.text.normalize import has_han, normalize
@@ -25,6 +26,9 @@ OCCURRENCES = 2  # of each word, looked at in each hit
 CONTEXT = 6  # characters on each side that jieba sees
 READ_CHARACTERS = 6000
 INSIDE_A_WORD, ACCIDENTAL = 0.8, 0.2  # 电池 in 锂电池; 和服 in 产品和服务
+
+_READ_DOCUMENT = f"""SELECT *, {CHANGE} AS change,
+    (SELECT json_group_array(url) FROM copies WHERE document_id = ?1) AS copies FROM documents WHERE id = ?1"""
 
 
 class Order(StrEnum):
@@ -43,21 +47,26 @@ class Filters:
     site: str = ""  # a host, with those under it; it may have a port
     after: date | None = None
     before: date | None = None
+    undated: bool = False  # documents with no date pass `after` and `before`
     min_score: float = 0.0
     since: datetime | None = None  # when it was first stored; with no zone, in local time
     new: bool = False  # first stored since the last crawl or refresh began
+    change: Change | None = None
 
     def conditions(self) -> dict[str, object]:
         """SQL for each filter that is set, with its one value."""
         host, port = _host_and_port(self.site)
+        or_undated = " OR published IS NULL" if self.undated else ""
         candidates: dict[str, object] = {
             "instr('.' || host || '/', ?)": host and f".{host}/",
             "instr(substr(url, 1, instr(substr(url, 9), '/') + 8), ?)": port and f":{port}/",
-            "published >= ?": self.after and self.after.isoformat(),
-            "substr(published, 1, 10) <= ?": self.before and self.before.isoformat(),
+            f"(published >= ?{or_undated})": self.after and self.after.isoformat(),
+            f"(substr(published, 1, 10) <= ?{or_undated})": self.before and self.before.isoformat(),
             "score >= ?": self.min_score,
             "added_at >= ?": self.since and _stored_time(self.since),
             f"({IS_NEW}) = ?": self.new,
+            f"({CHANGE} IS NOT NULL) = ?": self.change is Change.ANY,
+            f"{CHANGE} = ?": self.change is not Change.ANY and self.change,
         }
         return {condition: value for condition, value in candidates.items() if value}
 
@@ -92,6 +101,7 @@ class Hit:
     published: str | None
     new: bool
     gone: bool
+    change: str | None  # since the last refresh began: added, changed or gone
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,15 +110,17 @@ class Results:
 
     total: int
     hits: list[Hit]
+    undated: int = 0  # further documents that match, but have no date for `after` or `before`
 
     def as_json(self) -> dict[str, Any]:
         """What `search --json` prints and the API returns."""
         hits = [
             {"id": hit.id, "url": hit.url, "title": hit.title, "snippet": hit.snippet}
             | {"score": hit.score, "published": hit.published, "new": hit.new, "gone": hit.gone}
+            | {"change": hit.change}
             for hit in self.hits
         ]
-        return {"total": self.total, "hits": hits}
+        return {"total": self.total, "hits": hits} | ({"undated": self.undated} if self.undated else {})
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,31 +147,44 @@ def search(
     """One page of the documents that match. An empty query matches all, the best-scored first."""
     filters = filters or Filters()
     query = parse_query(typed, any_word=filters.any)
-    counted = _select(query, typed, filters, Order.RELEVANCE)
-    (total,) = connection.execute(f"SELECT count(*) {counted.source}", counted.values).fetchone()
+    total, undated = _count(connection, query, typed, filters), 0
+    if filters.after or filters.before:
+        undated = _count(connection, query, typed, replace(filters, undated=True)) - total
     window, place = divmod((page - 1) * PAGE_SIZE, WINDOW)
     if not 0 <= window * WINDOW < total:
-        return Results(total=total, hits=[])
+        return Results(total=total, hits=[], undated=undated)
     selection = _select(query, typed, filters, order)
     ranked = connection.execute(
         f"{selection.ids(order)} LIMIT ? OFFSET ?", (*selection.values, WINDOW, window * WINDOW)
     ).fetchall()
-    words = [word for word in map("".join, query.phrases) if all(map(has_han, word))]
-    if words and order is Order.RELEVANCE:
-        ranked.sort(key=lambda row: row[1] * _wholeness(connection, row[0], words))
-    return Results(
-        total=total, hits=[_hit(connection, row[0], query.phrases) for row in ranked[place : place + PAGE_SIZE]]
-    )
+    shown = _reordered(connection, ranked, query, order)[place : place + PAGE_SIZE]
+    return Results(total=total, hits=[_hit(connection, found, query.phrases) for found in shown], undated=undated)
 
 
 def matching(
     connection: sqlite3.Connection, typed: str, filters: Filters | None = None, order: Order = Order.RELEVANCE
 ) -> Iterator[sqlite3.Row]:
-    """Every document that matches, read one at a time."""
+    """Every document that matches, in the order of `search`, read one at a time. It has its `change` and `copies`."""
     filters = filters or Filters()
-    selection = _select(parse_query(typed, any_word=filters.any), typed, filters, order)
-    for document_id, _ in connection.execute(selection.ids(order), selection.values):
-        yield connection.execute("SELECT * FROM documents WHERE id = ?", (document_id,)).fetchone()
+    query = parse_query(typed, any_word=filters.any)
+    selection = _select(query, typed, filters, order)
+    ranked = connection.execute(selection.ids(order), selection.values)
+    while window := ranked.fetchmany(WINDOW):
+        for document_id in _reordered(connection, window, query, order):
+            yield connection.execute(_READ_DOCUMENT, (document_id,)).fetchone()
+
+
+def _count(connection: sqlite3.Connection, query: Query, typed: str, filters: Filters) -> int:
+    selection = _select(query, typed, filters, Order.RELEVANCE)
+    return int(connection.execute(f"SELECT count(*) {selection.source}", selection.values).fetchone()[0])
+
+
+def _reordered(connection: sqlite3.Connection, window: Sequence[sqlite3.Row], query: Query, order: Order) -> list[int]:
+    """The ids of one window of hits, in their final order."""
+    words = [word for word in map("".join, query.phrases) if all(map(has_han, word))]
+    if words and order is Order.RELEVANCE:
+        window = sorted(window, key=lambda row: row[1] * _wholeness(connection, row[0], words))
+    return [row[0] for row in window]
 
 
 def _select(query: Query, typed: str, filters: Filters, order: Order) -> _Selection:
@@ -183,8 +208,9 @@ def _select(query: Query, typed: str, filters: Filters, order: Order) -> _Select
 
 
 def _hit(connection: sqlite3.Connection, document_id: int, phrases: Sequence[Phrase]) -> Hit:
-    url, host, title, summary, text, score, published, new, gone_at = connection.execute(
-        f"SELECT url, host, title, summary, text, score, published, {IS_NEW}, gone_at FROM documents WHERE id = ?",
+    url, host, title, summary, text, score, published, new, gone_at, change = connection.execute(
+        f"""SELECT url, host, title, summary, text, score, published, {IS_NEW}, gone_at, {CHANGE}
+        FROM documents WHERE id = ?""",
         (document_id,),
     ).fetchone()
     return Hit(
@@ -197,6 +223,7 @@ def _hit(connection: sqlite3.Connection, document_id: int, phrases: Sequence[Phr
         published=published,
         new=bool(new),
         gone=bool(gone_at),
+        change=change,
     )
 
 

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from topiccrawl.records import State
+from topiccrawl.store.changes import Changes, read_changes
 from topiccrawl.store.job_state import read_job, read_options
 from topiccrawl.store.listings import count_kept
 from topiccrawl.store.run_warnings import RunWarning
@@ -44,6 +45,7 @@ class Status:
     hosts: list[HostYield]  # the best first
     stopped: str | None  # why the last run ended; None while it runs, or if it was killed
     warnings: list[RunWarning]  # of the last run
+    changes: Changes | None  # since the last refresh began, if there was one
 
 
 class Counts(NamedTuple):
@@ -99,6 +101,7 @@ def read_status(connection: sqlite3.Connection) -> Status:
         hosts=hosts[:LISTED_HOSTS],
         stopped=job.stopped or None,
         warnings=list(job.warnings or ()),
+        changes=read_changes(connection),
     )
 
 

@@ -1,6 +1,7 @@
 """The pages. They work without JavaScript, which only keeps the live view fresh."""
 
 import os
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Annotated
 
@@ -8,6 +9,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
 from topiccrawl.api.remote_arguments import RunSettingsForm
+from topiccrawl.api.selection import Selection
 from topiccrawl.errors import ArgumentError
 from topiccrawl.options import SEARCH_URL, Options
 from topiccrawl.own_fields import as_text
@@ -116,7 +118,8 @@ def delete(crawl: Crawl) -> Response:
 
 
 @router.get("/crawls/{name}/search")
-def find(request: Request, crawl: Crawl, selection: Selected) -> Response:
+def find(request: Request, crawl: Crawl) -> Response:
+    selection, mistakes = Selection.without_mistakes(dict(request.query_params))
     results, widened = crawl.search(selection.q, page=selection.page, **selection.criteria), False
     if not (results.total or selection.any):
         wider = selection.model_copy(update={"any": True})
@@ -125,9 +128,10 @@ def find(request: Request, crawl: Crawl, selection: Selected) -> Response:
     parameters = selection.model_dump(mode="json", exclude_defaults=True, exclude={"page"})
     pages = -(-results.total // PAGE_SIZE)
     shown = {"selection": selection, "parameters": parameters, "results": results, "pages": pages}
-    return render(
-        request, "search.html", name=crawl.name, has_older=crawl.has_older_documents(), widened=widened, **shown
-    )
+    week_start = datetime.now().astimezone().date() - timedelta(days=6)
+    notes = {"has_older": crawl.has_older_documents(), "widened": widened, "mistakes": mistakes}
+    notes |= {"changes": crawl.changes(), "phase": crawl.phase, "week_start": week_start}
+    return render(request, "search.html", 422 if mistakes else 200, name=crawl.name, **shown, **notes)
 
 
 @router.get("/crawls/{name}/documents/{document_id}")

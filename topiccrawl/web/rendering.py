@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from topiccrawl.crawling.progress import rounded_time
+from topiccrawl.store.changes import local_time
 from topiccrawl.web.addresses import address_without
 from topiccrawl.web.feed_tokens import feed_token
 
@@ -33,6 +34,7 @@ TEMPLATES = Environment(
 )
 TEMPLATES.globals["crawl_url"] = crawl_url
 TEMPLATES.filters["rounded_time"] = rounded_time
+TEMPLATES.filters["local_time"] = local_time
 TEMPLATES.filters["number"] = "{:,}".format
 
 

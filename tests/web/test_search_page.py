@@ -1,0 +1,62 @@
+"""The search page's filters, and the marks of a refresh."""
+
+import pytest
+from fastapi.testclient import TestClient
+from selectolax.lexbor import LexborHTMLParser
+
+from topiccrawl.web.app import create_app
+
+
+@pytest.fixture
+def get(store):
+    store.keep("a.test/", ["Lava flows fast."], "Dated", published="2025-03-01")
+    store.keep("b.test/", ["Lava cools slowly."], "Undated")
+    client = TestClient(create_app(store.path.parent), base_url="http://127.0.0.1")
+
+    def page(address, status=200, language="en"):
+        path = address if address.startswith("/crawls") else f"/crawls/{store.path.stem}{address}"
+        response = client.get(path, headers={"Accept-Language": language})
+        assert response.status_code == status
+        return LexborHTMLParser(response.text)
+
+    return page
+
+
+def titles(page):
+    return {title.text() for title in page.css(".hits h2")}
+
+
+def test_a_date_filter_counts_the_undated_and_can_include_them_or_be_cleared(get):
+    page = get("/search?q=lava&after=2025-01-01")
+    assert titles(page) == {"Dated"}
+    assert "no date: 1." in page.css_first("#undated").text()
+    for link in ("#undated a", "#clear"):
+        wider = get(page.css_first(link).attributes["href"])
+        assert (titles(wider), wider.css("#undated")) == ({"Dated", "Undated"}, [])
+    assert titles(get("/search?before=2024-01-01&undated=1")) == {"Undated"}
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_each_bad_filter_is_named_above_the_hits_of_the_good_ones(get, language):
+    names = ("after", "before", "since", "min_score", "order", "change", "new", "undated", "any", "page")
+    page = get("/search?site=a.test&" + "&".join(f"{name}=2025-02-30" for name in names), 422, language)
+    assert titles(page) == {"Dated"}
+    assert sum("2025-02-30" in alert.text() for alert in page.css("[role=alert]")) == len(names)
+
+
+@pytest.mark.parametrize(("typed", "shown"), [("2020-01-02", "T00:00:00"), ("2020-01-02T03:04Z", "T03:04:00+00:00")])
+def test_since_is_shown_among_the_filters(get, typed, shown):
+    field = get(f"/search?since={typed}").css_first("details[open] input[name=since]")
+    assert field.attributes["value"] == f"2020-01-02{shown}"
+    assert field.attributes["type"] != "hidden"
+
+
+def test_the_overview_leads_to_what_a_refresh_changed(get, store):
+    store.rows("UPDATE documents SET added_at = '2025-01-01'")
+    store.rows("INSERT INTO job VALUES ('refreshed', '2026-01-01T00:00:00Z'), ('round', '')")
+    store.keep("a.test/", ["Lava flows fast."], "Dated")
+    assert "Nothing is new" in get("").css_first("#changes").text()
+    store.keep("b.test/", ["Lava has cooled."], "Undated")
+    link = get("").css_first("#changes a")
+    page = get(link.attributes["href"])
+    assert (link.text(), titles(page), page.css_first(".hits .badge").text()) == ("1 changed", {"Undated"}, "changed")
