@@ -14,7 +14,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PrivateAttr, ValidationError
 
 from topiccrawl.cookies import Cookie, cookies_in
-from topiccrawl.errors import ArgumentError
+from topiccrawl.errors import ArgumentError, Code, Message, as_message, validation_message
 from topiccrawl.own_fields import parse_fields
 from topiccrawl.text.keywords import parse_keywords
 from topiccrawl.text.normalize import normalize
@@ -27,9 +27,10 @@ TOPIC_ARGUMENTS = (*NAMING_ARGUMENTS, "require")
 # These say where the arguments and the crawl are, so they are not stored with it.
 LOCATIONS = {"seed_file", "topic_file", "job", "db"}
 SEARCH_URL = "TOPICCRAWL_SEARCH_URL"
-NO_ENGINE = (
+NO_ENGINE = Message(
     f"a query needs a search engine, and none is built in. Give search_url, or set {SEARCH_URL}, to a SearXNG "
-    "instance, or to any search page with {query} in its URL"
+    "instance, or to any search page with {query} in its URL",
+    Code.NO_ENGINE,
 )
 MAX_FILE_BYTES = 20_000_000
 MAX_COUNT = 1_000_000_000
@@ -37,6 +38,13 @@ MAX_COUNT = 1_000_000_000
 _BETWEEN_URLS = re.compile(r"\s+|[,，;；、](?=\s|$|[a-z]{2,10}://)", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _DOMAIN = re.compile(r"[a-z0-9_.:-]+")
+_MISTAKES = {
+    **dict.fromkeys(("keywords", "exclude", "require"), Code.TERMS),
+    **dict.fromkeys(("allow", "deny"), Code.PATTERN),
+    "scope": Code.SCOPE,
+    "fields": Code.FIELDS,
+    "job": Code.NAME,
+}
 _MISTAKEN_NAMES = {"topic": "keywords", "url": "seed", "start_url": "seed", "start_urls": "seed", "depth": "max_depth"}
 
 
@@ -72,7 +80,8 @@ def typed_url(typed: str) -> str:
     """A URL as a person types it, in the form that the crawl knows it by."""
     url = resolve_route(_with_scheme(typed))
     if url is None or not _DOMAIN.fullmatch(host_of(url)):
-        raise ValueError(f"{without_login(typed[:1000])[:200]!r} is not an http or https URL")
+        shown = without_login(typed[:1000])[:200]
+        raise ValueError(Message(f"{shown!r} is not an http or https URL", Code.NOT_URL, typed=shown))
     return url
 
 
@@ -210,7 +219,8 @@ class Options(BaseModel):
         options._logins = logins_in(typed)
         options.read_cookies()
         if not (options.has_start or options.job or options.db):
-            raise ArgumentError({"seed": "give a start URL, such as seed=https://example.org/, or a query"})
+            advice = "give a start URL, such as seed=https://example.org/, or a query"
+            raise ArgumentError({"seed": Message(advice, Code.NO_START)})
         return options
 
     @classmethod
@@ -232,7 +242,7 @@ class Options(BaseModel):
         try:
             return cookies_in(_read("cookies_file", self.cookies_file), time.time())
         except ValueError as error:
-            raise ArgumentError({"cookies_file": f"{self.cookies_file}: {error}"}) from None
+            raise ArgumentError({"cookies_file": Message(f"{self.cookies_file}: {error}", Code.COOKIES)}) from None
 
     @property
     def has_start(self) -> bool:
@@ -296,9 +306,11 @@ def _without_routes(urls: tuple[str, ...]) -> list[str]:
 
 def _problem(entry: Mapping[str, Any]) -> str:
     if entry["type"] == "value_error":
-        return str(entry["ctx"]["error"])
+        error = entry["ctx"]["error"]
+        code = _MISTAKES.get(entry["loc"][0])
+        return Message(str(error), code) if code else as_message(error.args[0] if len(error.args) == 1 else error)
     if entry["type"] != "extra_forbidden":
-        return f"{entry['msg'].removeprefix('Input ')}, not {entry['input']!r:.200}"
+        return validation_message(entry, f"{entry['msg'].removeprefix('Input ')}, not {entry['input']!r:.200}")
     name = str(entry["loc"][0]).lower()
     if str(entry["loc"][0]).isupper() and "_" in name and name not in Options.model_fields:
         return "it looks like a setting, not an argument; give it with -s, or in Python in settings={...}"

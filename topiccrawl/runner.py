@@ -15,7 +15,7 @@ from typing import Any
 from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings
 
-from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.errors import ArgumentError, CrawlError, as_message
 from topiccrawl.spiders.topic import TopicSpider
 from topiccrawl.store.database import pause_request
 
@@ -85,8 +85,9 @@ def _main() -> None:
         threading.Thread(target=_pause_when_input_ends, args=(Path(order["arguments"]["db"]),), daemon=True).start()
     if error := crawl_here(order["arguments"], own_settings(order["settings"])):
         problems = error.problems if isinstance(error, ArgumentError) else {}
+        problems = {name: as_message(problem).to_json() for name, problem in problems.items()}
         with suppress(OSError):  # the parent may have ended
-            os.write(report, json.dumps({"message": str(error), "problems": problems}).encode())
+            os.write(report, json.dumps({"message": error.message.to_json(), "problems": problems}).encode())
         sys.exit(error.exit_status)
 
 

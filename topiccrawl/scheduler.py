@@ -25,7 +25,7 @@ from topiccrawl.download.requests import adjusted, visit_of
 from topiccrawl.download.responses import replayed_response
 from topiccrawl.download.robots_requests import fetch_robots
 from topiccrawl.download.search_requests import ask_engines
-from topiccrawl.errors import CrawlError
+from topiccrawl.errors import Code, CrawlError, Message
 from topiccrawl.records import Reason
 from topiccrawl.spiders.topic import TopicSpider, spider_of
 
@@ -190,7 +190,11 @@ class Scheduler(BaseScheduler):
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             logger.error("The scheduler has a fault", exc_info=error)
-            self._run.fail(CrawlError(f"an internal error stopped the crawl: {error!r}; what was stored is safe"))
+            self._run.fail(
+                CrawlError(
+                    Message(f"an internal error stopped the crawl: {error!r}; what was stored is safe", Code.CRASHED)
+                )
+            )
             self._wake()
 
 

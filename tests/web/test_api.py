@@ -15,7 +15,6 @@ from topiccrawl.api.results import Phase
 from topiccrawl.records import Reason
 from topiccrawl.store.job_state import JobState, Progress, update_job
 from topiccrawl.web.app import create_app
-from topiccrawl.web.start_box import start_argument
 
 TOKEN = "a-long-enough-token"
 
@@ -156,20 +155,6 @@ def test_every_reason_has_its_words_in_both_languages():
     words = tomllib.loads(files("topiccrawl.web").joinpath("words.toml").read_text("utf-8"))
     assert set(words["reason"]) == set(Reason)
     assert all(len(texts) == 2 for table in words.values() for texts in table.values())
-
-
-@pytest.mark.parametrize(
-    ("typed", "argument"),
-    [
-        ("a.test/news", "seed"),
-        ("HTTP://a", "seed"),
-        ("127.0.0.1:80", "seed"),
-        ("火山 喷发", "query"),
-        ("node.js", "query"),
-    ],
-)
-def test_the_first_box_takes_urls_or_words(typed, argument):
-    assert start_argument(typed) == argument
 
 
 def test_the_types_of_static_files_do_not_come_from_the_system(client, monkeypatch):

@@ -58,11 +58,31 @@ def test_start_watch_pause_restart_resume_search_read_and_export(site, server, t
 
 def test_mistakes_show_beside_their_field_and_nothing_typed_is_lost(tab):
     start(tab, "ftp://a.test/", "volcano", max_pages="many")
-    expect(tab.locator("#start-problem")).to_contain_text("not an http")
+    expect(tab.locator("#start-problem")).to_contain_text("is not a web address")
     expect(tab.locator("#max_pages-problem")).to_be_visible()
     expect(tab.get_by_label("Keywords")).to_have_value("volcano")
     start(tab, "volcano news")
     expect(tab.locator("#search_url-problem")).to_contain_text("needs a search engine")
+
+
+def test_a_dead_address_leads_back_to_the_form_which_survives_a_switch_of_language(site, tab):
+    start(tab, site.url("/typo"), "volcano")
+    expect(tab.locator("#start-problem")).to_contain_text("HTTP 404")
+    site.articles("volcano", ["/"])
+    tab.locator("#start").fill(site.url())
+    tab.locator("#job").fill("second")
+    tab.get_by_role("button", name="中文").click()
+    expect(tab.get_by_label("关键词", exact=True)).to_have_value("volcano")
+    front = tab.context.new_page()
+    front.goto("/")
+    tab.locator("#job").press("Enter")
+    tab.locator("[name=more]").fill("77")
+    expect(phase(tab)).to_have_text("已完成")
+    expect(tab.locator("[name=more]")).to_have_value("77")
+    expect(front.locator("#crawls li")).to_have_text([re.compile("second.*已完成", re.DOTALL)])
+    tab.get_by_role("link", name="English").click()
+    expect(phase(tab)).to_have_text("Finished")
+    expect(tab.locator("[name=more]")).to_have_value("77")
 
 
 def test_words_start_a_crawl_and_a_refresh_marks_what_is_new(site, tab):

@@ -41,5 +41,5 @@ def test_neither_a_path_nor_another_kind_of_file_starts_a_crawl(site, client, tm
     answer = client.post("/api/crawls", json={"seed": site.url(), "cookies_file": str(tmp_path / "cookies.txt")})
     assert answer.json()["problems"] == {"cookies_file": "it cannot be given here"}
     assert "cannot be given here" in client.post("/", data={"start": site.url(), "cookies_file": "cookies.txt"}).text
-    assert "it is JSON" in client.post("/", data={"start": site.url()}, files={"cookies_file": ("c.json", "[]")}).text
+    assert "not as JSON" in client.post("/", data={"start": site.url()}, files={"cookies_file": ("c.json", "[]")}).text
     assert not list(tmp_path.iterdir())

@@ -17,7 +17,7 @@ from topiccrawl.api.results import CrawlStatus, Phase, StoredPage
 from topiccrawl.api.selection import Criteria, Selection
 from topiccrawl.api.settings import checked_settings
 from topiccrawl.crawling.advice import warning_in_words
-from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
 from topiccrawl.operations.marking import Changes, mark
 from topiccrawl.operations.review import ReviewPage, review
 from topiccrawl.operations.why import Explanation, explain
@@ -90,12 +90,12 @@ class Crawl:
         """The crawl's `phase`, counts, best hosts and warnings."""
         phase = self.phase  # first, so that a crawl that is called finished has its last counts
         with self._reader() as connection:
-            status, progress = read_status(connection), read_job(connection).progress
+            status, job = read_status(connection), read_job(connection)
         values = {field.name: getattr(status, field.name) for field in fields(status)}
-        if phase is Phase.FAILED and self._process.error:
-            values["stopped"] = str(self._process.error)
+        if phase is Phase.FAILED:
+            values["stopped"] = self._process.error.message if self._process.error else job.failure or job.stopped
         running = phase in (Phase.RUNNING, Phase.PAUSING)
-        return CrawlStatus(**values, phase=phase, running=running, progress=progress if running else None)
+        return CrawlStatus(**values, phase=phase, running=running, progress=job.progress if running else None)
 
     @property
     def phase(self) -> Phase:
@@ -151,7 +151,9 @@ class Crawl:
             raise ArgumentError({"more": f"give a number from 0 to {MAX_COUNT:,}"})
         with self._changing:
             if self._job().shared_job:
-                raise CrawlError("this file is collected from a job on Redis, and its workers run the crawl")
+                raise CrawlError(
+                    Message("this file is collected from a job on Redis, and its workers run the crawl", Code.SHARED)
+                )
             self._settings |= checked_settings(settings)
             if self.phase is Phase.RUNNING and not (more or refresh or settings):
                 return self

@@ -8,8 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from topiccrawl.api.remote_arguments import check_cookies, checked_crawl
+from topiccrawl.api.schemes import with_schemes
 from topiccrawl.api.served_crawl import ServedCrawl
-from topiccrawl.errors import ArgumentError, CrawlError, NotFoundError
+from topiccrawl.api.start_form import form_arguments
+from topiccrawl.errors import ArgumentError, Code, CrawlError, Message, NotFoundError
+from topiccrawl.options import Options
 from topiccrawl.store.database import last_written
 from topiccrawl.store.job_state import JobState, write_job
 
@@ -28,7 +31,7 @@ class Folder:
         for path in self._paths():
             if path.stem == name:
                 return self._open(path)
-        raise NotFoundError(f"there is no crawl named {name}")
+        raise NotFoundError(Message(f"there is no crawl named {name}", Code.NO_CRAWL))
 
     def listing(self) -> list[dict[str, Any]]:
         """The crawls, the last written first. Other files are left out."""
@@ -44,11 +47,48 @@ class Folder:
         if cookies is not None:
             check_cookies(cookies)
         with self._naming:
-            names = (options.name if number == 1 else f"{options.name}-{number}" for number in count(1))
-            path = next(path for name in names if not (path := self.path / f"{name}.db").exists())
-            if options.job and path.stem != options.job:
-                raise ArgumentError({"job": f"there is a crawl named {options.job} already"})
-            write_job(path, JobState(options=options, pace=pace))
+            return self._create(JobState(options=options, pace=pace), options, cookies)
+
+    def start_from_form(self, typed: Mapping[str, str], cookies: bytes | None, corrects: str = "") -> ServedCrawl:
+        """Starts a crawl as a person typed it. The same form again, as from a double click, gives the running one.
+
+        A crawl whose form must be corrected holds no document. It gives way to the one that `corrects` it, which
+        takes over its cookies, and to one that wants its name.
+        """
+        given = form_arguments(typed)
+        options, pace = checked_crawl(given, allow_private=self.allow_private)
+        if cookies is not None:
+            check_cookies(cookies)
+        if isinstance(seeds := given.get("seed"), list):
+            given["seed"] = with_schemes(seeds, allow_private=self.allow_private)
+            options, pace = checked_crawl(given, allow_private=self.allow_private)
+        with self._naming:
+            corrected = self.correctable(corrects)
+            cookies = corrected.cookies if corrected and cookies is None else cookies
+            for crawl in list(self._crawls.values()):
+                if crawl.runs_form(typed) and cookies in (None, crawl.cookies):
+                    return crawl
+            if namesake := self.correctable(options.name):
+                namesake.delete()
+            started = self._create(JobState(options=options, pace=pace, form=dict(typed)), options, cookies)
+            if corrected and corrected is not namesake:
+                corrected.delete()
+            return started
+
+    def correctable(self, name: str) -> ServedCrawl | None:
+        """The crawl of this name, if there is one and its form must be corrected."""
+        with suppress(CrawlError):
+            if (crawl := self.crawl(name)).form_to_correct():
+                return crawl
+        return None
+
+    def _create(self, job: JobState, options: Options, cookies: bytes | None) -> ServedCrawl:
+        names = (options.name if number == 1 else f"{options.name}-{number}" for number in count(1))
+        path = next(path for name in names if not (path := self.path / f"{name}.db").exists())
+        if options.job and path.stem != options.job:
+            taken = Message(f"there is a crawl named {options.job} already", Code.NAME_TAKEN)
+            raise ArgumentError({"job": taken})
+        write_job(path, job)
         return self._open(path).resume_with(cookies)
 
     def _paths(self) -> list[Path]:

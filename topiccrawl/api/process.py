@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
 from topiccrawl.store.database import is_running, pause_request, storage_errors
 
 STOP_SECONDS = 45  # a download may take 30
@@ -89,7 +89,9 @@ class CrawlProcess:
         deadline = time.monotonic() + STOP_SECONDS
         while self.is_running:
             if time.monotonic() > deadline:
-                raise CrawlError("the crawl's file is still in use; try again when it has stopped")
+                raise CrawlError(
+                    Message("the crawl's file is still in use; try again when it has stopped", Code.IN_USE)
+                )
             time.sleep(POLL_SECONDS)
 
     def _reap(self) -> None:
@@ -102,12 +104,16 @@ class CrawlProcess:
     def _error_of(self, report: bytes, status: int) -> CrawlError:
         if report.startswith(b"{"):
             error = json.loads(report)
-            return ArgumentError(error["problems"]) if error["problems"] else CrawlError(error["message"])
+            problems: dict[str, str] = {name: Message.from_json(text) for name, text in error["problems"].items()}
+            return ArgumentError(problems) if problems else CrawlError(Message.from_json(error["message"]))
         if status < 0:
             return CrawlError(
-                f"the crawl's process was ended by signal {-status}; what it stored is safe, so resume it"
+                Message(
+                    f"the crawl's process was ended by signal {-status}; what it stored is safe, so resume it",
+                    Code.KILLED,
+                )
             )
         with storage_errors(self.log), self.log.open("rb") as log:
             log.seek(max(0, self.log.stat().st_size - LOG_TAIL))
             last_line = log.read().decode(errors="replace").strip().rpartition("\n")[2]
-        return CrawlError(f"the crawl's process failed: {last_line}. Its log is {self.log}")
+        return CrawlError(Message(f"the crawl's process failed: {last_line}. Its log is {self.log}", Code.CRASHED))

@@ -9,13 +9,14 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from topiccrawl.cookies import cookies_in
-from topiccrawl.errors import ArgumentError
+from topiccrawl.errors import ArgumentError, Code, Message, validation_message
 from topiccrawl.options import NO_ENGINE, SEARCH_URL, Options
 from topiccrawl.policy.networks import is_allowed
 from topiccrawl.store.job_state import RunSettings
 from topiccrawl.urls import host_of
 
 NOT_OFFERED = ("seed_file", "topic_file", "cookies_file", "db", "refresh")  # files, and what no new crawl can do
+MAX_NAME_BYTES = 240  # a file's name may have 255, and the longest ending of a crawl's files is ".db.cookies"
 
 
 class RunSettingsForm(BaseModel):
@@ -40,12 +41,14 @@ def checked_crawl(given: Mapping[str, object], *, allow_private: bool) -> tuple[
     problems = {name: "it cannot be given here" for name in barred if name in given}
     if given.get("scorer", "default") not in ("default", "keywords", "classic"):
         problems["scorer"] = "use default, keywords or classic"
+    if len(str(given.get("job", "")).encode(errors="replace")) > MAX_NAME_BYTES:
+        problems["job"] = Message(f"a name may have up to {MAX_NAME_BYTES} bytes in UTF-8", Code.NAME_TOO_LONG)
     try:
         form = RunSettingsForm.model_validate(
             {name: given[name] for name in RunSettingsForm.model_fields if name in given}
         )
     except ValidationError as error:
-        problems |= {str(entry["loc"][0]): entry["msg"] for entry in error.errors()}
+        problems |= {str(entry["loc"][0]): validation_message(entry) for entry in error.errors()}
     try:
         options = Options.parse(
             {k: v for k, v in given.items() if k not in problems and k not in RunSettingsForm.model_fields}
@@ -53,17 +56,26 @@ def checked_crawl(given: Mapping[str, object], *, allow_private: bool) -> tuple[
     except ArgumentError as error:
         raise ArgumentError(problems | error.problems) from None
     if not options.has_start:
-        problems["seed"] = "give a start URL, or a query"
+        problems["seed"] = Message("give a start URL, or a query", Code.NO_START)
     if options.query and not (options.search_url or os.environ.get(SEARCH_URL)):
         problems["search_url"] = NO_ENGINE
     for name, urls in (("seed", options.seed), ("examples", options.examples)):
         if not allow_private and any(map(_is_private, urls)):
-            problems[name] = "this server does not crawl private addresses; --allow-private would let it"
+            problems[name] = Message(
+                "this server does not crawl private addresses; --allow-private would let it", Code.PRIVATE
+            )
     if options.logins:
-        problems["seed"] = "a password is never stored, so it cannot be given here; use `topiccrawl crawl`"
+        problems["seed"] = Message(
+            "a password is never stored, so it cannot be given here; use `topiccrawl crawl`", Code.PASSWORD
+        )
     if problems:
         raise ArgumentError(problems)
     return options, RunSettings(concurrency=form.concurrency, delay=form.delay)
+
+
+def checked_seed(url: str, *, allow_private: bool) -> str:
+    """One more seed for a crawl, under the rules for a new one."""
+    return checked_crawl({"seed": url}, allow_private=allow_private)[0].seed[0]
 
 
 def check_cookies(upload: bytes) -> None:
@@ -72,7 +84,7 @@ def check_cookies(upload: bytes) -> None:
         cookies_in(upload.decode("utf-8-sig"), time.time())
     except ValueError as error:
         problem = "it is not UTF-8 text; save it as UTF-8" if isinstance(error, UnicodeError) else str(error)
-        raise ArgumentError({"cookies_file": problem}) from None
+        raise ArgumentError({"cookies_file": Message(problem, Code.COOKIES)}) from None
 
 
 def _is_private(url: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, TypedDict
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
-from topiccrawl.errors import ArgumentError
+from topiccrawl.errors import ArgumentError, validation_message
 from topiccrawl.store.changes import Change
 from topiccrawl.store.query import MAX_QUERY
 from topiccrawl.store.search import Filters, Order
@@ -58,7 +58,7 @@ class Selection(BaseModel):
         try:
             return cls.model_validate({"q": query, "page": page, **criteria})
         except ValidationError as error:
-            problems = {str(entry["loc"][0]): entry["msg"] for entry in error.errors()}
+            problems = {str(entry["loc"][0]): validation_message(entry) for entry in error.errors()}
             raise ArgumentError({"query" if name == "q" else name: text for name, text in problems.items()}) from None
 
     @classmethod

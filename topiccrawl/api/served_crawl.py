@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from topiccrawl.api.crawl import Crawl
-from topiccrawl.api.remote_arguments import check_cookies
-from topiccrawl.api.results import Phase
-from topiccrawl.errors import NotFoundError, TimeLimitError
+from topiccrawl.api.remote_arguments import check_cookies, checked_seed
+from topiccrawl.api.results import CrawlStatus, Phase
+from topiccrawl.errors import Code, Message, NotFoundError, TimeLimitError, as_message
 from topiccrawl.operations.why import explain
 from topiccrawl.records import HttpResponse, Reason, State
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.changes import Changes, read_changes
 from topiccrawl.store.database import snapshot, storage_errors
-from topiccrawl.store.job_state import read_job
+from topiccrawl.store.job_state import JobState, read_job, write_job
 from topiccrawl.store.listings import (
     count_kept,
     count_new,
@@ -38,6 +38,8 @@ PLOT_POINTS = 60
 NEWEST = 8
 # Why a crawl may have kept nothing. Each has its advice in the web app's words.toml.
 _OBSTACLES = (Reason.ROBOTS, Reason.NEEDS_JAVASCRIPT, Reason.OFF_TOPIC, Reason.LIST, Reason.NOINDEX)
+_FORM_FAILURES = (Code.NO_SEED_FETCHED, Code.NO_HITS, Code.NO_TOPIC)
+SEED_PAGES = 10  # the least budget that an added seed gets, for its redirects and further pages
 _LOGINS = (WarningKind.LOGIN, WarningKind.LOGIN_LAPSED)
 
 
@@ -48,7 +50,7 @@ class ServedCrawl(Crawl):
         super().__init__(path)
         self.name = path.stem
         self._cookies = Path(f"{self.path}.cookies")
-        self._settings["TOPICCRAWL_INWARD_SEEDS"] = allow_private
+        self._allow_private = self._settings["TOPICCRAWL_INWARD_SEEDS"] = allow_private
 
     def summary(self) -> dict[str, Any]:
         """What a list of crawls shows."""
@@ -70,6 +72,7 @@ class ServedCrawl(Crawl):
                 "shared": job.shared_job is not None,
                 "has_cookies": bool(job.options and job.options.cookies_file),
                 "needs_login": [host for w in status.warnings if w.kind in _LOGINS for host in w.hosts],
+                "correctable": bool(job.form) and _blames_form(status),
                 "new": count_new(connection),
                 "harvest_curve": harvest_curve(connection, PLOT_POINTS),
                 "newest": [asdict(listed) for listed in newest_documents(connection, NEWEST)],
@@ -81,7 +84,7 @@ class ServedCrawl(Crawl):
         with self._reader() as connection:
             found = read_document(connection, document_id)
             if found is None:
-                raise NotFoundError("there is no such document")
+                raise NotFoundError(Message("there is no such document", Code.NO_DOCUMENT))
             archived = Archive(connection, self.path).has(found.url)
             pages = part_urls(connection, document_id) or [found.url]
             why = asdict(explain(connection, found.url))
@@ -117,7 +120,9 @@ class ServedCrawl(Crawl):
             archive = Archive(connection, self.path)
             responses = {number: found for number, url in enumerate(urls, 1) if (found := archive.read(url))}
         if not responses:
-            raise NotFoundError("this page was not saved; a crawl with archive=kept saves its pages")
+            raise NotFoundError(
+                Message("this page was not saved; a crawl with archive=kept saves its pages", Code.NO_ORIGINAL)
+            )
         return responses
 
     def changes(self) -> Changes | None:
@@ -136,6 +141,30 @@ class ServedCrawl(Crawl):
         if self._arguments:
             check_cookies(self._cookies.read_bytes())
         return super().resume(more=more, refresh=refresh, settings=settings)
+
+    def add_seed(self, url: str) -> Self:
+        """Goes on with one more seed, which is fetched even if the budget is spent."""
+        seed = checked_seed(url, allow_private=self._allow_private)
+        with self._changing:
+            if not self._job().shared_job and (options := self.pause()._job().options):
+                budget = options.max_pages and max(options.max_pages, self._counts().spent + SEED_PAGES)
+                changes = {"seed": tuple(dict.fromkeys((*options.seed, seed))), "max_pages": budget}
+                write_job(self.path, JobState(options=options.model_copy(update=changes)))
+            return self.resume()
+
+    @property
+    def cookies(self) -> bytes | None:
+        """The uploaded cookies.txt."""
+        return self._cookies.read_bytes() if self._cookies.exists() else None
+
+    def runs_form(self, typed: Mapping[str, str]) -> bool:
+        """Whether it is running, and was started from a form with these values."""
+        return self.path.exists() and self._process.is_running and self._job().form == typed
+
+    def form_to_correct(self) -> tuple[dict[str, str], Message] | None:
+        """The form that started it and the failure, if it got no document because of what was typed."""
+        form = self._job().form
+        return (form, as_message(status.stopped)) if form and _blames_form(status := self.status()) else None
 
     def resume_with(self, cookies: bytes | None) -> Self:
         """Resumes with this cookies.txt, or none. Only its owner can read the file, from its first moment."""
@@ -158,8 +187,15 @@ class ServedCrawl(Crawl):
                 yield connection
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode == sqlite3.SQLITE_INTERRUPT:
-                    raise TimeLimitError(f"that took more than {QUERY_SECONDS} s; narrow it") from None
+                    raise TimeLimitError(
+                        Message(f"that took more than {QUERY_SECONDS} s; narrow it", Code.TIME_LIMIT)
+                    ) from None
                 raise
+
+
+def _blames_form(status: CrawlStatus) -> bool:
+    has_failed = status.phase is Phase.FAILED and as_message(status.stopped).code in _FORM_FAILURES
+    return has_failed and not (status.kept or status.on_topic)
 
 
 def _obstacle(status: Status) -> str | None:

@@ -36,6 +36,7 @@ _WORDS = {
     "TOPICCRAWL_BROWSER is none, or render is never.",
     WarningKind.RENDERING_FAILED: "Pages that need JavaScript, and could not be rendered: {count}. `topiccrawl why` "
     "gives each one's cause. " + _AGAIN,
+    WarningKind.POOR_TOPIC: "The topic was inferred from a general home page, so it is a poor guess. Give keywords.",
     WarningKind.NOFOLLOW: "Links that were not followed, because their page says nofollow: {count}. "
     "Give the pages that you want as seeds.",
     WarningKind.ROBOTS: "URLs that robots.txt forbids: {count}. Try another site, or ask this one's owner.",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import islice
 
-from topiccrawl.errors import CrawlError
+from topiccrawl.errors import Code, CrawlError, Message
 from topiccrawl.frontier.protocol import QueueStatus
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import PolitenessPolicy
@@ -13,24 +13,28 @@ LISTED = 5
 
 
 def failure(
-    status: QueueStatus, politeness: PolitenessPolicy, seeds: Mapping[str, str], budget: int
+    status: QueueStatus, politeness: PolitenessPolicy, seeds: Mapping[str, FetchFailure], budget: int
 ) -> CrawlError | None:
     """What went wrong with a run that has no more work, if anything did. `seeds` holds why each seed gave no page."""
     if not status.has_pages and (politeness.set_aside or not _out_of_budget(status, budget)):
-        causes = _listed({**seeds, **politeness.set_aside}) or "`topiccrawl why` gives each one's cause"
-        return CrawlError(f"no seed could be fetched: {causes}")
+        failures = {**seeds, **politeness.set_aside}
+        causes = _listed(failures) or "`topiccrawl why` gives each one's cause"
+        return _error(f"no seed could be fetched: {causes}", Code.NO_SEED_FETCHED, failures)
     refused = any(map(is_refusal, politeness.set_aside.values()))  # then the network works
     if politeness.outage or (politeness.all_failing and not refused):
-        return CrawlError(
+        return _error(
             f"every host is failing ({politeness.last_failure}). Check the network; "
-            "the URLs wait for the next run of the same command"
+            "the URLs wait for the next run of the same command",
+            Code.NETWORK,
+            politeness.set_aside,
         )
     return None
 
 
 def failed_refresh(hosts: Mapping[str, FetchFailure]) -> CrawlError:
     """The error of a refresh that got no page from these hosts, nor from any other."""
-    return CrawlError(f"the refresh was refused or failed throughout, so what is new is not known: {_listed(hosts)}")
+    text = f"the refresh was refused or failed throughout, so what is new is not known: {_listed(hosts)}"
+    return _error(text, Code.REFRESH_FAILED, hosts)
 
 
 def why_over(status: QueueStatus, failing: Mapping[str, FetchFailure], budget: int) -> str:
@@ -43,6 +47,11 @@ def why_over(status: QueueStatus, failing: Mapping[str, FetchFailure], budget: i
     if failing:
         return f"only hosts that fail or refuse are left, and their URLs wait for the next run: {_listed(failing)}"
     return "no URL is left within the scope, depth and tunnel"
+
+
+def _error(text: str, code: Code, failures: Mapping[str, FetchFailure]) -> CrawlError:
+    first = [(name, failure.reason, failure.status) for name, failure in islice(failures.items(), LISTED)]
+    return CrawlError(Message(text, code, failures=first))
 
 
 def _out_of_budget(status: QueueStatus, budget: int) -> bool:

@@ -8,6 +8,7 @@ from topiccrawl.crawling.near_misses import NearMissSaver
 from topiccrawl.crawling.visit import HOLDS_HOST, IN_FLIGHT, Stage, Visit
 from topiccrawl.frontier.protocol import Lease, Politeness
 from topiccrawl.options import Archiving
+from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.scope import GIVEN
 from topiccrawl.records import Document, Outcome, Reason
 from topiccrawl.store.archive import warc_record
@@ -23,7 +24,7 @@ class Leases:
     """The open visits of this process."""
 
     def __init__(self, context: Context) -> None:
-        self.seed_failures: dict[str, str] = {}  # why each seed gave no page
+        self.seed_failures: dict[str, FetchFailure] = {}  # why each seed gave no page
         self.has_read = False  # whether this run has had a page
         self._context = context
         self._frontier = context.backend.frontier
@@ -130,7 +131,7 @@ class Leases:
         counts[f"reason/{reason}"] += 1
         if visit.lease.entry.role in GIVEN and not outcome.read_as:
             cause = f"redirects to {outcome.detail}" if reason is Reason.REDIRECT else outcome.detail or reason
-            self.seed_failures[visit.url] = cause
+            self.seed_failures[visit.url] = FetchFailure(reason, cause, status=outcome.status)
 
     def _close(self, visit: Visit) -> None:
         if self._open.get(visit.url) is visit:

@@ -20,7 +20,7 @@ from topiccrawl.crawling.refresh import begin_refresh
 from topiccrawl.crawling.replaying import Replayer
 from topiccrawl.crawling.seeds import AskEngines, add_hits, add_pushed_seeds
 from topiccrawl.crawling.visit import IN_FLIGHT, FetchResult, Stage, Visit
-from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.errors import ArgumentError, Code, CrawlError, Message, as_message
 from topiccrawl.frontier.protocol import QueueStatus
 from topiccrawl.options import Rendering
 from topiccrawl.policy.fetch_failure import FetchFailure
@@ -135,7 +135,9 @@ class Run:
         state = await backend.job.load()
         options = context.options = context.options.resuming(state.options or context.options)
         if options.render is Rendering.ALWAYS and rules.missing_browser:
-            raise ArgumentError({"render": f"always needs a browser, but {rules.missing_browser}"})
+            raise ArgumentError(
+                {"render": Message(f"always needs a browser, but {rules.missing_browser}", Code.NO_BROWSER)}
+            )
         context.login_cookies = LoginCookies(options.read_cookies())
         if state.options and await backend.job.has_workers():
             refuse_lower_limits(
@@ -175,7 +177,7 @@ class Run:
         try:
             await add_hits(self.context, self.enqueuer, ask, again=self._new_refresh)
         except CrawlError as error:
-            await self._record_stop(str(error), failed=True)
+            await self._record_stop(error.message, failed=True)
             raise
         await add_pushed_seeds(self.context, self.enqueuer)
         await self.leases.commit()
@@ -257,12 +259,14 @@ class Run:
         if not self._proxy_outage.is_lasting:
             await self.leases.give_back(visit, delay=back_off(1))
             return
-        error = CrawlError(f"{failure}. Check the proxy; the URLs wait for the next run of the same command")
+        error = CrawlError(
+            Message(f"{failure}. Check the proxy; the URLs wait for the next run of the same command", Code.PROXY)
+        )
         for other in self.leases.at((Stage.FETCHING, Stage.FETCHING_ROBOTS)):
             other.fetched_at = None
             await self.leases.give_back(other)
         if not self.context.shared:  # the job itself goes on
-            await self._record_stop(str(error), failed=True)
+            await self._record_stop(error.message, failed=True)
         raise error
 
     async def _measure_progress(self) -> None:
@@ -301,12 +305,12 @@ class Run:
     async def _conclude(self) -> None:
         budget = self.context.options.max_pages
         if error := ending.failure(self.status, self.politeness, self.leases.seed_failures, budget):
-            await self._record_stop(str(error), failed=True)
+            await self._record_stop(error.message, failed=True)
             raise error
         await self.context.backend.job.update(JobState(round=Round.NONE))
         if self.context.options.refresh and not self.leases.has_read and (hosts := self._failing_hosts()):
             error = ending.failed_refresh(hosts)  # its round has ended, so the next refresh revisits everything
-            await self._record_stop(str(error), failed=True)
+            await self._record_stop(error.message, failed=True)
             raise error
         self.stopped = ending.why_over(self.status, self._failing_hosts(), budget)
 
@@ -315,7 +319,8 @@ class Run:
         await self.judge.revise()
         await self._store_trouble()
         await self._dispatcher.trap_retries.note()
-        await self.context.backend.job.update(JobState(stopped=why, failed=failed))
+        failure = as_message(why) if failed else None
+        await self.context.backend.job.update(JobState(stopped=str(why), failed=failed, failure=failure))
         await self.leases.commit()
 
     def _failing_hosts(self) -> dict[str, FetchFailure]:

@@ -63,6 +63,7 @@ class TopicSource:
         logger.info("Inferred topic: %s", one_line(", ".join(topic.keywords)))
         if advice:
             logger.warning("%s", advice)
+            await self._context.backend.job.update(JobState(poor_topic=True))
         return topic
 
     def _given(self) -> Topic:

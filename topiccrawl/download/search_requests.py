@@ -16,7 +16,7 @@ from topiccrawl.discovery.feeds import read_feed
 from topiccrawl.download.failures import failure_of_error, failure_of_status
 from topiccrawl.download.requests import Adjust
 from topiccrawl.download.responses import content_type
-from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
 from topiccrawl.extraction.formats import Format, format_of
 from topiccrawl.extraction.html.markup import parse
 from topiccrawl.extraction.html.page import read_page
@@ -54,7 +54,7 @@ async def ask_engines(crawler: Crawler, adjust: Adjust, options: Options) -> lis
     causes = [f"{host_of(url)} ({cause})" for url, (_, cause) in zip(asked, results, strict=True) if cause]
     hits = engines.merged_by_rank(found for found, _ in results)
     if not hits:
-        raise CrawlError(f"the query has no hits: {'; '.join(causes) or 'try other words'}")
+        raise CrawlError(Message(f"the query has no hits: {'; '.join(causes) or 'try other words'}", Code.NO_HITS))
     for cause in causes:
         logger.warning("A search engine failed: %s", cause)
     return hits

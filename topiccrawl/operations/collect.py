@@ -89,6 +89,7 @@ class Collector:
             began=job.began,
             refreshed=job.refreshed,
             hits=job.hits,
+            poor_topic=job.poor_topic,
         )
         if read_job(connection).first_topic is None:  # a rescored file keeps its own topic
             copied = replace(copied, options=job.options, topic=job.topic, profile=job.profile)

@@ -2,8 +2,9 @@
 
 import sqlite3
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 
-from topiccrawl.errors import ArgumentError
+from topiccrawl.errors import ArgumentError, Message
 from topiccrawl.options import Options, typed_url
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN
 from topiccrawl.policy.scope import Scope
@@ -17,14 +18,24 @@ from topiccrawl.urls import is_media
 NEVER_SEEN = "never-seen"
 LONGEST_PATH = 200
 
-_DEPTH_LIMIT = "It is at depth {depth}, which is deeper than Scrapy's DEPTH_LIMIT setting allowed."
-_UNREAD_TYPE = (
-    "Its extension is that of a file type that is not read, so links to it are neither followed nor recorded."
-)
+
+class Case(StrEnum):
+    """The code of an explanation that a URL's reason or state alone does not give."""
+
+    UNREAD_TYPE = "unread-type"
+    LACKS_REQUIRED = "lacks-required"
+    NOT_SAVED = "not-saved"
+    DEPTH_LIMIT = "depth-limit"
+
+
 _RETRIED = " The next run tries it again."
 _RENDERED = " It was rendered in a browser."
-_LACKS_REQUIRED = "It is off-topic, because it has none of the required terms: {terms}."
 _MESSAGES: dict[str, str] = {
+    Case.UNREAD_TYPE: "Its extension is that of a file type that is not read, so links to it are neither followed "
+    "nor recorded.",
+    Case.LACKS_REQUIRED: "It is off-topic, because it has none of the required terms: {terms}.",
+    Case.NOT_SAVED: "It was off-topic when it was fetched, and was not saved, so `rescore` cannot keep it.",
+    Case.DEPTH_LIMIT: "It is at depth {depth}, which is deeper than Scrapy's DEPTH_LIMIT setting allowed.",
     Reason.KEPT: "It was kept: it scored {score}, and the threshold is {threshold}.",
     Reason.OFF_TOPIC: "It is off-topic: it scored {score}, and the threshold is {threshold}.",
     Reason.LIST: "It is a list of links, so it was followed but not kept.",
@@ -94,15 +105,16 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
     try:
         url = typed_url(typed.strip())
     except ValueError as error:
-        raise ArgumentError({"url": str(error)}) from None
+        raise ArgumentError({"url": error.args[0]}) from None
     job = read_job(connection)
     options = job.options or Options.model_validate({})
     found = next(filter(None, (read_history(connection, spelling) for spelling in _spellings(url))), None)
     if found is None:
         reason = Scope(options, job.homes or ()).refusal(Entry(url=url))
-        message = _MESSAGES[reason or NEVER_SEEN].format(**dict(options))
+        code: str = reason or NEVER_SEEN
         if is_media(url):
-            reason, message = Reason.UNWANTED_TYPE, _UNREAD_TYPE
+            reason, code = Reason.UNWANTED_TYPE, Case.UNREAD_TYPE
+        message = Message(_MESSAGES[code].format(**_limits(options)), code, **_limits(options))
         return Explanation(url=url, state=NEVER_SEEN, reason=reason, message=message)
     is_retried = found.state == State.FAILED and (
         found.reason in RETRIED_NEXT_RUN or found.url in (job.retry_urls or ())
@@ -111,7 +123,7 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
         url=found.url,
         state=found.state,
         reason=found.reason,
-        message=_message(found, options, job.topic) + _RETRIED * is_retried + _RENDERED * found.rendered,
+        message=_message(found, options, job.topic, is_retried=is_retried),
         detail=found.detail,
         status=found.status,
         score=found.score,
@@ -127,23 +139,37 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
     return explanation
 
 
-def _message(found: UrlHistory, options: Options, topic: Topic | None) -> str:
-    key = found.reason if found.reason in _MESSAGES else found.state
+def _limits(options: Options) -> dict[str, object]:
+    return {name: getattr(options, name) for name in ("threshold", "scope", "max_depth", "tunnel")}
+
+
+def _code(found: UrlHistory, options: Options, topic: Topic | None) -> str:
+    if found.reason == Reason.OFF_TOPIC and found.score == 0 and topic and topic.lacks_required(found.terms):
+        return Case.LACKS_REQUIRED
+    if not found.has_document:
+        if found.reason == Reason.OFF_TOPIC and (found.score is None or found.score >= options.threshold):
+            return Case.NOT_SAVED
+        if found.reason == Reason.TOO_DEEP and (options.max_depth is None or found.depth <= options.max_depth):
+            return Case.DEPTH_LIMIT
+    return found.reason if found.reason and found.state not in (State.WAITING, State.ACTIVE) else found.state
+
+
+def _message(found: UrlHistory, options: Options, topic: Topic | None, *, is_retried: bool) -> Message:
+    code = _code(found, options, topic)
     score = "" if found.score is None else f"{found.score:.2f}"
-    if key == Reason.OFF_TOPIC and score and float(score) >= options.threshold:
-        score = "just under " + score
-    message = _MESSAGES[key].format(**dict(options), score=score, detail=found.detail or found.reason)
-    lacks_required = key == Reason.OFF_TOPIC and found.score == 0 and topic and topic.lacks_required(found.terms)
-    if topic and lacks_required:
-        message = _LACKS_REQUIRED.format(terms=", ".join(topic.require))
-    if found.has_document and key != Reason.KEPT:
-        gone = f", and has been gone since {found.gone_at[:10]}" if found.gone_at else ""
-        return f"It was kept on an earlier visit{gone}. {message}"
-    if key == Reason.OFF_TOPIC and not lacks_required and (found.score is None or found.score >= options.threshold):
-        return "It was off-topic when it was fetched, and was not saved, so `rescore` cannot keep it."
-    if key == Reason.TOO_DEEP and (options.max_depth is None or found.depth <= options.max_depth):
-        return _DEPTH_LIMIT.format(depth=found.depth)
-    return message
+    is_near = code == Reason.OFF_TOPIC and bool(score) and float(score) >= options.threshold
+    values = _limits(options) | {
+        "score": score,
+        "detail": found.detail or found.reason,
+        "depth": found.depth,
+        "terms": ", ".join(topic.require) if topic else "",
+    }
+    text = _MESSAGES.get(code, _MESSAGES[found.state]).format(**values | {"score": "just under " * is_near + score})
+    kept_earlier, gone = found.has_document and code != Reason.KEPT, (found.gone_at or "")[:10]
+    if kept_earlier:
+        text = f"It was kept on an earlier visit{gone and f', and has been gone since {gone}'}. {text}"
+    text += _RETRIED * is_retried + _RENDERED * found.rendered
+    return Message(text, code, **values, is_near=is_near, kept_earlier=kept_earlier, gone=gone, is_retried=is_retried)
 
 
 def _spellings(url: str) -> list[str]:

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from topiccrawl.errors import CrawlError
+from topiccrawl.errors import Code, CrawlError, Message
 from topiccrawl.records import Kind, Page
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.relevance.vocabulary import content_words, judged_text
@@ -46,7 +46,10 @@ def infer_topic(
         return Topic(keywords | terms, exclude, inferred=bool(terms)), None
     if not terms:
         raise CrawlError(
-            "No topic can be inferred: the seeds and examples contain no distinctive words. Give keywords."
+            Message(
+                "No topic can be inferred: the seeds and examples contain no distinctive words. Give keywords.",
+                Code.NO_TOPIC,
+            )
         )
     topic = Topic(terms, exclude, inferred=True)
     if all(_is_general(page, topic) for page in pages):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from topiccrawl import __version__
-from topiccrawl.errors import CrawlError
+from topiccrawl.errors import Code, CrawlError, Message
 from topiccrawl.records import HttpResponse
 
 _CHARSET = "WARC-Identified-Content-Charset"
@@ -80,7 +80,9 @@ class Archive:
                 file.seek(position[0])
                 record = next(ArchiveIterator(io.BytesIO(zlib.decompress(file.read(position[1]), wbits=31))))
         except (OSError, zlib.error) as error:
-            raise CrawlError(f"cannot read {url} from {self._path}: {error}; put the archive back there") from None
+            raise CrawlError(
+                Message(f"cannot read {url} from {self._path}: {error}; put the archive back there", Code.STORAGE)
+            ) from None
         status, headers = int(record.http_headers.get_statuscode()), tuple(record.http_headers.headers)
         return HttpResponse(url, status, headers, record.raw_stream.read(), record.rec_headers.get_header(_CHARSET))
 

@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 
-from topiccrawl.errors import CrawlError, InUseError
+from topiccrawl.errors import Code, CrawlError, InUseError, Message
 from topiccrawl.store import index
 from topiccrawl.store.schema import APPLICATION_ID, MIGRATIONS, migrate
 
@@ -50,11 +50,11 @@ def open_readonly(path: Path) -> sqlite3.Connection:
     """A connection that cannot write, with rows by name. An older file is migrated, in a copy if it is read-only."""
     _check_sqlite()
     if not path.is_file():
-        raise CrawlError(f"there is no crawl at {path}")
+        raise CrawlError(Message(f"there is no crawl at {path}", Code.NO_CRAWL))
     with storage_errors(path):
         version = _format_of(path)
         if not version:
-            raise CrawlError(f"{path} is empty: no crawl has been written to it")
+            raise CrawlError(Message(f"{path} is empty: no crawl has been written to it", Code.DAMAGED))
         connection = _connect_readonly(path)
         if version < len(MIGRATIONS) or not index.is_current(connection):
             connection.close()
@@ -89,7 +89,7 @@ def open_for_writing(path: Path) -> Iterator[sqlite3.Connection]:
                 stack.enter_context(_lock(path).acquire(timeout=1))
             except Timeout:
                 advice = "Let it finish or stop it, or give another job or db"
-                raise InUseError(f"{path} is in use by another process. {advice}") from None
+                raise InUseError(Message(f"{path} is in use by another process. {advice}", Code.IN_USE)) from None
             connection = stack.enter_context(closing(sqlite3.connect(path, timeout=BUSY_SECONDS)))
             connection.executescript(
                 f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
@@ -121,9 +121,11 @@ def pause_request(path: Path) -> Path:
 def storage_error(path: Path | str, error: OSError | sqlite3.Error) -> CrawlError:
     """A message for a full disk, a missing permission or a damaged file."""
     if type(error) is sqlite3.DatabaseError:
-        return CrawlError(f"{path} is not a topiccrawl database, or is damaged: {error}")
+        return CrawlError(Message(f"{path} is not a topiccrawl database, or is damaged: {error}", Code.DAMAGED))
     advice = "Check the path, its permissions and the free disk space; what was stored is safe"
-    return CrawlError(f"cannot use {path}: {getattr(error, 'strerror', None) or error}. {advice}")
+    return CrawlError(
+        Message(f"cannot use {path}: {getattr(error, 'strerror', None) or error}. {advice}", Code.STORAGE)
+    )
 
 
 @contextmanager
@@ -222,7 +224,9 @@ def _format_of(path: Path) -> int:
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         ).fetchone()
     if owner != APPLICATION_ID and (owner or version or tables):
-        raise CrawlError(f"{path} is not a topiccrawl database; it was left as it is")
+        raise CrawlError(Message(f"{path} is not a topiccrawl database; it was left as it is", Code.DAMAGED))
     if version > len(MIGRATIONS):
-        raise CrawlError(f"{path} has format {version}, from a newer topiccrawl; upgrade to open it")
+        raise CrawlError(
+            Message(f"{path} has format {version}, from a newer topiccrawl; upgrade to open it", Code.NEWER_FORMAT)
+        )
     return int(version)

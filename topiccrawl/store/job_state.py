@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
+from topiccrawl.errors import Message
 from topiccrawl.options import Options
 from topiccrawl.relevance.lessons import Lessons
 from topiccrawl.relevance.profile import Profile
@@ -84,6 +85,7 @@ class JobState:
 
     options: Options | None = _stored(_options, Options.to_json)
     topic: Topic | None = _stored(Topic.from_json, Topic.to_json)
+    poor_topic: bool | None = _flag()  # whether it was inferred from a general home page
     profile: Profile | None = _stored(lru_cache(maxsize=8)(Profile.from_json), Profile.to_json)  # what was learned
     lessons: Lessons | None = _stored(lru_cache(maxsize=8)(Lessons.from_json), Lessons.to_json)  # of the marks
     # The topic and the arguments from before the first `rescore`.
@@ -91,12 +93,14 @@ class JobState:
         _first_topic, lambda two: json.dumps([x.to_json() for x in two])
     )
     pace: RunSettings | None = _record(RunSettings, separators=(",", ":"))
+    form: dict[str, str] | None = _stored(json.loads, json.dumps)  # as typed, if the web app's form began the crawl
 
     round: Round | None = _stored(Round)
     began: str | None = _stored()  # when the round began
     refreshed: str | None = _stored()  # when the last refresh began
     stopped: str | None = _stored()  # why the last run ended; empty while it runs, and after a kill
     failed: bool | None = _flag()
+    failure: Message | None = _stored(Message.from_json, Message.to_json)  # `stopped` with its code, if `failed`
     warnings: tuple[RunWarning, ...] | None = _stored(warnings_from_json, warnings_to_json)  # of the last run
     retry_urls: tuple[str, ...] | None = _names()  # plain errors that may have begun a run of refusals
     progress: Progress | None = _record(Progress)  # it means nothing once the run has ended

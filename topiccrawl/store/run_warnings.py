@@ -20,6 +20,8 @@ class WarningKind(StrEnum):
     # Of pages that were not rendered.
     NEEDS_JAVASCRIPT = "needs-javascript"
     RENDERING_FAILED = "rendering-failed"
+    # Of the topic, for as long as the crawl has it.
+    POOR_TOPIC = "poor-topic"
     # Why a run kept nothing.
     NOFOLLOW = "nofollow"
     ROBOTS = "robots"

@@ -9,7 +9,7 @@ from topiccrawl.records import State
 from topiccrawl.store.changes import Changes, read_changes
 from topiccrawl.store.job_state import read_job, read_options
 from topiccrawl.store.listings import count_kept
-from topiccrawl.store.run_warnings import RunWarning
+from topiccrawl.store.run_warnings import RunWarning, WarningKind
 
 LISTED_HOSTS = 10
 
@@ -84,6 +84,9 @@ def read_status(connection: sqlite3.Connection) -> Status:
     ]
     fetched, on_topic = sum(host.fetched for host in hosts), sum(host.on_topic for host in hosts)
     job = read_job(connection)
+    warnings = list(job.warnings or ())
+    if job.poor_topic and job.topic and job.topic.inferred:
+        warnings.append(RunWarning(kind=WarningKind.POOR_TOPIC, count=1))
     return Status(
         keywords=list(job.topic.keywords) if job.topic else [],
         inferred=job.topic.inferred if job.topic else False,
@@ -100,7 +103,7 @@ def read_status(connection: sqlite3.Connection) -> Status:
         host_count=len(hosts),
         hosts=hosts[:LISTED_HOSTS],
         stopped=job.stopped or None,
-        warnings=list(job.warnings or ()),
+        warnings=warnings,
         changes=read_changes(connection),
     )
 

@@ -11,7 +11,15 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from topiccrawl import __version__
 from topiccrawl.api.folder import Folder
-from topiccrawl.errors import ArgumentError, CrawlError, NotFoundError, TimeLimitError
+from topiccrawl.errors import (
+    ArgumentError,
+    Code,
+    CrawlError,
+    Message,
+    NotFoundError,
+    TimeLimitError,
+    validation_message,
+)
 from topiccrawl.web import api, pages
 from topiccrawl.web.guard import Guard
 from topiccrawl.web.media_types import TypedStaticFiles
@@ -33,7 +41,7 @@ def create_app(folder: Path, *, token: str = "", feed_key: str = "", allow_priva
     app.mount("/static", TypedStaticFiles(directory=str(files(__package__) / "static")))
     app.middleware("http")(Guard(token, app.state.feed_key))
     app.add_middleware(_head_as_get)
-    for kind in (CrawlError, HTTPException, RequestValidationError):
+    for kind in (CrawlError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _error_response)
     return app
 
@@ -49,11 +57,18 @@ def _head_as_get(app: ASGIApp) -> ASGIApp:
 
 def _error_response(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        error = ArgumentError({str(entry["loc"][-1]): entry["msg"] for entry in error.errors()})
+        error = ArgumentError({str(entry["loc"][-1]): validation_message(entry) for entry in error.errors()})
     problems = error.problems if isinstance(error, ArgumentError) else {}
-    status, message = _STATUSES.get(type(error), 409), str(error)
-    if isinstance(error, HTTPException):
-        status, message = error.status_code, error.detail
-    if request.url.path.startswith("/api/"):
+    if isinstance(error, CrawlError):
+        status, message = _STATUSES.get(type(error), 409), error.message
+    elif isinstance(error, HTTPException):
+        status = error.status_code
+        message = Message(error.detail, Code.NO_PAGE if status in (404, 405) else Code.INVALID)
+    else:  # the server logs its traceback
+        status, message = 500, Message("an internal error; the server's log has the details", Code.INTERNAL)
+    if request.url.path.startswith("/api/") and request.headers.get("sec-fetch-mode") != "navigate":
         return JSONResponse({"error": message, "problems": problems}, status)
-    return render(request, "error.html", status, message=message)
+    has_crawl = "name" in request.path_params and message.code not in (Code.NO_CRAWL, Code.DAMAGED, Code.NEWER_FORMAT)
+    crawl = {"name": request.path_params["name"]} if has_crawl else {}
+    may_pass = request.method == "GET" and message.code in (Code.IN_USE, Code.STORAGE, Code.TIME_LIMIT, Code.INTERNAL)
+    return render(request, "error.html", status, message=message, again=may_pass and f"?{request.url.query}", **crawl)

@@ -4,23 +4,24 @@ import os
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Annotated
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import RedirectResponse
+from pydantic import BeforeValidator
 
 from topiccrawl.api.remote_arguments import RunSettingsForm
 from topiccrawl.api.selection import Selection
-from topiccrawl.errors import ArgumentError
+from topiccrawl.api.start_form import plain_address, plain_number
+from topiccrawl.errors import ArgumentError, Code
 from topiccrawl.options import SEARCH_URL, Options
 from topiccrawl.own_fields import as_text
 from topiccrawl.store.bodies import Body
 from topiccrawl.store.query import parse_query
 from topiccrawl.store.search import PAGE_SIZE
-from topiccrawl.web import api
 from topiccrawl.web.api import MAX_MORE, Crawl, Crawls, Selected
 from topiccrawl.web.reader import body_html
 from topiccrawl.web.rendering import crawl_url, render
-from topiccrawl.web.start_box import start_argument
 
 DEFAULTS = {name: field.default for name, field in (Options.model_fields | RunSettingsForm.model_fields).items()}
 
@@ -40,14 +41,18 @@ async def _uploaded_cookies(request: Request) -> bytes | None:
 Cookies = Annotated[bytes | None, Depends(_uploaded_cookies)]
 
 
-def _home(request: Request, crawls: Crawls, typed: dict[str, str], problems: dict[str, str]) -> Response:
+def _home(
+    request: Request, crawls: Crawls, typed: dict[str, str], problems: dict[str, str], corrects: str = ""
+) -> Response:
+    beside_first = ("seed", "query", *["search_url"] * (not crawls.allow_private))
     return render(
         request,
         "home.html",
-        422 if problems else 200,
+        422 if problems and request.method == "POST" else 200,
         crawls=crawls.listing(),
         typed=typed,
-        problems=problems,
+        problems={"start" if name in beside_first else name: text for name, text in problems.items()},
+        corrects=corrects,
         defaults=DEFAULTS,
         may_name_engine=crawls.allow_private,
         engine_is_set=bool(os.environ.get(SEARCH_URL)),
@@ -59,27 +64,32 @@ def _back_to(name: str) -> Response:
 
 
 @router.get("/")
-def home(request: Request, crawls: Crawls) -> Response:
-    return _home(request, crawls, {}, {})
+def home(request: Request, crawls: Crawls, correct: str = "") -> Response:
+    if not (failed := crawls.correctable(correct)) or not (correction := failed.form_to_correct()):
+        return _home(request, crawls, {}, {})
+    typed, failure = correction
+    return _home(request, crawls, typed, {"keywords" if failure.code == Code.NO_TOPIC else "start": failure}, correct)
 
 
 @router.post("/")
 def start(
     request: Request, crawls: Crawls, typed: Annotated[dict[str, str], Depends(_filled)], cookies: Cookies
 ) -> Response:
-    given = dict(typed)
-    first_box = given.pop("start", "")
+    corrects = typed.pop("corrects", "")
+    if typed.pop("switch", ""):
+        return _home(request, crawls, typed, {}, corrects)
     try:
-        return _back_to(crawls.start(given | {start_argument(first_box): first_box}, cookies).name)
+        return _back_to(crawls.start_from_form(typed, cookies, corrects).name)
     except ArgumentError as error:
-        beside_first = ("seed", "query", *["search_url"] * (not crawls.allow_private))
-        problems = {"start" if name in beside_first else name: text for name, text in error.problems.items()}
-        return _home(request, crawls, typed, problems)
+        return _home(request, crawls, typed, error.problems, corrects)
 
 
 @router.get("/crawls/{name}")
 def watch(request: Request, crawl: Crawl) -> Response:
-    return render(request, "crawl.html", name=crawl.name, crawl=crawl.overview())
+    overview = crawl.overview()
+    if overview["correctable"] and not overview["needs_login"]:
+        return RedirectResponse("/?" + urlencode({"correct": crawl.name}), 303)
+    return render(request, "crawl.html", name=crawl.name, crawl=overview)
 
 
 @router.post("/crawls/{name}/pause")
@@ -89,9 +99,18 @@ def pause(crawl: Crawl) -> Response:
 
 
 @router.post("/crawls/{name}/resume")
-def resume(crawl: Crawl, more: Annotated[int, Form(ge=0, le=MAX_MORE)] = 0) -> Response:
+def resume(
+    crawl: Crawl,
+    more: Annotated[int, Form(ge=0, le=MAX_MORE), BeforeValidator(lambda typed: plain_number(str(typed)))] = 0,
+) -> Response:
     crawl.resume(more=more)
     return _back_to(crawl.name)
+
+
+@router.post("/crawls/{name}/seeds")
+def add_seed(crawl: Crawl, url: Annotated[str, Form()]) -> Response:
+    crawl.add_seed(url)
+    return RedirectResponse(crawl_url(crawl.name, "/why", url=url), 303)
 
 
 @router.post("/crawls/{name}/cookies")
@@ -147,7 +166,8 @@ def read(request: Request, crawl: Crawl, document_id: int, selection: Selected) 
 @router.get("/crawls/{name}/why")
 def why(request: Request, crawl: Crawl, url: str = "") -> Response:
     try:
-        explanation, problems = api.explain_url(crawl, url) if url.strip() else None, {}
+        explanation, problems = crawl.why(plain_address(url)) if url.strip() else None, {}
     except ArgumentError as error:
         explanation, problems = None, error.problems
-    return render(request, "why.html", name=crawl.name, why=explanation, typed={"url": url}, problems=problems)
+    shown = {"why": explanation, "typed": {"url": url}, "problems": problems}
+    return render(request, "why.html", name=crawl.name, crawl=crawl.overview(), **shown)

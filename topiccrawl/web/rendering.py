@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from topiccrawl.crawling.progress import rounded_time
 from topiccrawl.store.changes import local_time
 from topiccrawl.web.addresses import address_without
+from topiccrawl.web.cures import failure_cures, obstacle_kind, page_cures, warning_cures
 from topiccrawl.web.feed_tokens import feed_token
 
 LANGUAGES = ("en", "zh")  # in the order of words.toml
@@ -33,6 +34,9 @@ TEMPLATES = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
 TEMPLATES.globals["crawl_url"] = crawl_url
+TEMPLATES.globals |= {
+    function.__name__: function for function in (failure_cures, obstacle_kind, page_cures, warning_cures)
+}
 TEMPLATES.filters["rounded_time"] = rounded_time
 TEMPLATES.filters["local_time"] = local_time
 TEMPLATES.filters["number"] = "{:,}".format
