@@ -12,8 +12,8 @@ install: $(INSTALLED) ## Create .venv and install the tested versions into it
 demo: install ## Crawl a bundled news site on this machine and show the result
 	@$(BIN)/topiccrawl demo
 
-test: install ## Run the tests; installs Redis, Chromium and nginx where it can
-	@sh .ci/system-packages redis-server chromium nginx
+test: install ## Run the tests; installs Redis, Chromium, nginx and LibreOffice where it can
+	@sh .ci/system-packages redis-server chromium nginx libreoffice-writer-nogui:soffice libreoffice-calc-nogui:soffice
 	$(BIN)/pytest -n 2 --dist worksteal
 
 check: install ## Check style, types and the import layers

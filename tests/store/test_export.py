@@ -1,13 +1,14 @@
 import csv
 import json
 import zipfile
+from datetime import datetime
 
 import openpyxl
 import pytest
 
 from topiccrawl.errors import CrawlError
 from topiccrawl.store.export import CELL_LIMIT, export
-from topiccrawl.store.search import matching
+from topiccrawl.store.search import matching, search
 
 TITLES = ["=1+1 铁路", " @SUM(A1)", "-2+3", "<r>bold</r>", 'plain; "quoted"']
 LONG = "𠮷" * 20_000
@@ -82,3 +83,27 @@ def test_a_zip_has_a_markdown_file_for_each_document_under_a_portable_name(store
             values = {key: json.loads(value) for key, value in (line.split(": ", 1) for line in head.splitlines())}
             assert (values["title"], values["url"], values["score"]) == (title, f"http://{number}.test/", 0.9)
             assert body == f"\n## Heat\n\nLine {number}\n"
+
+
+def test_xlsx_has_dates_and_links_within_excels_limits(store, tmp_path, monkeypatch):
+    monkeypatch.setattr("topiccrawl.store.export.SHEET_LINKS", 2)
+    pages = {"a.test/?q=%E7%94%B5&b=1": "2025-03-01", f"b.test/{'x' * 2100}": "1850-01-01", "c.test/": "spring"}
+    for address, published in pages.items():
+        store.keep(address, [f"About {published}"], published=published)
+    export(matching(store.reader, ""), tmp_path / "out.xlsx")
+    _, *body = openpyxl.load_workbook(tmp_path / "out.xlsx").active.rows
+    assert [row[1].value for row in body] == [f"http://{address}" for address in pages]
+    assert [row[1].hyperlink and row[1].hyperlink.target for row in body] == [body[0][1].value, None, None]
+    assert [row[2].value for row in body] == [datetime.fromisoformat("2025-03-01"), "1850-01-01", "spring"]
+    assert body[0][9].value == datetime.fromisoformat("2026-01-02")
+
+
+def test_an_export_has_the_order_of_the_screen_for_a_chinese_query(store):
+    for number in range(35):
+        text = (
+            f"第{number}家公司的产品和服务。" if number % 3 else f"第{number}位游客穿着和服，在京都的街道上慢慢散步。"
+        )
+        store.keep(f"a.test/{number}", [text], f"第{number}号记录")
+    shown = [hit.url for page in range(1, 5) for hit in search(store.reader, "和服", page=page).hits]
+    assert [row["url"] for row in matching(store.reader, "和服")] == shown
+    assert (len(shown), shown[0]) == (35, "http://a.test/0")

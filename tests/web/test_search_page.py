@@ -1,10 +1,14 @@
 """The search page's filters, and the marks of a refresh."""
 
+import io
+
+import docx
 import pytest
 from fastapi.testclient import TestClient
 from selectolax.lexbor import LexborHTMLParser
 
 from topiccrawl.web.app import create_app
+from topiccrawl.web.rendering import TEMPLATES
 
 
 @pytest.fixture
@@ -60,3 +64,12 @@ def test_the_overview_leads_to_what_a_refresh_changed(get, store):
     link = get("").css_first("#changes a")
     page = get(link.attributes["href"])
     assert (link.text(), titles(page), page.css_first(".hits .badge").text()) == ("1 changed", {"Undated"}, "changed")
+
+
+def test_the_brief_button_takes_the_filters_and_the_language_or_states_the_limit(get, store, monkeypatch):
+    address = get("/search?site=a.test", language="zh").css_first("a[href*='.docx']").attributes["href"]
+    response = TestClient(create_app(store.path.parent), base_url="http://127.0.0.1").get(address)
+    lines = [paragraph.text for paragraph in docx.Document(io.BytesIO(response.content)).paragraphs]
+    assert (lines[0], lines[2], lines[3], lines[-1]) == ("简报：stored", "网站：a.test", "1. Dated", "http://a.test/")
+    monkeypatch.setitem(TEMPLATES.globals, "brief_limit", 1)
+    assert "filter to 1 or fewer" in get("/search").css_first(".exports").text()

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, Self, Unpack
+from typing import Any, Self, Unpack, get_args
 
 from topiccrawl.api.process import POLL_SECONDS, CrawlProcess
 from topiccrawl.api.progress_display import progress_display
@@ -23,6 +23,7 @@ from topiccrawl.operations.review import ReviewPage, review
 from topiccrawl.operations.why import Explanation, explain
 from topiccrawl.options import MAX_COUNT, Options
 from topiccrawl.store.archive import archive_path
+from topiccrawl.store.brief import Cover, Language
 from topiccrawl.store.database import snapshot, storage_errors
 from topiccrawl.store.export import export
 from topiccrawl.store.job_state import JobState, Round, read_job, write_job
@@ -65,12 +66,25 @@ class Crawl:
         with self._reader() as connection:
             return search(connection, selection.q, selection.filters, selection.order, selection.page)
 
-    def export(self, out: str | os.PathLike[str], query: str = "", **criteria: Unpack[Criteria]) -> int:
-        """Writes the kept documents, or those that match, in the format of the file's extension. Returns how many."""
+    def export(
+        self,
+        out: str | os.PathLike[str],
+        query: str = "",
+        *,
+        language: Language | None = None,
+        **criteria: Unpack[Criteria],
+    ) -> int:
+        """Writes the kept documents, or those that match, in the format of the file's extension. Returns how many.
+
+        A `.docx` file is a brief. Its `language` is `en` or `zh`, by default that of most headlines.
+        """
         selection = Selection.checked(query, criteria)
+        if language not in (None, *get_args(Language)):
+            raise ArgumentError({"language": "give en or zh"})
+        cover = Cover(name=self.path.stem, query=selection.q, filters=selection.filters, language=language)
         with snapshot(self.path) as connection:
             rows = matching(connection, selection.q, selection.filters, selection.order)
-            return export(rows, Path(out).expanduser(), field_names(connection))
+            return export(rows, Path(out).expanduser(), field_names(connection), cover)
 
     def why(self, url: str) -> Explanation:
         """Why a page was kept, or is missing. Its `message` says so in words."""

@@ -8,6 +8,7 @@ from typing import Any, Literal, Self, TypedDict
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from topiccrawl.errors import ArgumentError, validation_message
+from topiccrawl.store.brief import Language
 from topiccrawl.store.changes import Change
 from topiccrawl.store.query import MAX_QUERY
 from topiccrawl.store.search import Filters, Order
@@ -79,3 +80,9 @@ class Selection(BaseModel):
     def filters(self) -> Filters:
         """The filters alone."""
         return Filters(**{field.name: getattr(self, field.name) for field in fields(Filters)})
+
+
+class ExportSelection(Selection):
+    """What an export is asked for."""
+
+    language: Language | None = Field(None, description="of a brief; by default that of most headlines")

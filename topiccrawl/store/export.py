@@ -1,4 +1,4 @@
-"""Writes documents to a file that a spreadsheet or a program can open, one row at a time."""
+"""Writes documents to a file that a spreadsheet, Word or a program can open."""
 
 import csv
 import json
@@ -7,11 +7,14 @@ import sqlite3
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from topiccrawl.errors import CrawlError
 from topiccrawl.own_fields import as_text, fields_from_json
 from topiccrawl.store.bodies import Body
+from topiccrawl.store.brief import Cover, write_brief
 from topiccrawl.store.markdown_files import file_name, front_matter
 
 COLUMNS = (
@@ -31,8 +34,11 @@ COLUMNS = (
 )
 CELL_LIMIT = 32_767  # Excel's, in UTF-16 units
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
+SHEET_LINKS, LINK_LENGTH = 65_530, 2079
+FIRST_YEAR = 1901  # Excel has no days before 1900, and counts those of that year wrongly
 EXACT_NUMBERS = 10**15  # a spreadsheet rounds a number with more digits
-WIDTHS = {"title": 50, "url": 40, "summary": 70, "text": 70, "score": 7, "language": 9}
+WIDTHS = {"title": 50, "url": 40, "summary": 70, "text": 70, "published": 12, "score": 7, "language": 9}
+DATE_FORMATS = {"published": "yyyy-mm-dd"} | dict.fromkeys(("fetched_at", "added_at", "gone_at"), "yyyy-mm-dd hh:mm:ss")
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
@@ -40,14 +46,15 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 Rows = Iterable[sqlite3.Row]
 
 
-def export(rows: Rows, path: Path, fields: Sequence[str] = ()) -> int:
+def export(rows: Rows, path: Path, fields: Sequence[str] = (), cover: Cover | None = None) -> int:
     """Writes rows of `documents` in the format of the file's extension, whole or not at all. Returns how many.
 
-    Each of the own `fields` is a further column.
+    Each of the own `fields` is a further column. A brief has none of them, but a `cover`.
     """
-    write = FORMATS.get(path.suffix.lower().lstrip("."))
+    formats = FORMATS | {"docx": lambda rows, path, _: write_brief(rows, path, cover or Cover())}
+    write = formats.get(path.suffix.lower().lstrip("."))
     if write is None:
-        raise CrawlError(f"cannot tell the format of {path}: end its name in .csv, .xlsx, .jsonl or .zip")
+        raise CrawlError(f"cannot tell the format of {path}: end its name in .csv, .xlsx, .docx, .jsonl or .zip")
     count = 0
 
     def counted() -> Iterator[sqlite3.Row]:
@@ -127,6 +134,21 @@ def _sheet_text(text: str) -> str:
     return _cell(f" {cell}") if cell.startswith("<r>") else cell
 
 
+def _sheet_time(text: object) -> datetime | None:
+    """A stored day or time as a sheet holds it: with no zone. None if it cannot."""
+    try:
+        time = datetime.fromisoformat(str(text))
+    except ValueError:
+        return None
+    return time.replace(tzinfo=None) if time.year >= FIRST_YEAR else None
+
+
+def _write_link(sheet: Any, row: int, column: int, url: str) -> bool:
+    """Whether the URL could be written as a link, within Excel's limits."""
+    fits = row <= SHEET_LINKS and len(url) <= LINK_LENGTH and url.startswith(("http://", "https://"))
+    return fits and sheet.write_url(row, column, url) == 0
+
+
 def _write_xlsx(rows: Rows, path: Path, fields: Sequence[str]) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
@@ -139,6 +161,7 @@ def _write_xlsx(rows: Rows, path: Path, fields: Sequence[str]) -> None:
             sheet, number = book.add_worksheet("pages"), 0
             sheet.freeze_panes(1, 0)
             bold = book.add_format({"bold": True})
+            dates = {COLUMNS.index(name): book.add_format({"num_format": code}) for name, code in DATE_FORMATS.items()}
             for column, name in enumerate(names):
                 sheet.set_column(column, column, WIDTHS.get(name, 20))
                 sheet.write_string(0, column, _sheet_text(name), bold)
@@ -146,8 +169,11 @@ def _write_xlsx(rows: Rows, path: Path, fields: Sequence[str]) -> None:
                 if number == SHEET_ROWS:
                     raise CrawlError(f"a sheet holds {SHEET_ROWS - 1} documents; filter them, or export to .jsonl")
                 for column, value in enumerate(_cells(row, fields)):
-                    if isinstance(value, str):
-                        sheet.write_string(number, column, _sheet_text(value))
+                    if column in dates and (time := _sheet_time(value)):
+                        sheet.write_datetime(number, column, time, dates[column])
+                    elif isinstance(value, str):
+                        if not (names[column] == "url" and _write_link(sheet, number, column, value)):
+                            sheet.write_string(number, column, _sheet_text(value))
                     elif value is not None:
                         sheet.write_number(number, column, value)
             sheet.autofilter(0, 0, number, len(names) - 1)

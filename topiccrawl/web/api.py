@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body, Depends, Query, Request, Response
 
 from topiccrawl.api.folder import Folder
 from topiccrawl.api.remote_arguments import crawl_schema
-from topiccrawl.api.selection import Selection
+from topiccrawl.api.selection import ExportSelection, Selection
 from topiccrawl.api.served_crawl import ServedCrawl
 from topiccrawl.web import downloads
 
@@ -110,7 +110,11 @@ def download_originals(crawl: Crawl, document_id: int) -> Response:
 
 
 @router.get("/crawls/{name}/export.{extension}", response_class=Response)
-def export_crawl(crawl: Crawl, selection: Selected, extension: Literal["csv", "xlsx", "jsonl", "zip"]) -> Response:
+def export_crawl(
+    crawl: Crawl,
+    selection: Annotated[ExportSelection, Query()],
+    extension: Literal["csv", "xlsx", "docx", "jsonl", "zip"],
+) -> Response:
     """All documents that match."""
     return downloads.exported(crawl, selection, extension)
 

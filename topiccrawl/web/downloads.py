@@ -14,7 +14,7 @@ from fastapi import Request, Response
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
-from topiccrawl.api.selection import Selection
+from topiccrawl.api.selection import ExportSelection, Selection
 from topiccrawl.api.served_crawl import ServedCrawl
 from topiccrawl.extraction.formats import format_of
 from topiccrawl.records import TIME_FORMAT, HttpResponse
@@ -28,11 +28,11 @@ FEED_ENTRIES = 50
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def exported(crawl: ServedCrawl, selection: Selection, extension: str) -> Response:
+def exported(crawl: ServedCrawl, selection: ExportSelection, extension: str) -> Response:
     """The selected documents, through a temporary file, since an .xlsx file cannot be sent as it is written."""
     folder = tempfile.TemporaryDirectory()
     out = Path(folder.name, f"export.{extension}")
-    crawl.export(out, selection.q, **selection.criteria)
+    crawl.export(out, selection.q, language=selection.language, **selection.criteria)
     kind = media_type_of_file(out)
     name = f"{crawl.name}.{extension}"
     return FileResponse(out, media_type=kind, filename=name, background=BackgroundTask(folder.cleanup))

@@ -16,6 +16,7 @@ _BY_SUFFIX = {
     ".svg": "image/svg+xml",
     ".zip": "application/zip",
     ".csv": "text/csv; charset=utf-8",
+    ".docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 

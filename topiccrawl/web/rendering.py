@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from topiccrawl.crawling.progress import rounded_time
+from topiccrawl.store.brief import MOST_DOCUMENTS
 from topiccrawl.store.changes import local_time
 from topiccrawl.web.addresses import address_without
 from topiccrawl.web.cures import failure_cures, obstacle_kind, page_cures, warning_cures
@@ -37,6 +38,7 @@ TEMPLATES.globals["crawl_url"] = crawl_url
 TEMPLATES.globals |= {
     function.__name__: function for function in (failure_cures, obstacle_kind, page_cures, warning_cures)
 }
+TEMPLATES.globals["brief_limit"] = MOST_DOCUMENTS
 TEMPLATES.filters["rounded_time"] = rounded_time
 TEMPLATES.filters["local_time"] = local_time
 TEMPLATES.filters["number"] = "{:,}".format
