@@ -93,6 +93,11 @@ def test_another_topic_is_refused(other):
         parse(**other).resuming(parse(keywords="owl"))
 
 
+def test_other_examples_are_answered_with_an_option_that_rescore_has():
+    with pytest.raises(ArgumentError, match="rescore --keywords"):
+        parse(examples="example.org/oak").resuming(parse(keywords="owl"))
+
+
 def test_a_job_has_the_name_that_the_first_release_gave_it_unless_it_has_required_terms():
     given = {"seed": "https://example.org/", "keywords": "battery"}
     assert Options.parse(given).name == "example.org-457ebbdf"

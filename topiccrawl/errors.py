@@ -48,6 +48,7 @@ class Code(StrEnum):
     NO_ORIGINAL = "no-original"
     NO_PAGE = "no-page"
     IN_USE = "in-use"
+    TOO_EARLY = "too-early"
     SHARED = "shared"
     TIME_LIMIT = "time-limit"
     STORAGE = "storage"

@@ -287,7 +287,8 @@ class Options(BaseModel):
         for name in TOPIC_ARGUMENTS:
             if given.pop(name, None) and self._meaning(name) != before._meaning(name):
                 was = _joined(getattr(before, name)).replace("\n", ", ") or "(none)"
-                advice = "Leave it out to resume, give another job or db for a new crawl, or use `topiccrawl rescore`"
+                rescore = "topiccrawl rescore --keywords" if name == "examples" else f"topiccrawl rescore --{name}"
+                advice = f"Leave it out to resume, give another job or db for a new crawl, or use `{rescore}`"
                 raise ArgumentError({name: f"this crawl has another topic, with {name}={was}. {advice}"})
         return before.model_copy(update=given | {"seed": tuple(dict.fromkeys(before.seed + self.seed))})
 

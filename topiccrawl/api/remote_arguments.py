@@ -17,6 +17,7 @@ from topiccrawl.urls import host_of
 
 NOT_OFFERED = ("seed_file", "topic_file", "cookies_file", "db", "refresh")  # files, and what no new crawl can do
 MAX_NAME_BYTES = 240  # a file's name may have 255, and the longest ending of a crawl's files is ".db.cookies"
+EDITABLE = ("keywords", "require", "exclude", "ignore", "threshold", "seed", "scope")
 
 
 class RunSettingsForm(BaseModel):
@@ -59,15 +60,7 @@ def checked_crawl(given: Mapping[str, object], *, allow_private: bool) -> tuple[
         problems["seed"] = Message("give a start URL, or a query", Code.NO_START)
     if options.query and not (options.search_url or os.environ.get(SEARCH_URL)):
         problems["search_url"] = NO_ENGINE
-    for name, urls in (("seed", options.seed), ("examples", options.examples)):
-        if not allow_private and any(map(_is_private, urls)):
-            problems[name] = Message(
-                "this server does not crawl private addresses; --allow-private would let it", Code.PRIVATE
-            )
-    if options.logins:
-        problems["seed"] = Message(
-            "a password is never stored, so it cannot be given here; use `topiccrawl crawl`", Code.PASSWORD
-        )
+    problems |= _address_problems(options, allow_private=allow_private)
     if problems:
         raise ArgumentError(problems)
     return options, RunSettings(concurrency=form.concurrency, delay=form.delay)
@@ -78,6 +71,26 @@ def checked_seed(url: str, *, allow_private: bool) -> str:
     return checked_crawl({"seed": url}, allow_private=allow_private)[0].seed[0]
 
 
+def checked_edit(given: Mapping[str, object], *, allow_private: bool) -> dict[str, Any]:
+    """The values that are to change in a crawl. Raises ArgumentError with every mistake."""
+    problems = {name: "it cannot be changed here" for name in given if name not in EDITABLE}
+    values = {}
+    for name in given.keys() - problems.keys():
+        argument = "exclude" if name == "ignore" else name  # struck words are typed as excluded ones are
+        try:
+            options = Options.parse({argument: "" if given[name] is None else given[name], "job": "edit"})
+        except ArgumentError as error:
+            problems[name] = error.problems[argument]
+        else:
+            values[name] = getattr(options, argument)
+            problems |= _address_problems(options, allow_private=allow_private)
+    if values.get("keywords") == "":
+        problems["keywords"] = Message("give at least one keyword", Code.TERMS)
+    if problems:
+        raise ArgumentError(problems)
+    return values
+
+
 def check_cookies(upload: bytes) -> None:
     """Raises ArgumentError unless an uploaded file is a cookies.txt that can be used."""
     try:
@@ -85,6 +98,20 @@ def check_cookies(upload: bytes) -> None:
     except ValueError as error:
         problem = "it is not UTF-8 text; save it as UTF-8" if isinstance(error, UnicodeError) else str(error)
         raise ArgumentError({"cookies_file": Message(problem, Code.COOKIES)}) from None
+
+
+def _address_problems(options: Options, *, allow_private: bool) -> dict[str, str]:
+    problems: dict[str, str] = {}
+    for name, urls in (("seed", options.seed), ("examples", options.examples)):
+        if not allow_private and any(map(_is_private, urls)):
+            problems[name] = Message(
+                "this server does not crawl private addresses; --allow-private would let it", Code.PRIVATE
+            )
+    if options.logins:
+        problems["seed"] = Message(
+            "a password is never stored, so it cannot be given here; use `topiccrawl crawl`", Code.PASSWORD
+        )
+    return problems
 
 
 def _is_private(url: str) -> bool:

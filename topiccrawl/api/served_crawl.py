@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -49,6 +49,7 @@ class ServedCrawl(Crawl):
     def __init__(self, path: Path, *, allow_private: bool) -> None:
         super().__init__(path)
         self.name = path.stem
+        self.allow_private = allow_private
         self._cookies = Path(f"{self.path}.cookies")
         self._allow_private = self._settings["TOPICCRAWL_INWARD_SEEDS"] = allow_private
 
@@ -177,6 +178,22 @@ class ServedCrawl(Crawl):
                 with open(self._cookies, "xb", opener=partial(os.open, mode=0o600)) as file:
                     file.write(cookies)
             return self.resume()
+
+    @property
+    def changing(self) -> AbstractContextManager[object]:
+        """While it is held, no other request changes the crawl."""
+        return self._changing
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Frees the file for writing. A crawl that was running goes on afterwards."""
+        was_running = self.phase is Phase.RUNNING
+        self.pause()
+        try:
+            yield
+        finally:
+            if was_running and self.phase is Phase.PAUSED:
+                self.resume()
 
     @contextmanager
     def _reader(self) -> Iterator[sqlite3.Connection]:

@@ -29,8 +29,10 @@ class Rescored:
     unsaved: int  # pages that could not be judged again, or not be kept, because nothing of them was saved
 
 
-def rescore(path: Path, given: Mapping[str, object], *, original: bool = False) -> Rescored:
-    """Applies the topic, the scorer and the threshold as given, or the crawl's original ones, in one step.
+def rescore(
+    path: Path, given: Mapping[str, object], *, original: bool = False, earlier: tuple[Topic, Options] | None = None
+) -> Rescored:
+    """Applies the topic, the scorer and the threshold as given, or the crawl's original or `earlier` ones, in one step.
 
     `ignore` in `given` is all the learned words that are struck.
     """
@@ -40,7 +42,7 @@ def rescore(path: Path, given: Mapping[str, object], *, original: bool = False) 
         if job.topic is None or job.options is None:
             raise CrawlError(f"{path} has no pages to judge yet")
         first = job.first_topic or (job.topic, job.options)
-        topic, options = _changed(job.topic, job.options, given, first if original else None)
+        topic, options = _changed(job.topic, job.options, given, first if original else earlier)
         kept_before = count_kept(connection)
         key_before, learned = topic_key(job.topic, job.options), job.profile or Profile()
         RescoreTables(connection).save_profile(key_before, learned)

@@ -79,6 +79,11 @@ def _first_topic(text: str) -> tuple[Topic, Options]:
     return Topic.from_json(topic), _options(options)
 
 
+@lru_cache(maxsize=8)
+def _earlier_topics(text: str) -> tuple[tuple[Topic, Options], ...]:
+    return tuple(map(_first_topic, json.loads(text)))
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class JobState:
     """A job's values, under the names that they are stored by. None is "not set"; in an update, "leave as it is"."""
@@ -91,6 +96,10 @@ class JobState:
     # The topic and the arguments from before the first `rescore`.
     first_topic: tuple[Topic, Options] | None = _stored(
         _first_topic, lambda two: json.dumps([x.to_json() for x in two])
+    )
+    # What each edit in the web app replaced, the oldest first.
+    earlier_topics: tuple[tuple[Topic, Options], ...] | None = _stored(
+        _earlier_topics, lambda versions: json.dumps([json.dumps([x.to_json() for x in two]) for two in versions])
     )
     pace: RunSettings | None = _record(RunSettings, separators=(",", ":"))
     form: dict[str, str] | None = _stored(json.loads, json.dumps)  # as typed, if the web app's form began the crawl

@@ -51,3 +51,10 @@ def _weight(keyword: str, typed: str) -> float:
             f"write it as in {keyword}^2, with a comma before the next keyword"
         )
     return weight
+
+
+def format_keywords(keywords: dict[str, float]) -> str:
+    """The text that `parse_keywords` reads as these keywords."""
+    return ", ".join(
+        word if weight == 1 else f"{word}^{weight}".removesuffix(".0") for word, weight in keywords.items()
+    )

@@ -20,7 +20,7 @@ from topiccrawl.errors import (
     TimeLimitError,
     validation_message,
 )
-from topiccrawl.web import api, pages
+from topiccrawl.web import api, pages, review, topic
 from topiccrawl.web.guard import Guard
 from topiccrawl.web.media_types import TypedStaticFiles
 from topiccrawl.web.rendering import render
@@ -36,8 +36,10 @@ def create_app(folder: Path, *, token: str = "", feed_key: str = "", allow_priva
     )
     app.state.folder = Folder(folder, allow_private=allow_private)
     app.state.feed_key = feed_key or token
-    app.include_router(api.router, prefix="/api")
-    app.include_router(pages.router, include_in_schema=False)
+    for router in (api.router, topic.api_router):
+        app.include_router(router, prefix="/api")
+    for router in (pages.router, topic.page_router, review.router):
+        app.include_router(router, include_in_schema=False)
     app.mount("/static", TypedStaticFiles(directory=str(files(__package__) / "static")))
     app.middleware("http")(Guard(token, app.state.feed_key))
     app.add_middleware(_head_as_get)

@@ -13,6 +13,7 @@ from pydantic import BeforeValidator
 from topiccrawl.api.remote_arguments import RunSettingsForm
 from topiccrawl.api.selection import Selection
 from topiccrawl.api.start_form import plain_address, plain_number
+from topiccrawl.api.topic_editor import TopicEditor
 from topiccrawl.errors import ArgumentError, Code
 from topiccrawl.options import SEARCH_URL, Options
 from topiccrawl.own_fields import as_text
@@ -89,7 +90,7 @@ def watch(request: Request, crawl: Crawl) -> Response:
     overview = crawl.overview()
     if overview["correctable"] and not overview["needs_login"]:
         return RedirectResponse("/?" + urlencode({"correct": crawl.name}), 303)
-    return render(request, "crawl.html", name=crawl.name, crawl=overview)
+    return render(request, "crawl.html", name=crawl.name, crawl=overview, topic=TopicEditor(crawl).read())
 
 
 @router.post("/crawls/{name}/pause")
@@ -150,6 +151,7 @@ def find(request: Request, crawl: Crawl) -> Response:
     week_start = datetime.now().astimezone().date() - timedelta(days=6)
     notes = {"has_older": crawl.has_older_documents(), "widened": widened, "mistakes": mistakes}
     notes |= {"changes": crawl.changes(), "phase": crawl.phase, "week_start": week_start}
+    notes |= {"marks": {mark.url: mark.verdict for mark in crawl.marks()}}
     return render(request, "search.html", 422 if mistakes else 200, name=crawl.name, **shown, **notes)
 
 

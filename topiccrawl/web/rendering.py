@@ -16,6 +16,7 @@ from topiccrawl.store.changes import local_time
 from topiccrawl.web.addresses import address_without
 from topiccrawl.web.cures import failure_cures, obstacle_kind, page_cures, warning_cures
 from topiccrawl.web.feed_tokens import feed_token
+from topiccrawl.web.flash import FLASH, flashed
 
 LANGUAGES = ("en", "zh")  # in the order of words.toml
 COOKIE = "topiccrawl_language"
@@ -81,6 +82,8 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
         "t": text,
         "language": language,
         "switch": switch,
+        "here": address_without(request, FLASH),
+        "moved": flashed(request),
         "feed_token": partial(feed_token, request.app.state.feed_key),
     }
     response: Response = HTMLResponse(TEMPLATES.get_template(template).render(shared | values), status)
