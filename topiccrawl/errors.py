@@ -47,6 +47,11 @@ class Code(StrEnum):
     NO_DOCUMENT = "no-document"
     NO_ORIGINAL = "no-original"
     NO_PAGE = "no-page"
+    NOT_SEEN = "not-seen"
+    NOT_KEEPABLE = "not-keepable"
+    NOTHING_TO_JUDGE = "nothing-to-judge"
+    TOO_MANY_DOCUMENTS = "too-many-documents"
+    TOO_MANY_FIELDS = "too-many-fields"
     IN_USE = "in-use"
     TOO_EARLY = "too-early"
     SHARED = "shared"
@@ -54,6 +59,10 @@ class Code(StrEnum):
     STORAGE = "storage"
     DAMAGED = "damaged"
     NEWER_FORMAT = "newer-format"
+    NO_TOKEN = "no-token"
+    FOREIGN_HOST = "foreign-host"
+    FOREIGN_ORIGIN = "foreign-origin"
+    BODY_TOO_LARGE = "body-too-large"
     INTERNAL = "internal"
 
 

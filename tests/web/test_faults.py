@@ -11,13 +11,14 @@ from importlib.resources import files
 
 import pytest
 from fastapi.testclient import TestClient
-from loopback import Reply, page, prose
+from loopback import Reply, article, page, prose
 from redis_server import until
 
 from topiccrawl.api import schemes
 from topiccrawl.api.folder import Folder
 from topiccrawl.api.process import CrawlProcess
 from topiccrawl.errors import Code
+from topiccrawl.operations.marking import mark
 from topiccrawl.operations.why import NEVER_SEEN, Case
 from topiccrawl.options import Options
 from topiccrawl.records import Entry, Outcome, Reason, State, state_after
@@ -179,7 +180,7 @@ def test_a_missing_page_can_be_added_and_a_refused_refresh_has_failed(site, clie
     site.articles("volcano", ["/", "/unlinked"])
     client.post("/", data=FORM | {"start": site.url(), "max_pages": "1"})
     ended(client)
-    asked = {"url": site.url("/unlinked")}
+    asked = {"url": site.url("/unlinked").removeprefix("http://")}
     assert "添加为起始网址" in client.get("/crawls/trial/why", params=asked, headers=CHINESE).text
     client.post("/crawls/trial/seeds", data=asked)
     assert ended(client)["kept"] == 2
@@ -189,6 +190,25 @@ def test_a_missing_page_can_be_added_and_a_refused_refresh_has_failed(site, clie
     shown = client.get("/crawls/trial").text
     assert "it is not known what is new" in shown
     assert 'action="/crawls/trial/refresh"' in shown
+
+
+def test_a_start_url_cures_a_page_that_was_too_deep_or_not_found_and_a_mark_is_named(site, client, tmp_path):
+    site["/"] = article("volcano", "/", ["/late", "/a"])
+    site["/a"] = article("volcano", "/a", site.articles("volcano", ["/deep"]))
+    client.post("/", data=FORM | {"start": site.url(), "max_depth": "1"})
+    assert ended(client)["kept"] == 2
+    for path in site.articles("volcano", ["/late", "/deep"]):
+        assert "Add as a start URL" in client.get("/crawls/trial/why", params={"url": site.url(path)}).text
+        client.post("/crawls/trial/seeds", data={"url": site.url(path)})
+    assert ended(client)["kept"] == 4
+    mark(tmp_path / "trial.db", [site.url("/a")], False)
+    assert "You marked it as not wanted" in client.get("/crawls/trial/why", params={"url": site.url("/a")}).text
+
+
+def test_a_refusal_of_a_page_is_in_the_readers_language(tmp_path):
+    client = TestClient(create_app(tmp_path, token="a-long-enough-token"), headers=CHINESE)
+    assert "需要令牌" in client.get("/").text
+    assert "Authorization: Bearer" in client.get("/api/crawls").text
 
 
 def test_every_fate_of_a_page_is_explained_in_chinese(store, client):

@@ -66,11 +66,6 @@ def checked_crawl(given: Mapping[str, object], *, allow_private: bool) -> tuple[
     return options, RunSettings(concurrency=form.concurrency, delay=form.delay)
 
 
-def checked_seed(url: str, *, allow_private: bool) -> str:
-    """One more seed for a crawl, under the rules for a new one."""
-    return checked_crawl({"seed": url}, allow_private=allow_private)[0].seed[0]
-
-
 def checked_edit(given: Mapping[str, object], *, allow_private: bool) -> dict[str, Any]:
     """The values that are to change in a crawl. Raises ArgumentError with every mistake."""
     problems = {name: "it cannot be changed here" for name in given if name not in EDITABLE}

@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from topiccrawl.api.crawl import Crawl
-from topiccrawl.api.remote_arguments import check_cookies, checked_seed
+from topiccrawl.api.remote_arguments import check_cookies, checked_crawl
 from topiccrawl.api.results import CrawlStatus, Phase
+from topiccrawl.api.schemes import with_schemes
 from topiccrawl.errors import Code, Message, NotFoundError, TimeLimitError, as_message
 from topiccrawl.operations.why import explain
+from topiccrawl.options import typed_url
 from topiccrawl.records import HttpResponse, Reason, State
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.changes import Changes, read_changes
@@ -145,7 +147,9 @@ class ServedCrawl(Crawl):
 
     def add_seed(self, url: str) -> Self:
         """Goes on with one more seed, which is fetched even if the budget is spent."""
-        seed = checked_seed(url, allow_private=self._allow_private)
+        address = url.strip().replace(" ", "%20")
+        checked_crawl({"seed": address}, allow_private=self._allow_private)
+        seed = typed_url(with_schemes([address], allow_private=self._allow_private)[0])
         with self._changing:
             if not self._job().shared_job and (options := self.pause()._job().options):
                 budget = options.max_pages and max(options.max_pages, self._counts().spent + SEED_PAGES)

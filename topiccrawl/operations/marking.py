@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from topiccrawl.errors import ArgumentError, CrawlError, InUseError
+from topiccrawl.errors import ArgumentError, Code, CrawlError, InUseError, Message
 from topiccrawl.operations.rejudge import Judge, topic_key
 from topiccrawl.operations.why import NEVER_SEEN, explain
 from topiccrawl.process_pool import ProcessPool
@@ -46,7 +46,7 @@ def mark(path: Path, urls: Iterable[str], verdict: bool | None) -> Changes:
         raise ArgumentError({"verdict": "give True, False, or None to take a mark back"})
     with snapshot(path) as connection:
         if read_job(connection).topic is None:
-            raise CrawlError(f"{path} has no pages to judge yet")
+            raise CrawlError(Message(f"{path} has no pages to judge yet", Code.NOTHING_TO_JUDGE))
         answers = {_page_at(connection, url, verdict): verdict for url in urls}
         before = kept_titles(connection)
     if not answers:
@@ -106,7 +106,15 @@ def _page_at(connection: sqlite3.Connection, typed: str, verdict: bool | None) -
     while why.target:
         why = why.target
     if why.state == NEVER_SEEN:
-        raise ArgumentError({"url": f"the crawl has not seen {why.url}; check the address, or give it as a seed"})
+        raise ArgumentError(
+            {
+                "url": Message(
+                    f"the crawl has not seen {why.url}; check the address, or give it as a seed", Code.NOT_SEEN
+                )
+            }
+        )
     if verdict and why.reason in _NO_DOCUMENT:
-        raise ArgumentError({"url": f"{why.url} cannot be kept. {why.message.removesuffix('.')}"})
+        raise ArgumentError(
+            {"url": Message(f"{why.url} cannot be kept. {why.message.removesuffix('.')}", Code.NOT_KEEPABLE)}
+        )
     return why.url

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from topiccrawl.errors import ArgumentError, CrawlError
+from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
 from topiccrawl.operations.rejudge import Judge, topic_key
 from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessPool
@@ -40,7 +40,7 @@ def rescore(
     with open_for_writing(path) as connection, storage_errors(path), closing(ProcessPool(1)) as pool:
         job = read_job(connection)
         if job.topic is None or job.options is None:
-            raise CrawlError(f"{path} has no pages to judge yet")
+            raise CrawlError(Message(f"{path} has no pages to judge yet", Code.NOTHING_TO_JUDGE))
         first = job.first_topic or (job.topic, job.options)
         topic, options = _changed(job.topic, job.options, given, first if original else earlier)
         kept_before = count_kept(connection)

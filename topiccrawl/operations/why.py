@@ -26,6 +26,8 @@ class Case(StrEnum):
     LACKS_REQUIRED = "lacks-required"
     NOT_SAVED = "not-saved"
     DEPTH_LIMIT = "depth-limit"
+    MARKED_YES = "marked-yes"
+    MARKED_NO = "marked-no"
 
 
 _RETRIED = " The next run tries it again."
@@ -35,6 +37,8 @@ _MESSAGES: dict[str, str] = {
     "nor recorded.",
     Case.LACKS_REQUIRED: "It is off-topic, because it has none of the required terms: {terms}.",
     Case.NOT_SAVED: "It was off-topic when it was fetched, and was not saved, so `rescore` cannot keep it.",
+    Case.MARKED_YES: "It is marked as wanted, which wins over its score.",
+    Case.MARKED_NO: "It is marked as not wanted, which wins over its score.",
     Case.DEPTH_LIMIT: "It is at depth {depth}, which is deeper than Scrapy's DEPTH_LIMIT setting allowed.",
     Reason.KEPT: "It was kept: it scored {score}, and the threshold is {threshold}.",
     Reason.OFF_TOPIC: "It is off-topic: it scored {score}, and the threshold is {threshold}.",
@@ -119,16 +123,17 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
     is_retried = found.state == State.FAILED and (
         found.reason in RETRIED_NEXT_RUN or found.url in (job.retry_urls or ())
     )
+    mark = MarkTable(connection).verdicts(MarkInbox.beside(connection).waiting()).get(found.url)
     explanation = Explanation(
         url=found.url,
         state=found.state,
         reason=found.reason,
-        message=_message(found, options, job.topic, is_retried=is_retried),
+        message=_message(found, options, job.topic, mark=mark, is_retried=is_retried),
         detail=found.detail,
         status=found.status,
         score=found.score,
         rendered=found.rendered,
-        mark=MarkTable(connection).verdicts(MarkInbox.beside(connection).waiting()).get(found.url),
+        mark=mark,
         terms={term: count for term, count in found.terms.items() if not term.startswith(RELATED)},
         related={term[1:]: count for term, count in found.terms.items() if term.startswith(RELATED)},
         path=_path(connection, found),
@@ -154,8 +159,12 @@ def _code(found: UrlHistory, options: Options, topic: Topic | None) -> str:
     return found.reason if found.reason and found.state not in (State.WAITING, State.ACTIVE) else found.state
 
 
-def _message(found: UrlHistory, options: Options, topic: Topic | None, *, is_retried: bool) -> Message:
+def _message(
+    found: UrlHistory, options: Options, topic: Topic | None, *, mark: bool | None, is_retried: bool
+) -> Message:
     code = _code(found, options, topic)
+    if mark is not None and found.reason in (Reason.KEPT, Reason.OFF_TOPIC):
+        code = Case.MARKED_YES if mark else Case.MARKED_NO
     score = "" if found.score is None else f"{found.score:.2f}"
     is_near = code == Reason.OFF_TOPIC and bool(score) and float(score) >= options.threshold
     values = _limits(options) | {
@@ -165,7 +174,7 @@ def _message(found: UrlHistory, options: Options, topic: Topic | None, *, is_ret
         "terms": ", ".join(topic.require) if topic else "",
     }
     text = _MESSAGES.get(code, _MESSAGES[found.state]).format(**values | {"score": "just under " * is_near + score})
-    kept_earlier, gone = found.has_document and code != Reason.KEPT, (found.gone_at or "")[:10]
+    kept_earlier, gone = found.has_document and found.reason != Reason.KEPT, (found.gone_at or "")[:10]
     if kept_earlier:
         text = f"It was kept on an earlier visit{gone and f', and has been gone since {gone}'}. {text}"
     text += _RETRIED * is_retried + _RENDERED * found.rendered

@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
-from topiccrawl.errors import CrawlError
+from topiccrawl.errors import Code, CrawlError, Message
 from topiccrawl.store.search import Filters
 from topiccrawl.store.stories import Report, group_stories
 from topiccrawl.text.normalize import has_han
@@ -45,7 +45,13 @@ def write_brief(rows: Iterable[sqlite3.Row], path: Path, cover: Cover) -> None:
 
     reports = [_report(row) for row in islice(rows, MOST_DOCUMENTS + 1)]
     if len(reports) > MOST_DOCUMENTS:
-        raise CrawlError(f"a brief holds {MOST_DOCUMENTS:,} documents; filter them, or export to .xlsx")
+        raise CrawlError(
+            Message(
+                f"a brief holds {MOST_DOCUMENTS:,} documents; filter them, or export to .xlsx",
+                Code.TOO_MANY_DOCUMENTS,
+                most=MOST_DOCUMENTS,
+            )
+        )
     language = cover.language or ("zh" if 2 * sum(has_han(r.headline) for r in reports) > len(reports) else "en")
     stories, say = group_stories(reports), partial(_say, language)
     word = WordFile(say("title", name=cover.name), _LOCALES[language])

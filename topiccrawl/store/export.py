@@ -11,7 +11,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from topiccrawl.errors import CrawlError
+from topiccrawl.errors import Code, CrawlError, Message
 from topiccrawl.own_fields import as_text, fields_from_json
 from topiccrawl.store.bodies import Body
 from topiccrawl.store.brief import Cover, write_brief
@@ -68,7 +68,7 @@ def export(rows: Rows, path: Path, fields: Sequence[str] = (), cover: Cover | No
             write(counted(), Path(folder, path.name), fields)
             Path(folder, path.name).replace(path)
     except OSError as error:
-        raise CrawlError(f"cannot write {path}: {error.strerror or error}") from error
+        raise CrawlError(Message(f"cannot write {path}: {error.strerror or error}", Code.STORAGE)) from error
     return count
 
 
@@ -155,7 +155,12 @@ def _write_xlsx(rows: Rows, path: Path, fields: Sequence[str]) -> None:
 
     names = (*COLUMNS, *fields)
     if len(names) > SHEET_COLUMNS:
-        raise CrawlError(f"a sheet holds {SHEET_COLUMNS} columns, and there are more fields; export to .jsonl")
+        raise CrawlError(
+            Message(
+                f"a sheet holds {SHEET_COLUMNS} columns, and there are more fields; export to .jsonl",
+                Code.TOO_MANY_FIELDS,
+            )
+        )
     try:
         with Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}) as book:
             sheet, number = book.add_worksheet("pages"), 0
@@ -167,7 +172,13 @@ def _write_xlsx(rows: Rows, path: Path, fields: Sequence[str]) -> None:
                 sheet.write_string(0, column, _sheet_text(name), bold)
             for number, row in enumerate(rows, 1):
                 if number == SHEET_ROWS:
-                    raise CrawlError(f"a sheet holds {SHEET_ROWS - 1} documents; filter them, or export to .jsonl")
+                    raise CrawlError(
+                        Message(
+                            f"a sheet holds {SHEET_ROWS - 1} documents; filter them, or export to .jsonl",
+                            Code.TOO_MANY_DOCUMENTS,
+                            most=SHEET_ROWS - 1,
+                        )
+                    )
                 for column, value in enumerate(_cells(row, fields)):
                     if column in dates and (time := _sheet_time(value)):
                         sheet.write_datetime(number, column, time, dates[column])

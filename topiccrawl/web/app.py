@@ -72,5 +72,7 @@ def _error_response(request: Request, error: Exception) -> Response:
         return JSONResponse({"error": message, "problems": problems}, status)
     has_crawl = "name" in request.path_params and message.code not in (Code.NO_CRAWL, Code.DAMAGED, Code.NEWER_FORMAT)
     crawl = {"name": request.path_params["name"]} if has_crawl else {}
-    may_pass = request.method == "GET" and message.code in (Code.IN_USE, Code.STORAGE, Code.TIME_LIMIT, Code.INTERNAL)
-    return render(request, "error.html", status, message=message, again=may_pass and f"?{request.url.query}", **crawl)
+    posted = request.method == "POST"  # then its address cannot be opened again
+    may_pass = not posted and message.code in (Code.IN_USE, Code.STORAGE, Code.TIME_LIMIT, Code.INTERNAL)
+    again = may_pass and f"?{request.url.query}"
+    return render(request, "error.html", status, message=message, posted=posted, again=again, **crawl)

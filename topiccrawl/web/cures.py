@@ -52,7 +52,6 @@ _PAGES: dict[str, list[Cure]] = {
     **{code: [Cure.SEED] for code in (NEVER_SEEN, Reason.DENIED, Reason.TOO_DEEP, Case.DEPTH_LIMIT, Reason.TUNNEL)},
     **{code: [Cure.SEED] for code in (Reason.NOFOLLOW, Reason.ACTION, Reason.USELESS, Reason.HTTP_ERROR)},
     Reason.OUT_OF_SCOPE: [Cure.SEED, Cure.SCOPE],
-    Case.NOT_SAVED: [Cure.REFRESH],
 }
 _LINKS = (Cure.TOPIC, Cure.SCOPE, Cure.NEW, Cure.WHY)
 

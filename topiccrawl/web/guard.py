@@ -9,8 +9,10 @@ from urllib.parse import urlsplit
 from fastapi import Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
 
+from topiccrawl.errors import Code
 from topiccrawl.web.addresses import address_without
 from topiccrawl.web.feed_tokens import feed_token
+from topiccrawl.web.rendering import language_of, text_of
 
 COOKIE = "topiccrawl_token"
 MAX_BODY = 1_000_000  # bytes
@@ -41,17 +43,19 @@ class Guard:
     def _refusal(self, request: Request) -> Response | None:
         headers, host = request.headers, request.headers.get("host", "")
         if not (self._token or _is_loopback(host)):
-            return PlainTextResponse("This server answers only as localhost. For another name, give it a token.", 400)
+            message = "This server answers only as localhost. For another name, give it a token."
+            return _refused(request, 400, message, Code.FOREIGN_HOST)
         if self._token and not (self._has_token(request) or self._has_feed_token(request)):
             message = "Open the address with ?token=... that the server printed, or send Authorization: Bearer ..."
-            return PlainTextResponse(message, 401, {"WWW-Authenticate": "Bearer"})
+            return _refused(request, 401, message, Code.NO_TOKEN)
         if request.method in ("GET", "HEAD"):
             return None
         foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if foreign or headers.get("origin", f"//{host}").partition("//")[2] != host:
-            return PlainTextResponse("A request from another site is refused.", 403)
+            return _refused(request, 403, "A request from another site is refused.", Code.FOREIGN_ORIGIN)
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_BODY:
-            return PlainTextResponse(f"A request needs a Content-Length, of up to {MAX_BODY:,} bytes.", 413)
+            message = f"A request needs a Content-Length, of up to {MAX_BODY:,} bytes."
+            return _refused(request, 413, message, Code.BODY_TOO_LARGE)
         return None
 
     def _has_token(self, request: Request) -> bool:
@@ -77,6 +81,13 @@ class Guard:
 
 def _matches(offer: str, token: str) -> bool:
     return secrets.compare_digest(offer.encode(errors="replace"), token.encode())
+
+
+def _refused(request: Request, status: int, message: str, code: Code) -> Response:
+    """Plain text, since a page's style would be refused too. A page's refusal is in the reader's language."""
+    if not request.scope["path"].startswith("/api/"):
+        message = text_of(language_of(request), f"error.{code}")
+    return PlainTextResponse(message, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
 
 
 def _is_loopback(host: str) -> bool:

@@ -110,7 +110,7 @@ def resume(
 
 @router.post("/crawls/{name}/seeds")
 def add_seed(crawl: Crawl, url: Annotated[str, Form()]) -> Response:
-    crawl.add_seed(url)
+    crawl.add_seed(plain_address(url))
     return RedirectResponse(crawl_url(crawl.name, "/why", url=url), 303)
 
 

@@ -68,18 +68,20 @@ def _first_language(*choices: str | None) -> str | None:
     return next((choice for choice in choices if choice in LANGUAGES), None)
 
 
+def text_of(language: str, key: str, /, **values: object) -> str:
+    """A text of words.toml, by `table.name`."""
+    table, _, name = key.partition(".")
+    return str(_WORDS[table][name][LANGUAGES.index(language)].format(**values))
+
+
 def render(request: Request, template: str, status: int = 200, /, **values: object) -> Response:
     """A page. In the template, `t(key, **values)` gives a text of words.toml."""
     language = language_of(request)
     column = LANGUAGES.index(language)
 
-    def text(key: str, **filled: object) -> str:
-        table, _, name = key.partition(".")
-        return str(_WORDS[table][name][column].format(**filled))
-
     switch = "?" + urlencode({**request.query_params, "lang": LANGUAGES[1 - column]})
     shared = {
-        "t": text,
+        "t": partial(text_of, language),
         "language": language,
         "switch": switch,
         "here": address_without(request, FLASH),
