@@ -1,7 +1,7 @@
 """Measures focus: crawls recorded webs with the crawler's own rules, frontier and default settings, on a virtual clock.
 
     python benchmarks/simulate.py WEBS [--tasks FILE] [--only REGEX] [-a NAME=VALUE] [-s NAME=VALUE]
-                                       [--without NAME]
+                                       [--without NAME] [--marks]
 
 WEBS is a folder of webs; recorded_web.py says what webs and tasks are.
 
@@ -10,6 +10,9 @@ reached   wanted pages that were requested / all wanted pages
 F1        the file against all wanted pages
 judged    the file against the wanted pages that were requested, as F1
 minutes   on the virtual clock
+
+With --marks, each crawl stops at a half, at three quarters and at the end of its budget. Each time, the first seven
+pages that `review` asks about are marked by the labels.
 """
 
 import argparse
@@ -32,6 +35,7 @@ from recorded_web import Task, key_of, load_tasks
 from scrapy.settings import Settings
 from virtual_crawl import Clock, crawl
 
+from topiccrawl import Crawl
 from topiccrawl.addon import DEFAULTS
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.lifecycle import Run
@@ -46,6 +50,7 @@ from topiccrawl.spiders.topic import rules_of
 from topiccrawl.urls import origin_of
 
 LATENCY = (0.05, 0.35)  # seconds
+STOPS, MARKS_A_STOP = (0.5, 0.75, 1), 7
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +73,7 @@ class Result:
         }
 
 
-def simulate(task: Task, arguments: dict[str, str], settings: dict[str, str]) -> Result:
+def simulate(task: Task, arguments: dict[str, str], settings: dict[str, str], *, marks: bool = False) -> Result:
     """One crawl. It is the same each time."""
     clock, random, rules = Clock(), Random(0), rules_of(Settings(DEFAULTS | settings))
     requested: list[str] = []
@@ -91,18 +96,31 @@ def simulate(task: Task, arguments: dict[str, str], settings: dict[str, str]) ->
     with tempfile.TemporaryDirectory() as folder:
         given = {"seed": task.seed, "keywords": task.keywords, "max_pages": task.budget, "scope": "web"}
         options = Options.parse(given | {"db": Path(folder, "crawl.db")} | task.arguments | arguments)
-        backend = SqliteBackend(options.db, clock)
-        run = Run(
-            Context(
-                backend=backend, options=options, rules=rules, clock=clock, timestamp=clock.timestamp, random=random
+        for share in STOPS if marks else (1,):
+            context = Context(
+                backend=SqliteBackend(options.db, clock),
+                options=options.model_copy(update={"max_pages": int(share * options.max_pages)}),
+                rules=rules,
+                clock=clock,
+                timestamp=clock.timestamp,
+                random=random,
             )
-        )
-        asyncio.run(crawl(run, clock, fetch, no_hits))
-        if run.error:
-            raise run.error
+            asyncio.run(crawl(run := Run(context), clock, fetch, no_hits))
+            if run.error:
+                raise run.error
+            if marks:
+                answer_review(Crawl(options.db), task)
         with closing(sqlite3.connect(options.db)) as file:
             stored = {key_of(url) for (url,) in file.execute("SELECT url FROM pages UNION SELECT url FROM addresses")}
     return Result(task=task, requested=requested, stored=stored, seconds=clock.now)
+
+
+def answer_review(stored: Crawl, task: Task) -> None:
+    """Marks the pages that `review` asks about, except the doubtful ones."""
+    asked = [page.url for page in stored.review(2 * MARKS_A_STOP) if key_of(page.url) not in task.doubtful]
+    for verdict in (True, False):
+        if urls := [url for url in asked[:MARKS_A_STOP] if (key_of(url) in task.wanted) == verdict]:
+            stored.mark(urls, verdict)
 
 
 def leave_out(names: Sequence[str]) -> None:
@@ -125,6 +143,7 @@ def main() -> None:
     parser.add_argument("--tasks", action="append", type=Path, help="default: those beside this script")
     parser.add_argument("--only", default="", metavar="REGEX", help="the tasks whose 'web set name' matches")
     parser.add_argument("--each", action="store_true", help="show every task")
+    parser.add_argument("--marks", action="store_true", help="a user marks 21 pages")
     parser.add_argument("--jobs", type=int, default=1, help="crawls at once")
     parser.add_argument("--cache", type=Path, default=user_cache_path("topiccrawl"), help="for parsed pages")
     parser.add_argument("-a", action="append", default=[], metavar="NAME=VALUE", help="a spider argument")
@@ -140,7 +159,7 @@ def main() -> None:
     arguments, settings = (dict(pair.split("=", 1) for pair in pairs) for pairs in (options.a, options.s))
     print(f"| {'':36} | tasks | harvest | reached |      F1 |  judged | minutes |\n|{' --- |' * 7}")
     with ProcessPoolExecutor(options.jobs, initializer=leave_out, initargs=(options.without,)) as pool:
-        results = pool.map(partial(simulate, arguments=arguments, settings=settings), tasks)
+        results = pool.map(partial(simulate, arguments=arguments, settings=settings, marks=options.marks), tasks)
         for group, each in groupby(results, lambda result: result.task.group):
             of_group = list(each)
             for result in of_group if options.each else ():

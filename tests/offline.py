@@ -19,6 +19,7 @@ from topiccrawl.download.browser.renderer import Renderer
 from topiccrawl.download.responses import read_response
 from topiccrawl.download.robots_requests import rules_in
 from topiccrawl.frontier.sqlite.backend import SqliteBackend
+from topiccrawl.operations.marking import apply_waiting_marks
 from topiccrawl.options import Options
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.records import Reason
@@ -59,6 +60,7 @@ class Offline(CrawlFile):
                 backend=backend or SqliteBackend(options.db, self.clock),
                 options=options,
                 rules=rules_of(self._settings),
+                apply_marks=apply_waiting_marks,
                 clock=self.clock,
                 timestamp=self.clock.timestamp,
                 random=Random(0),

@@ -5,6 +5,8 @@ import pytest
 from loopback import Reply, article, page
 from redis_server import PASSWORD, until
 
+from topiccrawl import Crawl
+
 
 @pytest.fixture
 def cluster(crawler, redis):
@@ -127,3 +129,16 @@ def test_a_joiner_lowers_no_limit_and_a_full_redis_can_be_read_collected_and_del
     assert len(crawler.kept(site)) == 8
     cluster.command("delete").succeeded()
     assert not redis.client.keys()
+
+
+def test_marks_on_the_collected_file_reach_a_running_worker(site, crawler, cluster):
+    site["/"] = page("Home", links=[*site.articles("volcano", ["/a"]), *site.articles("chess", ["/chess"])])
+    given = {"seed": site.url(), "keywords": "volcano", "max_pages": 9, "db": crawler.db}
+    worker = cluster.worker(**given, TOPICCRAWL_WAIT_FOR_SEEDS=1)
+    until(lambda: len(site.requested) == 3 and Crawl(crawler.db).status().fetched == 3)
+    Crawl(crawler.db).mark(site.url("/a"), False)
+    Crawl(crawler.db).mark(site.url("/chess"), True)
+    until(lambda: crawler.kept(site) == {"/chess"})
+    assert json.loads(cluster.command("status", "--json").stdout)["spent"] == 3
+    worker.terminate()
+    crawler.finish(worker)

@@ -50,6 +50,9 @@ def test_an_agent_crawls_asks_a_question_and_reads_a_long_document(site, crawler
         assert (await call("why", crawl=name, url=site.url("/chess")))["reason"] == "off-topic"
         assert "last part" in await call("read_document", crawl=name, id=first["id"], part=3)
         assert "off-topic" in await call("read_document", crawl=name, url=site.url("/chess"))
+        assert site.url("/long") in [page["url"] for page in (await call("mark", crawl=name))["review"]]
+        assert (await call("mark", crawl=name, url=site.url("/long"), verdict="no"))["went_out"]["total"] == 1
+        assert (await call("mark", crawl=name, url=site.url("/long"), verdict="clear"))["came_in"]["total"] == 1
 
     session(crawler, talk, "--allow-private")
 

@@ -9,7 +9,22 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from topiccrawl import __version__
-from topiccrawl.cli import collect, crawl, delete, demo, export, mcp, rerank, rescore, search, serve, status, why
+from topiccrawl.cli import (
+    collect,
+    crawl,
+    delete,
+    demo,
+    export,
+    mark,
+    mcp,
+    rerank,
+    rescore,
+    review,
+    search,
+    serve,
+    status,
+    why,
+)
 from topiccrawl.cli.display import printable
 from topiccrawl.errors import CrawlError
 
@@ -30,7 +45,7 @@ class Command(Protocol):
 
 COMMANDS: dict[str, Command] = {
     module.__name__.rpartition(".")[2]: module
-    for module in (demo, crawl, status, search, why, export, serve, mcp, rescore, rerank, collect, delete)
+    for module in (demo, crawl, status, search, why, export, serve, mcp, review, mark, rescore, rerank, collect, delete)
 }
 
 

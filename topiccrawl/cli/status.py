@@ -77,6 +77,8 @@ def _show(status: CrawlStatus) -> None:
         say("No words are learned yet. That needs a few pages that say the keywords, and a few that do not.")
     say(f"Fetched {status.fetched:,} pages with {budget}: {status.on_topic:,} on topic, {status.kept:,} kept")
     say(f"Harvest rate: {status.harvest_rate:.2f}")
+    if any(status.marks.values()):
+        say(f"Marked: {status.marks['yes']:,} yes, {status.marks['no']:,} no")
     if status.rendered:
         say(f"Rendered in a browser: {status.rendered:,}")
     if status.changes:

@@ -1,6 +1,7 @@
 """What the parts of one run share."""
 
 import asyncio
+import sqlite3
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -45,6 +46,7 @@ class Context:
     options: Options  # once the run has begun, with the job's stored arguments
     rules: Rules
     login_cookies: LoginCookies = field(default_factory=LoginCookies)  # once the run has begun, from `cookies_file`
+    apply_marks: Callable[[sqlite3.Connection], bool] | None = None  # those that wait; it says whether any did
     clock: Callable[[], float] = time.monotonic
     timestamp: Callable[[], str] = utc_now
     random: Random = field(default_factory=Random)

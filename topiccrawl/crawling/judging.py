@@ -15,7 +15,9 @@ from topiccrawl.extraction.html.series import as_further_page, split_part
 from topiccrawl.policy import traps
 from topiccrawl.policy.scope import GIVEN
 from topiccrawl.records import Entry, Gap, Kind, Page, Reason, Role, Verdict
+from topiccrawl.relevance.default import opening_terms
 from topiccrawl.relevance.fate import PageFacts, decide_fate
+from topiccrawl.relevance.lessons import Lessons
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.scorers import ScorerError
 from topiccrawl.relevance.scoring import Scoring
@@ -44,6 +46,7 @@ class Judge:
     def __init__(self, context: Context, *, leases: Leases, enqueuer: Enqueuer, order: LinkOrder) -> None:
         self.topic: Topic | None = None
         self.revision = 0  # grows whenever the scorer would judge differently
+        self.lessons = Lessons()
         self.topic_source = TopicSource(context)
         self._context = context
         self._leases = leases
@@ -66,7 +69,12 @@ class Judge:
     def verdict(self, page: Page) -> Verdict:
         """What the scorer now says of a page. Nothing is learned from it. The topic must be known."""
         assert self._scorer
-        return self._scorer.score(page)
+        return self._corrected(page, self._scorer.score(page))
+
+    def teach(self, lessons: Lessons) -> None:
+        """Follows the user's marks from now on."""
+        self.lessons = lessons
+        self.revision += 1
 
     def lacks_required(self, verdict: Verdict) -> bool:
         """Whether the topic has required terms, and this verdict has none of them."""
@@ -109,7 +117,7 @@ class Judge:
         is_new = not (page.feed or entry.revisit or is_shell)
         self._observed += is_new
         try:
-            visit.verdict = scorer.score_and_observe(page) if is_new else scorer.score(page)
+            visit.verdict = self._corrected(page, scorer.score_and_observe(page) if is_new else scorer.score(page))
         except ScorerError as error:
             logger.error("%s", error, exc_info=error.__cause__)
             await self._leases.finish(visit, Reason.ERROR, str(error))
@@ -122,9 +130,11 @@ class Judge:
             noindex=page.noindex and obey_robots,
             lacks_required=self.lacks_required(visit.verdict),
             continues_article=entry.role is Role.PART and page.series is not None,
+            mark=self.lessons.verdicts.get(visit.url),
         )
         fate = decide_fate(facts, self._context.options.threshold)
         visit.on_topic = fate.on_topic
+        score = score if facts.mark is None else float(facts.mark)
         stale_count = await self._record_content(visit.url, page) if is_new else 0
         # A feed counts as a link that led to nothing, so that a long row of feeds does not use up the budget.
         duplicate = stale_count > 0 and page.kind is Kind.DOCUMENT  # it has no text that the crawl has not seen
@@ -148,6 +158,12 @@ class Judge:
     async def record_dead_link(self, visit: Visit) -> None:
         """Tells the ranker that a URL has no page. That says nothing of the text of others, so it makes no trap."""
         await self._order.learn(visit.lease.entry, None, 0.0)
+
+    def _corrected(self, page: Page, verdict: Verdict) -> Verdict:
+        """Marks teach about documents, so a list keeps its score."""
+        if not self.lessons.hashes or page.kind is Kind.LIST:
+            return verdict
+        return self.lessons.corrected(verdict, opening_terms(page))
 
     async def _await_topic(self, visit: Visit, page: Page) -> Scoring | None:
         self.topic_source.add_sample(visit.lease.entry.role, page)

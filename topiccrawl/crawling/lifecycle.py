@@ -19,6 +19,7 @@ from topiccrawl.crawling.progress import ProgressMeter
 from topiccrawl.crawling.refresh import begin_refresh
 from topiccrawl.crawling.replaying import Replayer
 from topiccrawl.crawling.seeds import AskEngines, add_hits, add_pushed_seeds
+from topiccrawl.crawling.steering import Steering
 from topiccrawl.crawling.visit import IN_FLIGHT, FetchResult, Stage, Visit
 from topiccrawl.errors import ArgumentError, Code, CrawlError, Message, as_message
 from topiccrawl.frontier.protocol import QueueStatus
@@ -91,6 +92,7 @@ class Run:
         )
         self._refusals = self._dispatcher.refusals
         self._replayer = Replayer(context, leases=self.leases, enqueuer=self.enqueuer, judge=self.judge)
+        self._steering = Steering(context, judge=self.judge, order=order)
         self._order = order
         self._proxy_outage = ProxyOutage(context.clock)
         self._progress_stored_at = context.clock()
@@ -162,6 +164,7 @@ class Run:
             await backend.job.update(JobState(round=current, began=now, refreshed=now if self._new_refresh else None))
         if topic := await self.judge.topic_source.known():
             await self.judge.set_topic(topic)
+        await self._steering.begin()
         await self.enqueuer.add_seeds(options.examples, Role.EXAMPLE)
         await self.enqueuer.add_seeds(options.seed, Role.SEED)
         if current is Round.CRAWL:
@@ -191,6 +194,7 @@ class Run:
             await self._dispatcher.trap_retries.note()
             await self.leases.commit()
             await add_pushed_seeds(self.context, self.enqueuer)
+        await self._steering.poll()
         visits = await self._replayer.step() if may_lease else []
         visits += await self._dispatcher.lease() if may_lease and not self.politeness.outage else []
         frontier, budget = self.context.backend.frontier, self.context.options.max_pages
@@ -279,7 +283,7 @@ class Run:
             await context.backend.job.update(JobState(progress=self.meter.progress))
 
     async def _follow_other_workers(self) -> None:
-        """Takes over the limits, the seeds, the topic and the profile that other workers have stored."""
+        """Takes over the limits, the seeds, the topic, the profile and the lessons that other workers have stored."""
         context, state = self.context, await self.context.backend.job.load()
         if state.options:
             context.options = state.options.model_copy(update={"job": context.options.job, "db": context.options.db})
@@ -287,6 +291,7 @@ class Run:
         if self.judge.topic is None and state.topic:
             await self.judge.set_topic(state.topic)
         self.judge.follow(state.profile)
+        await self._steering.follow(state.lessons)
 
     async def _has_no_work(self) -> bool:
         if not (self.status.over or self.politeness.outage):
@@ -317,6 +322,7 @@ class Run:
     async def _record_stop(self, why: str, *, failed: bool = False) -> None:
         await self._order.exchange()
         await self.judge.revise()
+        await self._steering.poll(now=True)
         await self._store_trouble()
         await self._dispatcher.trap_retries.note()
         failure = as_message(why) if failed else None

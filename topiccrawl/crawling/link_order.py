@@ -8,6 +8,8 @@ from topiccrawl.options import Strategy
 from topiccrawl.ranking.evidence import is_outdated
 from topiccrawl.ranking.ranker import REPRIORITIZE_HEAD, REPRIORITIZE_SAMPLE, Ranker
 from topiccrawl.records import Entry, Kind, Link, Page, Role
+from topiccrawl.relevance.lessons import Lessons
+from topiccrawl.relevance.terms import terms_in
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.urls import host_of
 
@@ -15,6 +17,9 @@ from topiccrawl.urls import host_of
 ROLE_PRIORITY = {Role.EXAMPLE: 3e6, Role.SEED: 2e6, Role.HIT: 1.5e6, Role.PART: 1e6, Role.LINK: 0.0}
 # A redirect within a host is followed next: its page was chosen already, or it shows that the host diverts every page.
 REDIRECT_PRIORITY = 5e5
+# In log odds: what marks add for an anchor's likeness, which is faint beside a page's, and for a marked page's links.
+ANCHOR_WORTH, PARENT_WORTH = 2.0, 1.0
+TAUGHT_SAMPLE = 5000  # waiting links that are ranked again as soon as the marks change; the others follow in turn
 
 
 def _fixed_priority(entry: Entry) -> float:
@@ -28,11 +33,18 @@ class LinkOrder:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._ranker: Ranker | None = None
+        self._lessons = Lessons()
 
     async def set_topic(self, topic: Topic) -> None:
         """Starts the ranker, with what earlier runs have learned."""
         self._ranker = Ranker(topic)
         await self.exchange()
+
+    async def teach(self, lessons: Lessons) -> None:
+        """Follows the user's marks. What they add to a rank is not learned, so it goes when they do."""
+        self._lessons = lessons
+        if self._ranker_in_use:
+            await self._context.backend.frontier.reprioritize(await self._ranked_sample(TAUGHT_SAMPLE), {})
 
     def evidence(self, page: Page, score: float, links: Sequence[Link], earlier: Sequence[bytes]) -> list[bytes]:
         """The evidence on each link's URL: what this page tells, added to what was known."""
@@ -58,6 +70,8 @@ class LinkOrder:
         """Each entry's priority. A revisit keeps the one that its refresh gave it."""
         if ranker := self._ranker_in_use:
             ranks = ranker.rank([entry.url for entry in entries], [entry.evidence for entry in entries])
+            if self._lessons.verdicts:
+                ranks = [rank + self._taught(entry) for entry, rank in zip(entries, ranks, strict=True)]
         else:
             sign = 1.0 if self._context.options.strategy is Strategy.DFS else -1.0
             ranks = [sign * entry.depth for entry in entries]
@@ -72,10 +86,7 @@ class LinkOrder:
         if not ranker or source.revisit:
             return
         ranker.learn(source.url, source.evidence, page, score, duplicate=duplicate)
-        priorities = {}
-        if ranker.take_due():
-            entries = await frontier.sample(REPRIORITIZE_HEAD, REPRIORITIZE_SAMPLE)
-            priorities = dict(zip((entry.url for entry in entries), self.priorities(entries), strict=True))
+        priorities = await self._ranked_sample(REPRIORITIZE_SAMPLE) if ranker.take_due() else {}
         bonuses = ranker.host_bonuses()
         if priorities or bonuses:
             await frontier.reprioritize(priorities, bonuses)
@@ -86,6 +97,16 @@ class LinkOrder:
         if ranker and (unseen := await backend.counters.exchange(ranker.drain())):
             ranker.absorb(unseen)
             await backend.frontier.reprioritize({}, ranker.host_bonuses())
+
+    async def _ranked_sample(self, others: int) -> dict[str, float]:
+        entries = await self._context.backend.frontier.sample(REPRIORITIZE_HEAD, others)
+        return dict(zip((entry.url for entry in entries), self.priorities(entries), strict=True))
+
+    def _taught(self, entry: Entry) -> float:
+        parent = {True: PARENT_WORTH, False: -PARENT_WORTH, None: 0.0}[
+            self._lessons.verdicts.get(entry.parent_url or "")
+        ]
+        return parent + ANCHOR_WORTH * self._lessons.likeness(terms_in([entry.anchor]))
 
     @property
     def _ranker_in_use(self) -> Ranker | None:

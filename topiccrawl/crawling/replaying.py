@@ -76,6 +76,7 @@ class Replayer:
             noindex=page.noindex and obey_robots,
             lacks_required=self._judge.lacks_required(visit.verdict),
             continues_article=entry.role is Role.PART and page.series is not None,
+            mark=self._judge.lessons.verdicts.get(visit.url),
         )
         fate = decide_fate(facts, self._context.options.threshold)
         visit.on_topic = fate.on_topic
@@ -102,7 +103,7 @@ class Replayer:
         if scores:
             await self._store.set_scores(scores)
         for url, score in scores.items():
-            if score >= self._context.options.threshold:
+            if self._judge.lessons.verdicts.get(url, score >= self._context.options.threshold):
                 self._passed.setdefault(url, False)
         self._cursor = cursor or None
         self._context.changed.set()

@@ -1,6 +1,7 @@
 """All that a crawl stores, as four protocols behind one back end."""
 
-from collections.abc import Collection, Mapping, Sequence
+import sqlite3
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -99,6 +100,9 @@ class Backend(Protocol):
 
     async def pushed_seeds(self, added: Sequence[bytes]) -> list[bytes]:
         """Seeds that were pushed from outside. They stay until a later call names them as added."""
+
+    async def amend(self, change: Callable[[sqlite3.Connection], bool]) -> bool:
+        """Calls `change` with the file's connection, and returns its answer. On Redis it is not called: False."""
 
     async def commit(self) -> None:
         """Makes all earlier changes survive a kill."""

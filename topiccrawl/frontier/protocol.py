@@ -70,6 +70,9 @@ class Frontier(Protocol):
     async def reopen_redirect(self, entry: Entry) -> None:
         """Lets a URL wait again as given, at no cost to the budget, if it has ended as a redirect."""
 
+    async def demand(self, entries: Sequence[Entry]) -> None:
+        """Lets those of the URLs that wait, or ended as off-topic, be fetched next, even on a spent budget."""
+
     async def lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
         """Those of the URLs that are known: the entry if it waits or is skipped, otherwise None."""
 

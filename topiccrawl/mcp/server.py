@@ -39,6 +39,7 @@ def create_server(folder: Folder) -> MCPServer:
         tools.search: reads,
         tools.read_document: reads,
         tools.why: reads,
+        tools.mark: ToolAnnotations(destructive_hint=False, idempotent_hint=True, open_world_hint=False),
     }
     for tool, annotations in offered.items():
         server.add_tool(_with_errors_shown(tool), description=cleandoc(tool.__doc__ or ""), annotations=annotations)

@@ -13,6 +13,7 @@ from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
 from topiccrawl.frontier.redis.wire import unpack_entry, unpack_outcome
 from topiccrawl.operations.cluster import JobStatus, job_status
+from topiccrawl.operations.marking import apply_waiting_marks
 from topiccrawl.records import Outcome, Reason, State
 from topiccrawl.store.database import open_for_writing, open_readonly, storage_errors
 from topiccrawl.store.job_state import CollectedFile, JobState, read_job, update_job
@@ -52,6 +53,7 @@ class Collector:
         try:
             with open_for_writing(self._path) as connection, storage_errors(self._path):
                 await self._pair(connection)
+                await self._pass_on_marks(connection)
                 writer, last = Writer(connection), False
                 written = read_job(connection).collected_to or False
                 while batch := await self._job.run("collect", count=BATCH, written=written, **self._me):
@@ -63,6 +65,8 @@ class Collector:
                         written = results[-1][0]
                         update_job(connection, JobState(collected_to=results[-1][0]))
                     connection.commit()
+                    if apply_waiting_marks(connection):
+                        await self._pass_on_marks(connection)
                     if last:
                         await self._job.run("collect", count=0, written=written, **self._me)
                         return True
@@ -74,6 +78,10 @@ class Collector:
                 await self._job.run("collect", count=0, **self._me)
             raise
         return False
+
+    async def _pass_on_marks(self, connection: sqlite3.Connection) -> None:
+        """Marks are given on the file, and the workers follow them."""
+        await self._job.update(JobState(lessons=read_job(connection).lessons))
 
     async def _copy_state(self, connection: sqlite3.Connection, revision: int) -> None:
         """Copies the job's state into the file, if it has changed."""

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from topiccrawl.errors import ArgumentError, Code, CrawlError, InUseError, Message
@@ -16,10 +17,12 @@ from topiccrawl.relevance.profile import Profile
 from topiccrawl.store.database import is_running, open_for_writing, snapshot, storage_errors
 from topiccrawl.store.job_state import read_job
 from topiccrawl.store.judged_pages import kept_titles
+from topiccrawl.store.listings import id_of
 from topiccrawl.store.marks import MarkInbox, MarkTable
 
+MOST_AT_ONCE = 1000
 WAIT_SECONDS, POLL_SECONDS = 2.0, 0.05  # for the file's writer to apply a mark
-_NO_DOCUMENT = frozenset({Reason.LIST, Reason.FEED, Reason.NOINDEX})
+_KEEPABLE = frozenset({Reason.KEPT, Reason.DUPLICATE, Reason.PART, Reason.OFF_TOPIC, None})  # None: it waits
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,13 +47,14 @@ def mark(path: Path, urls: Iterable[str], verdict: bool | None) -> Changes:
     """Marks pages as wanted or not, or with None takes their marks back. A running crawl is left to apply that."""
     if not (verdict is None or isinstance(verdict, bool)):
         raise ArgumentError({"verdict": "give True, False, or None to take a mark back"})
+    urls = list(islice(urls, MOST_AT_ONCE + 1))
+    if not 0 < len(urls) <= MOST_AT_ONCE:
+        raise ArgumentError({"url": f"give from 1 to {MOST_AT_ONCE:,} URLs"})
     with snapshot(path) as connection:
         if read_job(connection).topic is None:
             raise CrawlError(Message(f"{path} has no pages to judge yet", Code.NOTHING_TO_JUDGE))
         answers = {_page_at(connection, url, verdict): verdict for url in urls}
         before = kept_titles(connection)
-    if not answers:
-        raise ArgumentError({"url": "give the URL of a page"})
     inbox = MarkInbox(path)
     with storage_errors(path):
         inbox.add(answers)
@@ -113,7 +117,7 @@ def _page_at(connection: sqlite3.Connection, typed: str, verdict: bool | None) -
                 )
             }
         )
-    if verdict and why.reason in _NO_DOCUMENT:
+    if verdict and why.reason not in _KEEPABLE and id_of(connection, why.url) is None:
         raise ArgumentError(
             {"url": Message(f"{why.url} cannot be kept. {why.message.removesuffix('.')}", Code.NOT_KEEPABLE)}
         )

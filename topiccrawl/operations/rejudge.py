@@ -98,7 +98,8 @@ class Judge:
         self._judge_further_pages()
         for document in self._tables.documents():
             self._update(document, same_topic=key_before == self._key)
-        unsaved = [url for url, wanted in self._marks.items() if wanted and not self._tables.stored_page(url)]
+        wanted = (url for url, verdict in self._marks.items() if verdict and not self._tables.stored_page(url))
+        unsaved = {url: link.depth for url in wanted if (link := read_history(self._connection, url))}
         update_job(self._connection, JobState(lessons=replace(lessons, verdicts=self._marks, unsaved=unsaved)))
         return sum(judged.unsaved for judged in self._judged.values())
 

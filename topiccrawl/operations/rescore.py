@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
+from topiccrawl.operations.marking import apply_waiting_marks
 from topiccrawl.operations.rejudge import Judge, topic_key
 from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessPool
@@ -38,6 +39,7 @@ def rescore(
     """
     open_readonly(path).close()
     with open_for_writing(path) as connection, storage_errors(path), closing(ProcessPool(1)) as pool:
+        apply_waiting_marks(connection)
         job = read_job(connection)
         if job.topic is None or job.options is None:
             raise CrawlError(Message(f"{path} has no pages to judge yet", Code.NOTHING_TO_JUDGE))

@@ -31,7 +31,7 @@ class Lessons:
     """It is derived from the marks and the stored pages, and stored with the job."""
 
     verdicts: dict[str, bool] = field(default_factory=dict)  # by URL, with each marked document's copies and parts
-    unsaved: list[str] = field(default_factory=list)  # marked yes, and to be fetched, as nothing of them was saved
+    unsaved: dict[str, int] = field(default_factory=dict)  # the depth of each URL that is marked yes, but not stored
     # The correction, which is added to a score's log odds.
     shift: float = 0.0
     hashes: list[int] = field(default_factory=list)  # of terms
@@ -42,12 +42,17 @@ class Lessons:
         score = verdict.score
         if not (self.hashes and score and len(terms)):
             return verdict
-        hashes, weights = self._arrays
-        places = np.searchsorted(hashes, terms).clip(max=len(hashes) - 1)
-        likeness = float(weights[places] @ (hashes[places] == terms)) * presence(len(terms))
-        odds = math.exp(log_odds(score) + self.shift + likeness)
+        odds = math.exp(log_odds(score) + self.shift + self.likeness(terms))
         corrected = (odds * (1 + SUREST) - SUREST) / (1 + odds)
         return Verdict(min(max(corrected, score * SUREST), 1.0), verdict.terms, untaught=score)
+
+    def likeness(self, terms: Hashes) -> float:
+        """In log odds: how much more a text is like the pages marked yes than like those marked no."""
+        hashes, weights = self._arrays
+        if not len(hashes):
+            return 0.0
+        places = np.searchsorted(hashes, terms).clip(max=len(hashes) - 1)
+        return float(weights[places] @ (hashes[places] == terms)) * presence(len(terms))
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":"))

@@ -14,7 +14,7 @@ from topiccrawl.relevance.lessons import Lessons, log_odds, presence
 from topiccrawl.relevance.terms import Hashes
 
 # How far marks may move log odds, as variances: for all pages alike, and for the pages like a marked one.
-SHIFT_VARIANCE, TERMS_VARIANCE = 0.3, 20.0
+SHIFT_VARIANCE, TERMS_VARIANCE = 1.0, 10.0
 MOST_TERMS = 4000
 NEWTON_STEPS = 12
 COPY_SHARE = 0.6  # of the smaller page's terms; a page that shares more with another is its near-duplicate

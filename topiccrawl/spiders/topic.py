@@ -26,6 +26,7 @@ from topiccrawl.download.responses import read_response, rendered_response, sess
 from topiccrawl.download.slots import default_slot, slot_of
 from topiccrawl.errors import CrawlError
 from topiccrawl.items import PageItem
+from topiccrawl.operations.marking import apply_waiting_marks
 from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessPool
 from topiccrawl.relevance.scorers import check_scorer
@@ -67,7 +68,11 @@ class TopicSpider(Spider):
     def run(self) -> Run:
         """This run of the crawl. The first use opens its storage, so it must come after the settings are final."""
         backend = open_backend(self.arguments, self.settings)
-        return Run(Context(backend=backend, options=self.arguments, rules=rules_of(self.settings)))
+        return Run(
+            Context(
+                apply_marks=apply_waiting_marks, backend=backend, options=self.arguments, rules=rules_of(self.settings)
+            )
+        )
 
     @cached_property
     def renderer(self) -> Renderer:

@@ -86,6 +86,13 @@ class DocumentWriter:
             self._rewrite(affected, self._boilerplate.trim(host, self._body(affected)))
         return replace(outcome, document=document)
 
+    def hide(self, url: str) -> None:
+        """Takes a document out of `pages` and the search index."""
+        for (hidden,) in self._db.execute(
+            "UPDATE documents SET kept = 0 WHERE url = ? RETURNING id", (url,)
+        ).fetchall():
+            index_document(self._db, hidden)
+
     def _update(self, document_id: int, page: Document) -> None:
         """Replaces a document's content with what a revisit has read."""
         values = _values(page) | {"id": document_id}

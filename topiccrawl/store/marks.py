@@ -56,6 +56,19 @@ class MarkTable:
         covered = {each: verdict for url, verdict in self._answers(waiting) for each in self.addresses(url)}
         return {url: bool(verdict) for url, verdict in covered.items() if verdict is not None}
 
+    def rejects(self, url: str) -> bool:
+        """Whether the page at this URL is marked no."""
+        if not self._db.execute("SELECT 1 FROM marks").fetchone():
+            return False
+        query = "SELECT verdict FROM marks WHERE url IN (SELECT value FROM json_each(?)) ORDER BY id DESC"
+        row = self._db.execute(query, (json.dumps(self.addresses(url)),)).fetchone()
+        return row is not None and not row[0]
+
+    def counts(self) -> dict[str, int]:
+        """How many marks say yes, and how many no."""
+        yes, every = self._db.execute("SELECT count(nullif(verdict, 0)), count(*) FROM marks").fetchone()
+        return {"yes": yes, "no": every - yes}
+
     def newest_first(self, waiting: Answers | None = None) -> list[Mark]:
         """One mark for each marked page."""
         latest: dict[str, bool | None] = {}

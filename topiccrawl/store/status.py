@@ -9,6 +9,7 @@ from topiccrawl.records import State
 from topiccrawl.store.changes import Changes, read_changes
 from topiccrawl.store.job_state import read_job, read_options
 from topiccrawl.store.listings import count_kept
+from topiccrawl.store.marks import MarkTable
 from topiccrawl.store.run_warnings import RunWarning, WarningKind
 
 LISTED_HOSTS = 10
@@ -38,6 +39,7 @@ class Status:
     rendered: int  # of those, in a browser
     on_topic: int
     kept: int
+    marks: dict[str, int]  # how many pages are marked "yes", and how many "no"
     harvest_rate: float
     states: dict[str, int]
     reasons: dict[str, dict[str, int]]  # by state
@@ -98,6 +100,7 @@ def read_status(connection: sqlite3.Connection) -> Status:
         rendered=connection.execute("SELECT count(*) FROM outcomes WHERE rendered").fetchone()[0],
         on_topic=on_topic,
         harvest_rate=on_topic / fetched if fetched else 0.0,
+        marks=MarkTable(connection).counts(),
         states=states,
         reasons=reasons,
         host_count=len(hosts),

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from topiccrawl.options import Archiving
@@ -10,6 +11,7 @@ from topiccrawl.records import Document, Entry, Outcome, Reason, Role
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.documents import DocumentWriter
 from topiccrawl.store.job_state import read_options
+from topiccrawl.store.marks import MarkTable
 from topiccrawl.store.near_misses import NearMissTable
 from topiccrawl.urls import host_of
 
@@ -25,12 +27,13 @@ WHERE state IN ('waiting', 'skipped')
 """
 _UPSERT_OUTCOME = """
 INSERT INTO outcomes (
-    url_id, detail, status, score, terms, on_topic, fetched_at, read_as, validators, fingerprint, rendered
-) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?12)
+    url_id, detail, status, score, terms, on_topic, fetched_at, read_as, validators, fingerprint, rendered, untaught
+) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?12, ?13)
 ON CONFLICT (url_id) DO UPDATE SET
     detail = ?2, status = ?3, score = coalesce(?4, score), terms = coalesce(?5, terms),
     on_topic = iif(?4 IS NULL, on_topic, ?6), fetched_at = coalesce(?7, fetched_at), read_as = coalesce(?8, read_as),
     validators = coalesce(?9, validators), fingerprint = coalesce(?10, fingerprint), rendered = ?12,
+    untaught = iif(?4 IS NULL, untaught, ?13),
     checks = checks + (read_as IS NOT NULL AND NOT ?11), changes = changes + coalesce(?10 != fingerprint, 0)
 """
 _UNCHANGED = """
@@ -57,6 +60,7 @@ class Writer:
         self.near_misses = NearMissTable(connection)
         self._documents = DocumentWriter(connection)
         self._archive = Archive(connection)
+        self._marks = MarkTable(connection)
 
     def add(self, entries: Iterable[Entry]) -> None:
         """Inserts or replaces URLs, except those that are leased, done or failed."""
@@ -69,6 +73,9 @@ class Writer:
         """
         if outcome.document:
             outcome = self._keep(outcome, outcome.document)
+            if self._marks.rejects(outcome.url):  # it has turned out to be a copy or a part, or the mark is newer
+                self._documents.hide(self._marks.addresses(outcome.url)[0])
+                outcome = replace(outcome, reason=Reason.OFF_TOPIC, detail="", on_topic=False, document=None)
         execute, url, reason = self._connection.execute, outcome.url, outcome.reason
         url_id, revisited = execute(
             """UPDATE frontier SET state = ?, reason = ?, charged = coalesce(?, charged) WHERE url = ?
@@ -85,10 +92,11 @@ class Writer:
         judged = (verdict.score, json.dumps(verdict.terms, ensure_ascii=False)) if verdict else (None, None)
         read = (outcome.read_as, validators or "{}", outcome.fingerprint) if outcome.read_as else (None, None, None)
         row = (url_id, outcome.detail, outcome.status, *judged, outcome.on_topic, outcome.fetched_at, *read)
-        execute(_UPSERT_OUTCOME, (*row, outcome.replayed, outcome.rendered))
+        execute(_UPSERT_OUTCOME, (*row, outcome.replayed, outcome.rendered, verdict and verdict.untaught))
         if outcome.near_miss or revisited:
             self.near_misses.save(url_id, outcome.near_miss)
-        if revisited and (reason in _GONE or outcome.status in (404, 410)):
+        is_gone = revisited and (reason in _GONE or outcome.status in (404, 410))
+        if is_gone and not (reason is Reason.OFF_TOPIC and self._marks.rejects(url)):
             execute("UPDATE documents SET gone_at = coalesce(gone_at, ?) WHERE url = ?", (outcome.fetched_at, url))
         if outcome.warc and (reason is not Reason.DUPLICATE or self._archives_all()):
             self._archive.append(url, outcome.warc)

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, Query, Request, Response
+from pydantic import BaseModel
 
 from topiccrawl.api.folder import Folder
 from topiccrawl.api.remote_arguments import crawl_schema
@@ -31,6 +32,13 @@ def _crawl(crawls: Crawls, name: str) -> ServedCrawl:
 Crawl = Annotated[ServedCrawl, Depends(_crawl)]
 Selected = Annotated[Selection, Query()]
 Json = dict[str, Any]
+
+
+class Marking(BaseModel):
+    """A verdict on pages."""
+
+    urls: list[str]
+    verdict: bool | None
 
 
 @router.get("/crawls")
@@ -89,6 +97,24 @@ def search_crawl(crawl: Crawl, selection: Selected) -> Json:
 def explain_url(crawl: Crawl, url: str) -> Json:
     """Why a page was kept, or is missing."""
     return asdict(crawl.why(url))
+
+
+@router.get("/crawls/{name}/review")
+def review_pages(crawl: Crawl, count: int = 10) -> Json:
+    """The unmarked pages whose verdict would teach the most."""
+    return {"pages": [asdict(page) for page in crawl.review(count)]}
+
+
+@router.get("/crawls/{name}/marks")
+def list_marks(crawl: Crawl) -> Json:
+    """The marks, the newest first."""
+    return {"marks": [asdict(mark) for mark in crawl.marks()]}
+
+
+@router.post("/crawls/{name}/marks")
+def mark_pages(crawl: Crawl, given: Marking) -> Json:
+    """Marks pages as wanted or not, or with null takes their marks back. Answers with what came in and went out."""
+    return asdict(crawl.mark(given.urls, given.verdict))
 
 
 @router.get("/crawls/{name}/documents/{document_id}")

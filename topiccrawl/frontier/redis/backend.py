@@ -1,7 +1,8 @@
 """One worker's access to a job on Redis. Each step is one atomic script, so nothing needs a commit."""
 
+import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from topiccrawl.frontier.redis.frontier import BATCH, MAX_BACKLOG, RedisFrontier
 from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
@@ -62,6 +63,9 @@ class RedisBackend:
             return []
         await self.job.create()
         return list(await self.job.run("seeds", entered=[seed.hex() for seed in added], count=BATCH))
+
+    async def amend(self, change: Callable[[sqlite3.Connection], bool]) -> bool:
+        return False
 
     async def commit(self) -> None:
         pass

@@ -51,6 +51,10 @@ class RedisFrontier:
     async def reopen_redirect(self, entry: Entry) -> None:
         await self._job.run("reopen_redirect", entry=pack_entry(entry))
 
+    async def demand(self, entries: Sequence[Entry]) -> None:
+        if entries:
+            await self._job.run("demand", entries=[pack_entry(entry) for entry in entries])
+
     async def lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
         found: list[Any] = []
         for start in range(0, len(urls), BATCH):

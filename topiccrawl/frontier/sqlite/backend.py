@@ -99,6 +99,11 @@ class SqliteBackend:
     async def pushed_seeds(self, added: Sequence[bytes]) -> list[bytes]:
         return []
 
+    async def amend(self, change: Callable[[sqlite3.Connection], bool]) -> bool:
+        if changed := change(self._db):
+            self._commit()
+        return changed
+
     async def commit(self) -> None:
         self._commit()
 

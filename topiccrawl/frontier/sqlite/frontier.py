@@ -76,6 +76,18 @@ class SqliteFrontier:
             self._waiting += 1
             await self.add([entry])
 
+    async def demand(self, entries: Sequence[Entry]) -> None:
+        for url, state, charged in self._db.execute(
+            f"SELECT url, state, charged FROM frontier WHERE url IN {EACH} AND (state = 'waiting' OR reason = ?)",
+            (_urls(entries), Reason.OFF_TOPIC),
+        ).fetchall():
+            self._db.execute(
+                "UPDATE frontier SET reason = NULL, revisit = '', attempts = 0, charged = 1 WHERE url = ?", (url,)
+            )
+            self._waiting += state != "waiting"
+            self._spent += not charged
+            self._wait_again(url)
+
     async def lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
         rows = self._db.execute(
             f"SELECT {ENTRY_COLUMNS}, state IN ('waiting', 'skipped') FROM frontier WHERE url IN {EACH}",
