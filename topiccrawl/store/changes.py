@@ -61,9 +61,9 @@ def read_changes(connection: sqlite3.Connection) -> Changes | None:
 
 
 def local_time(stored: str) -> str:
-    """A stored time in this machine's zone, such as `2025-03-31 14:05 +08:00`."""
+    """A stored time in this machine's zone, such as `2025-03-31 14:05 UTC+08:00`."""
     text = datetime.fromisoformat(stored).astimezone().isoformat(" ", "minutes")
-    return f"{text[:16]} {text[16:]}"
+    return f"{text[:16]} UTC{text[16:]}"
 
 
 def changes_in_words(changes: Changes, *, finished: bool) -> str:

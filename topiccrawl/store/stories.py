@@ -13,6 +13,7 @@ from topiccrawl.text.tokens import TOKEN, stem
 
 # Least cosine similarities. Two stories under one heading mislead more than one story under two, so these are high.
 SIMILARITY, UNDATED_SIMILARITY = 0.35, 0.6
+CHINESE_SIMILARITY = 0.22  # the pairs that span two words seldom recur, so Chinese reports share less
 DAYS_APART = 3
 HEADLINE_WEIGHT = 2
 SUMMARY_CHARACTERS = 400
@@ -54,7 +55,8 @@ def group_stories(reports: Sequence[Report]) -> list[list[Report]]:
 
 def _is_same(one: Report, other: Report, similarity: float) -> bool:
     """Headlines in one pattern, such as each month's sales, are told apart by their figures."""
-    if similarity < (SIMILARITY if one.day and other.day else UNDATED_SIMILARITY):
+    least = CHINESE_SIMILARITY if has_han(one.headline) else SIMILARITY
+    if similarity < (least if one.day and other.day else UNDATED_SIMILARITY):
         return False
     if one.day and other.day and abs((one.day - other.day).days) > DAYS_APART:
         return False

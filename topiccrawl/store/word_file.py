@@ -99,6 +99,7 @@ class WordFile:
         font.bold = name.startswith(("Title", "Heading"))
         style.element.rPr.rFonts.set(qn("w:eastAsia"), CHINESE_FONT)
         spacing.space_before, spacing.space_after = Pt(look.before), Pt(look.after)
+        spacing.keep_together = True
         spacing.line_spacing, spacing.keep_with_next = 1.1, look.keep_with_next
         return str(style.style_id)
 
