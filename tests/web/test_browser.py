@@ -102,6 +102,8 @@ def test_a_crawl_that_kept_nothing_says_why_in_chinese_on_a_phone_and_can_be_del
     expect(tab.locator("#progress .notice")).to_contain_text("did not match the keywords")
     tab.get_by_role("link", name="中文").click()
     expect(tab.locator("#progress .notice")).to_contain_text("与关键词不符")
+    tab.locator("#progress").get_by_role("link", name="修改关键词").click()
+    expect(tab.locator("#keywords")).to_be_visible()
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
     tab.get_by_role("link", name="删除").click()
     assert (server.crawler.folder / "trial.db").exists()
