@@ -65,6 +65,16 @@ def test_marks_survive_a_refresh_and_a_rescore_and_win_over_require(web, offline
     assert not offline.rows("pages", web)["/a"]["gone_at"]
 
 
+def test_a_mark_on_a_further_page_covers_the_whole_article(web, offline):
+    web["/a.html"] = page("On volcanoes", prose("volcano", "one"), {"/a_2.html": "Next page"})
+    web["/a_2.html"] = page("Continued (2)", prose("bakery", "two"), {"/a.html": "Previous page"})
+    offline.crawl(seed=web.url("/a.html"), keywords="volcano").succeeded()
+    crawl, before = Crawl(offline.db), offline.query(STATE)
+    assert [each.url for each in crawl.mark(web.url("/a_2.html"), False).went_out] == [web.url("/a.html")]
+    crawl.mark(web.url("/a.html"), None)
+    assert offline.query(STATE) == before
+
+
 @pytest.mark.parametrize(("path", "advice"), [("/", "list of links"), ("/unknown", "has not seen")])
 def test_what_is_no_document_cannot_be_marked_yes(web, crawl, path, advice):
     with pytest.raises(ArgumentError, match=advice):
@@ -117,7 +127,7 @@ def test_a_struck_word_is_not_learned_again_and_going_back_restores_it(web, offl
     rescore(offline.db, {"ignore": ["Magma"]})
     assert "magma" in set(learned) - set(crawl.status().learned)
     assert "magma" not in crawl.why(web.url("/volcano7")).related
-    rescore(offline.db, {"ignore": ""})
+    run("rescore", "--db", offline.db, "--ignore", "")
     assert (crawl.status().learned, offline.query(STATE)) == (learned, before)
     rescore(offline.db, {"ignore": "magma"})
     offline.crawl(seed=web.url(web.articles("volcano", ["/more"])[0])).succeeded()

@@ -41,6 +41,14 @@ def test_a_crawls_whole_life(site, client, tmp_path):
     client.post("/api/crawls/火山/resume?more=1")
     until(lambda: client.get("/api/crawls").json()[0]["kept"] == 2)
     assert client.get("/api/crawls/火山/documents/1").json()["why"]["terms"]["volcano"]
+    asked = client.get("/api/crawls/火山/review?count=1").json()["pages"][0]["url"]
+    for verdict in (False, True):
+        until(lambda: client.get("/api/crawls/火山").json()["phase"] == "finished")
+        changes = client.post("/api/crawls/火山/marks", json={"urls": [asked], "verdict": verdict}).json()
+        assert asked in [page["url"] for page in changes["came_in" if verdict else "went_out"]]
+    assert [mark["verdict"] for mark in client.get("/api/crawls/火山/marks").json()["marks"]] == [True]
+    client.post("/api/crawls/火山/marks", json={"urls": [asked], "verdict": None})
+    assert "count" in client.get("/api/crawls/火山/review?count=0").json()["problems"]
     saved = client.get("/api/crawls/火山/documents/1/original")
     assert (saved.text, saved.headers["content-type"]) == (html, "application/octet-stream")
     assert client.delete("/api/crawls/火山").status_code == 204

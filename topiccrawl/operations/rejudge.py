@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from topiccrawl.crawling.reading import Reading, item_fields, own_fields, page_fields, read_file, read_html
 from topiccrawl.errors import UnreadableError
@@ -17,6 +18,7 @@ from topiccrawl.relevance.default import opening_terms
 from topiccrawl.relevance.fate import Fate, PageFacts, decide_fate
 from topiccrawl.relevance.lessons import Lessons
 from topiccrawl.relevance.profile import Profile
+from topiccrawl.relevance.scorers import learns
 from topiccrawl.relevance.scoring import Scoring
 from topiccrawl.relevance.teaching import Sample, teach
 from topiccrawl.relevance.terms import Hashes, terms_in
@@ -59,7 +61,7 @@ class Judge:
     def __init__(self, connection: sqlite3.Connection, topic: Topic, options: Options, pool: ProcessPool) -> None:
         self._connection = connection
         self._topic, self._threshold, self._key = topic, options.threshold, topic_key(topic, options)
-        self._scorer = Scoring(options.scorer, topic)
+        self._scorer_name, self._learns = options.scorer, learns(options.scorer)
         self._tables = RescoreTables(connection)
         self._archive = Archive(connection)
         self._near_misses = NearMissTable(connection)
@@ -70,9 +72,15 @@ class Judge:
         self._judged: dict[str, _Judged] = {}
         self._marks = MarkTable(connection).verdicts()
 
+    @cached_property
+    def _scorer(self) -> Scoring:
+        """It is loaded only if it is needed, so that marking does not have to import a user's scorer."""
+        return Scoring(self._scorer_name, self._topic)
+
     def adopt(self, profile: Profile) -> None:
         """Scores by what the crawl has learned."""
-        self._scorer.adopt(profile)
+        if self._learns:
+            self._scorer.adopt(profile)
 
     def learn(self, known: Profile) -> Profile:
         """Takes up what was learned under this topic before. For a new topic, it adds the saved pages to `known`."""
@@ -91,7 +99,7 @@ class Judge:
         """Judges all pages. Returns how many could not be scored or kept, because they were not saved."""
         self._tables.save_verdicts(key_before)
         verdicts = {page: self._verdict(page) for page in self._tables.read_pages()}
-        terms = self._terms(verdicts) if self._marks and self._scorer.learns else {}
+        terms = self._terms(verdicts) if self._marks and self._learns else {}
         lessons = self._teach(verdicts, terms)
         for page, verdict in verdicts.items():
             self._decide(page, lessons.corrected(verdict, terms[page]) if verdict and page in terms else verdict)

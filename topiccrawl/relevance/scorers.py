@@ -37,6 +37,11 @@ def check_scorer(name: str) -> None:
         _import(name)
 
 
+def learns(name: str) -> bool:
+    """Whether the named scorer learns, from the crawl and from marks."""
+    return name == "default"
+
+
 def load_scorer(name: str, topic: Topic) -> Scorer:
     """The named scorer for this topic."""
     return _BUILT_IN[name](topic) if name in _BUILT_IN else _PlugIn(name, topic)
