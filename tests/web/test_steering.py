@@ -114,7 +114,10 @@ def test_steering_in_a_browser(site, client, tab):
             tab.keyboard.press(key)
         return tab.locator("#asked a").get_attribute("href")
 
+    tab.set_viewport_size({"width": 375, "height": 667})
     tab.goto(f"{PAGE}/review")
+    expect(tab.get_by_role("button", name="Yes")).to_be_in_viewport(ratio=1)
+    expect(tab.get_by_role("link", name="Missing a page?")).to_be_in_viewport(ratio=1)
     asked = tab.locator("#asked a").get_attribute("href")
     assert press("s") != asked
     assert press("u") == asked
