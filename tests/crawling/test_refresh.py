@@ -5,6 +5,7 @@ from loopback import Reply, article, page
 from stored import run
 
 from topiccrawl import Crawl
+from topiccrawl.operations.rescore import rescore
 
 
 def test_on_an_unchanged_site_it_checks_a_given_share_in_turn_and_leaves_the_backlog(web, offline):
@@ -64,3 +65,17 @@ def test_a_refused_refresh_does_not_say_that_nothing_is_new(web, offline):
     web["/"] = web["/a"] = web["/b"] = Reply(status=403)
     offline.crawl(refresh=1)
     assert "not known. Earlier documents rechecked: 0 of 2" in run("status", "--db", offline.db)
+
+
+def test_it_finds_what_changed_or_appeared_under_another_topic(web, offline):
+    old = web.articles("volcano", ["/a"]) + web.articles("chess", ["/c"])
+    web["/"] = page("Home", links=old)
+    offline.crawl(seed=web.url(), keywords="volcano").succeeded()
+    rescore(offline.db, {"keywords": "chess"})
+    web["/"], web["/a"] = page("Home", links=old + web.articles("volcano", ["/b"])), article("volcano", "obsidian")
+    offline.crawl(refresh=1).succeeded()
+    assert paths(offline) == {"/c"}
+    rescore(offline.db, {}, original=True)
+    assert paths(offline, change="gone") == set()
+    offline.crawl(refresh=1).succeeded()
+    assert (paths(offline, change="changed"), paths(offline, change="added")) == ({"/a"}, {"/b"})

@@ -93,6 +93,12 @@ class DocumentWriter:
         ).fetchall():
             index_document(self._db, hidden)
 
+    def is_hidden(self, url: str) -> bool:
+        """Whether this URL's text is stored in a document that is not kept."""
+        query = """SELECT 1 FROM documents WHERE NOT kept
+            AND (url = ?1 OR id = (SELECT document_id FROM parts WHERE url = ?1))"""
+        return self._db.execute(query, (url,)).fetchone() is not None
+
     def _update(self, document_id: int, page: Document) -> None:
         """Replaces a document's content with what a revisit has read."""
         values = _values(page) | {"id": document_id}

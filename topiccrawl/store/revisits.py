@@ -10,12 +10,16 @@ from topiccrawl.store.writer import ENTRY_COLUMNS, entry_of
 SHARE = 0.1  # of the documents that have never changed, checked before new links
 FEWEST_DOCUMENTS = 25
 # Lists and documents go before new links only for these shares of the budget, so that what is new gets the rest.
-LISTS_FIRST, DOCUMENTS_FIRST = 0.5, 0.25
-_SEEDS, _LISTS, _DOCUMENTS = 9e5, 8e5, 7e5  # above any link's priority
+LISTS_FIRST, DOCUMENTS_FIRST, UNSAVED_FIRST = 0.5, 0.25, 0.1
+_SEEDS, _LISTS, _DOCUMENTS, _UNSAVED = 9e5, 8e5, 7e5, 6e5  # above any link's priority
 # Below any link's priority, but under the floor's rule: they wait for pages in flight, which may have new links.
-_LATER_LISTS, _LATER_DOCUMENTS = -1e3, -5e3
+_LATER_LISTS, _LATER_DOCUMENTS, _LATER_UNSAVED = -1e3, -5e3, -9e3
 
-_READ = f"""SELECT {ENTRY_COLUMNS}, validators, fingerprint
+# A rescore could not judge the page, or could not keep it, because nothing of it was saved.
+_IS_UNSAVED = "read_as = 'off-topic' AND (score IS NULL OR on_topic)"
+# A rescore has kept a document that was gone, so its text may be older than the validators.
+_IS_STALE = "read_as = 'kept' AND (SELECT gone_at FROM documents WHERE documents.url = frontier.url) IS NOT NULL"
+_READ = f"""SELECT {ENTRY_COLUMNS}, validators, fingerprint, ({_IS_UNSAVED}) OR ({_IS_STALE}) AS needs_text
 FROM outcomes CROSS JOIN frontier ON frontier.id = url_id"""
 _LEADS = """
 WITH led AS (
@@ -28,6 +32,7 @@ def plan_refresh(connection: sqlite3.Connection, budget: int, share: float | Non
     """Seeds, then feeds and the lists that led to kept pages, then documents by how often they have changed.
 
     Without a `share`, the other documents follow the new links, as far as the budget goes.
+    Last come the pages that a rescore could not judge or keep.
     """
     seeds = connection.execute(f"{_READ} WHERE read_as IS NOT NULL AND role = 'seed'").fetchall()
     lists = connection.execute(
@@ -45,10 +50,15 @@ def plan_refresh(connection: sqlite3.Connection, budget: int, share: float | Non
         f"{_READ} {kept} ORDER BY 1.0 * changes / max(checks, 1) DESC, checks, fetched_at LIMIT ?",
         (max(due, room) if share is None else due,),
     ).fetchall()
+    unsaved = connection.execute(
+        f"{_READ} WHERE {_IS_UNSAVED} AND coalesce(status, 0) NOT IN (404, 410) ORDER BY on_topic DESC, checks LIMIT ?",
+        (budget or -1,),
+    ).fetchall()
     entries = [
         *_ranked(seeds, _SEEDS, _SEEDS, 0),
         *_ranked(lists, _LISTS, _LATER_LISTS, budget * LISTS_FIRST),
         *_ranked(documents, _DOCUMENTS, _LATER_DOCUMENTS, min(due, budget * DOCUMENTS_FIRST or due)),
+        *_ranked(unsaved, _UNSAVED, _LATER_UNSAVED, budget * UNSAVED_FIRST),
     ]
     return list({entry.url: entry for entry in reversed(entries)}.values())
 
@@ -57,5 +67,7 @@ def _ranked(rows: Iterable[sqlite3.Row], top: float, later: float, first: float)
     """Ranks the `first` rows from `top` down, and the rest from `later` down. If `first` is 0, all are first."""
     for place, row in enumerate(rows):
         known = {"headers": json.loads(row["validators"] or "{}"), "fingerprint": row["fingerprint"]}
+        if row["needs_text"]:
+            known = {"headers": {}, "fingerprint": None}
         priority = (later if 0 < first <= place else top) - place / 100
         yield entry_of(row)._replace(reason=None, revisit=json.dumps(known), priority=priority)

@@ -91,11 +91,14 @@ class Writer:
         verdict = outcome.verdict
         judged = (verdict.score, json.dumps(verdict.terms, ensure_ascii=False)) if verdict else (None, None)
         read = (outcome.read_as, validators or "{}", outcome.fingerprint) if outcome.read_as else (None, None, None)
+        is_hidden = revisited and reason is Reason.OFF_TOPIC and self._documents.is_hidden(url)
+        if is_hidden:  # its document keeps the old text, so the old validators and fingerprint stay too
+            read = (outcome.read_as, None, None)
         row = (url_id, outcome.detail, outcome.status, *judged, outcome.on_topic, outcome.fetched_at, *read)
         execute(_UPSERT_OUTCOME, (*row, outcome.replayed, outcome.rendered, verdict and verdict.untaught))
         if outcome.near_miss or revisited:
             self.near_misses.save(url_id, outcome.near_miss)
-        is_gone = revisited and (reason in _GONE or outcome.status in (404, 410))
+        is_gone = revisited and not is_hidden and (reason in _GONE or outcome.status in (404, 410))
         if is_gone and not (reason is Reason.OFF_TOPIC and self._marks.rejects(url)):
             execute("UPDATE documents SET gone_at = coalesce(gone_at, ?) WHERE url = ?", (outcome.fetched_at, url))
         if outcome.warc and (reason is not Reason.DUPLICATE or self._archives_all()):
