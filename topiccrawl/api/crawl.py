@@ -177,6 +177,7 @@ class Crawl:
             if more and job.options and job.options.max_pages:
                 budget = min(job.options.max_pages + more, MAX_COUNT)
                 write_job(self.path, JobState(options=job.options.model_copy(update={"max_pages": budget})))
+            refresh = refresh or job.round is Round.REFRESH
             pace = {"CONCURRENT_REQUESTS": job.pace.concurrency, "DOWNLOAD_DELAY": job.pace.delay} if job.pace else {}
             self._process.start(self._arguments | {"refresh": refresh}, pace | self._settings, attached=False)
         return self

@@ -154,7 +154,8 @@ class Run:
         self._refusals.resume(state)
         self.enqueuer.set_scope(state)
         self._new_refresh = options.refresh and state.round not in (Round.REFRESH, None)
-        if self._new_refresh:
+        # A rescore empties `limits`. It may have brought in documents that an unfinished refresh has not planned for.
+        if self._new_refresh or (state.round is Round.REFRESH and state.limits == ""):
             await begin_refresh(context, self.enqueuer, postpone=state.round is Round.NONE)
         retried = RETRIED_NEXT_RUN if context.no_rendering else RETRIED_NEXT_RUN | {Reason.NEEDS_JAVASCRIPT}
         await backend.frontier.begin_run(retried, options.seed + options.examples + (state.retry_urls or ()))

@@ -15,7 +15,7 @@ from topiccrawl.records import Kind, Page
 from topiccrawl.relevance.profile import Background, Profile
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.database import open_for_writing, open_readonly, storage_errors
-from topiccrawl.store.job_state import JobState, read_job, update_job
+from topiccrawl.store.job_state import JobState, Round, read_job, update_job
 from topiccrawl.store.listings import count_kept
 from topiccrawl.store.rescoring import RescoreTables
 from topiccrawl.text.keywords import parse_keywords
@@ -56,7 +56,8 @@ def rescore(
         unsaved = judge.run(key_before)
         if not same_subject:
             _reset_ranking(RescoreTables(connection), Ranker(topic))
-            update_job(connection, JobState(limits=""))  # makes the next run rank all waiting links again
+        if not same_subject or job.round is Round.REFRESH:
+            update_job(connection, JobState(limits=""))  # the next run ranks waiting links, and plans a refresh, again
         update_job(connection, JobState(first_topic=first, topic=topic, options=options, profile=profile))
         connection.commit()
         return Rescored(kept_before=kept_before, kept=count_kept(connection), unsaved=unsaved)

@@ -90,6 +90,7 @@ class Writer:
             return outcome
         verdict = outcome.verdict
         judged = (verdict.score, json.dumps(verdict.terms, ensure_ascii=False)) if verdict else (None, None)
+        read: tuple[Reason | None, str | None, int | None]
         read = (outcome.read_as, validators or "{}", outcome.fingerprint) if outcome.read_as else (None, None, None)
         is_hidden = revisited and reason is Reason.OFF_TOPIC and self._documents.is_hidden(url)
         if is_hidden:  # its document keeps the old text, so the old validators and fingerprint stay too
