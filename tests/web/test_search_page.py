@@ -38,6 +38,7 @@ def test_a_date_filter_counts_the_undated_and_can_include_them_or_be_cleared(get
         wider = get(page.css_first(link).attributes["href"])
         assert (titles(wider), wider.css("#undated")) == ({"Dated", "Undated"}, [])
     assert titles(get("/search?before=2024-01-01&undated=1")) == {"Undated"}
+    assert "Swap them" in get("/search?after=2025-02-01&before=2025-01-01").css_first("[role=alert]").text()
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -64,6 +65,13 @@ def test_the_overview_leads_to_what_a_refresh_changed(get, store):
     link = get("").css_first("#changes a")
     page = get(link.attributes["href"])
     assert (link.text(), titles(page), page.css_first(".hits .badge").text()) == ("1 changed", {"Undated"}, "changed")
+    assert get(page.css_first(".hits h2 a").attributes["href"]).css_first("article .badge").text() == "changed"
+
+
+def test_a_mark_leads_back_to_its_hit_or_to_the_one_before(get):
+    first, second = get("/search?q=lava").css(".hits li")
+    for field, hit in (("back", second), ("results", first)):
+        assert second.css_first(f"[name={field}]").attributes["value"].endswith(f"?q=lava#{hit.id}")
 
 
 def test_the_brief_button_takes_the_filters_and_the_language_or_states_the_limit(get, store, monkeypatch):

@@ -2,7 +2,7 @@
 
 import pytest
 from fastapi.testclient import TestClient
-from loopback import article, page
+from loopback import Reply, article, page
 from playwright.sync_api import expect
 from redis_server import until
 
@@ -80,6 +80,18 @@ def test_a_new_seed_resumes_the_crawl_and_an_edit_leaves_it_running(site, client
     assert client.get(API).json()["kept"] == 28
 
 
+def test_a_refresh_goes_on_after_an_edit_and_rechecks_what_came_in(site, client):
+    crawl(client, site, archive="all", concurrency=1)
+    site["/c0"], site["/v0"] = article("chess", "gambit"), Reply(article("volcano", "/v0"), delay=1)
+    site.visits.clear()
+    client.post(f"{API}/refresh")
+    until(lambda: "/v0" in site.requested)
+    client.patch(f"{API}/topic", json={"keywords": "volcano, chess"})
+    finish(client)
+    changes = client.get(API).json()["changes"]
+    assert (changes["changed"], changes["rechecked"], changes["earlier"]) == (1, 18, 18)
+
+
 def test_an_edit_stays_within_the_servers_limits_and_names_every_mistake(site, client, crawler):
     crawl(client, site, max_pages=2)
     token = {"Authorization": "Bearer a-long-enough-token"}
@@ -100,7 +112,7 @@ def test_steering_in_a_browser(site, client, tab):
     tab.get_by_role("button", name="Apply").click()
     expect(tab.locator("#threshold-problem")).to_be_visible()
     expect(tab.get_by_label("Keywords")).to_have_value("volcano, chess")
-    tab.get_by_label("Threshold").fill("0.5")
+    tab.get_by_label("Threshold").fill("")
     tab.get_by_role("button", name="Apply").click()
     expect(tab.locator("#came_in summary")).to_have_text("Came in: 10")
     tab.get_by_text("Edit the topic").click()
@@ -133,8 +145,10 @@ def test_steering_in_a_browser(site, client, tab):
     tab.get_by_role("button", name="No", exact=True).click()
     expect(tab.locator(".hits h2")).to_have_count(0)
     tab.get_by_role("button", name="Undo").click()
+    tab.get_by_role("button", name="Yes").click()
+    tab.wait_for_url("**#hit-*")
     tab.locator(".hits h2 a").click()
     tab.get_by_role("button", name="No", exact=True).click()
-    expect(tab.get_by_role("button", name="No", exact=True)).to_have_attribute("aria-pressed", "true")
-    tab.get_by_role("button", name="Clear").click()
+    expect(tab.locator("input[name=q]")).to_have_value("v3")
+    tab.get_by_role("button", name="Undo").click()
     expect(tab.locator("#came_in")).to_contain_text("number v3")

@@ -46,6 +46,7 @@ class KeptDocument:
     markdown: str
     fields: dict[str, Any]
     new: int | None  # 1 or 0, as the API gives it; None before the first run
+    change: str | None  # since the last refresh began: added, changed or gone
 
 
 def count_kept(connection: sqlite3.Connection) -> int:
@@ -77,9 +78,9 @@ def read_document(connection: sqlite3.Connection, document_id: int) -> KeptDocum
     """The kept document with this id, if there is one."""
     if not 0 <= document_id < 2**63:  # SQLite refuses a larger number
         return None
-    columns = ", ".join(field.name for field in fields(KeptDocument) if field.name != "new")
+    columns = ", ".join(field.name for field in fields(KeptDocument) if field.name not in ("new", "change"))
     row = connection.execute(
-        f"SELECT {columns}, {IS_NEW} AS new FROM documents WHERE id = ? AND kept", (document_id,)
+        f"SELECT {columns}, {IS_NEW} AS new, {CHANGE} AS change FROM documents WHERE id = ? AND kept", (document_id,)
     ).fetchone()
     if row is None:
         return None

@@ -160,7 +160,7 @@ def read(request: Request, crawl: Crawl, document_id: int, selection: Selected) 
     document, phrases = crawl.document(document_id), parse_query(selection.q, any_word=selection.any).phrases
     html = partial(body_html, Body(document["text"], document["markdown"]), phrases)
     fields = {name: as_text(value) for name, value in document["fields"].items() if value is not None}
-    shown = {"document": document, "fields": fields, "body_html": html}
+    shown = {"document": document, "fields": fields, "body_html": html, "has_older": crawl.has_older_documents()}
     parameters = selection.model_dump(mode="json", exclude_defaults=True)
     return render(request, "document.html", name=crawl.name, parameters=parameters, **shown)
 

@@ -29,11 +29,14 @@ def mark(
     url: Annotated[str, Form()],
     verdict: Annotated[Literal["yes", "no", "clear"], Form()],
     back: Annotated[str, Form()] = "",
-    in_reader: Annotated[bool, Form()] = False,
+    results: Annotated[str, Form()] = "",
 ) -> Response:
+    """Leads `back`, or to the search `results` if they are given and the mark takes the document away."""
     before = next(word for word, value in VERDICTS.items() if value == crawl.why(url).mark)
-    changes = asdict(crawl.mark(url, VERDICTS[verdict])) | {"url": url, "undo": before}
-    if not back.startswith(crawl_url(crawl.name, "/")) or (in_reader and not _is_readable(crawl, url)):
+    changes = asdict(crawl.mark(url, VERDICTS[verdict])) | {"url": url, "verdict": verdict, "undo": before}
+    if results and not _is_readable(crawl, url):
+        back = results
+    if not back.startswith(crawl_url(crawl.name, "/")):
         back = crawl_url(crawl.name, "/why", url=url)
     return redirect_with(changes, back)
 

@@ -8,12 +8,13 @@ from fastapi import APIRouter, Body, Depends, Form, Request, Response
 from topiccrawl.api.start_form import plain_address, plain_number
 from topiccrawl.api.topic_editor import TopicEditor
 from topiccrawl.errors import ArgumentError
+from topiccrawl.options import Options
 from topiccrawl.web.api import Crawl, Json
 from topiccrawl.web.flash import redirect_with
 from topiccrawl.web.rendering import crawl_url, render
 
 _PLAIN: dict[str, Callable[[str], str]] = {
-    "threshold": plain_number,
+    "threshold": lambda text: plain_number(text.strip() or str(Options.model_fields["threshold"].default)),
     "seed": lambda text: " ".join(map(plain_address, text.split())),
 }
 
