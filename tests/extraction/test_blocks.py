@@ -14,7 +14,6 @@ from topiccrawl.extraction.blocks import (
     Span,
     Style,
     Table,
-    paragraphs_of,
     to_markdown,
     to_text,
 )
@@ -65,4 +64,4 @@ def test_a_row_wider_than_the_head_loses_no_cell():
 
 
 def test_plain_text_becomes_paragraphs():
-    assert to_markdown(paragraphs_of("# one\n\n two\n")) == "\\# one\n\ntwo"
+    assert to_markdown([Paragraph("# one"), Paragraph("two")]) == "\\# one\n\ntwo"

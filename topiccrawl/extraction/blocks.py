@@ -79,11 +79,6 @@ class Table:
 Block = Paragraph | Heading | Code | Table
 
 
-def paragraphs_of(text: str) -> list[Block]:
-    """The blocks of a plain text that has a paragraph on each line."""
-    return [Paragraph(words) for line in text.splitlines() if (words := line.strip())]
-
-
 def to_text(blocks: Iterable[Block]) -> str:
     """Plain text: a line for each paragraph, heading and table row, with tabs between cells. Code stays as it is."""
     return "\n".join(filter(None, map(_block_text, blocks)))

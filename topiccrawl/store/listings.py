@@ -66,12 +66,12 @@ def has_older_documents(connection: sqlite3.Connection) -> bool:
 
 def newest_documents(connection: sqlite3.Connection, count: int) -> list[ListedDocument]:
     """The documents that were stored last, the newest first."""
-    return _listed(connection, "id DESC", count)
-
-
-def best_documents(connection: sqlite3.Connection, count: int) -> list[ListedDocument]:
-    """The documents with the highest scores, the best first."""
-    return _listed(connection, "score DESC, id", count)
+    rows = connection.execute(
+        f"""SELECT id, url, title, host, published, score, {IS_NEW} AS new, {CHANGE} AS change
+        FROM documents WHERE kept ORDER BY id DESC LIMIT ?""",
+        (count,),
+    )
+    return [ListedDocument(**row) for row in rows]
 
 
 def read_document(connection: sqlite3.Connection, document_id: int) -> KeptDocument | None:
@@ -113,12 +113,3 @@ def title_of(connection: sqlite3.Connection, url: str) -> str | None:
     """The title of the document at this URL, if there is one."""
     row = connection.execute("SELECT title FROM documents WHERE url = ?", (url,)).fetchone()
     return row[0] if row else None
-
-
-def _listed(connection: sqlite3.Connection, order: str, count: int) -> list[ListedDocument]:
-    rows = connection.execute(
-        f"""SELECT id, url, title, host, published, score, {IS_NEW} AS new, {CHANGE} AS change
-        FROM documents WHERE kept ORDER BY {order} LIMIT ?""",
-        (count,),
-    )
-    return [ListedDocument(**row) for row in rows]
