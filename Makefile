@@ -7,7 +7,9 @@ INSTALLED := .venv/installed
 help: ## List these tasks
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
+# pip compiles no editable package, and with PYTHONDONTWRITEBYTECODE each start would do it again.
 install: $(INSTALLED) ## Create .venv and install the tested versions into it
+	@$(BIN)/python -m compileall -q topiccrawl
 
 demo: install ## Crawl a bundled news site on this machine and show the result
 	@$(BIN)/topiccrawl demo

@@ -1,19 +1,22 @@
-"""A crawl over 10,000 hosts, the time to resume it, and the cost of a refresh.
+"""A crawl over 10,000 hosts, the time to resume it, a wide and polite crawl, a refresh, and one page.
 
-python benchmarks/large.py [hosts] [refresh]
+python benchmarks/large.py [hosts] [wide] [refresh] [start]
 """
 
+import asyncio
 import resource
 import sys
 import tempfile
 import time
 import zlib
 from pathlib import Path
+from statistics import median
 
 from aiohttp import web
 from bench import KEYWORDS, article, cost_of, free_port, serve, size_of, start_crawl
 
 PAGES, LINKS = 5000, 200
+ROBOTS = "User-agent: *\n" + "".join(f"Disallow: /private/{n}/*.php\n" for n in range(40))
 
 
 def many_hosts(folder: Path, count: int = 10_000) -> None:
@@ -21,7 +24,7 @@ def many_hosts(folder: Path, count: int = 10_000) -> None:
 
     async def answer(request: web.BaseRequest) -> web.Response:
         if request.path == "/robots.txt":
-            return web.Response(status=404)
+            return web.Response(text=ROBOTS)
         times.append(time.monotonic())
         name = zlib.crc32(str(request.url).encode())
         return article(str(name), [f"http://{hosts[(name + 37 * n) % count]}:{port}/{name}.html" for n in range(LINKS)])
@@ -36,6 +39,40 @@ def many_hosts(folder: Path, count: int = 10_000) -> None:
     began = time.monotonic()
     cost_of(start_crawl(db=db, max_pages=PAGES + 1))
     print(f"resuming: {times[-1] - began:.1f} s to the first request")
+
+
+def wide(folder: Path, count: int = 300, pages: int = 3000) -> None:
+    """At the default settings. Hosts answer in 200 ms; in the second crawl, one in twenty never does."""
+    port, hosts, times, hanging = free_port(), [f"127.6.{n // 250}.{n % 250 + 1}" for n in range(count)], [], set()
+
+    async def answer(request: web.BaseRequest) -> web.Response:
+        await asyncio.sleep(100 if request.url.host in hanging else 0.2)
+        if request.path == "/robots.txt":
+            return web.Response(text=ROBOTS)
+        times.append(time.monotonic())
+        name = zlib.crc32(str(request.url).encode())
+        return article(str(name), [f"http://{hosts[(name + 37 * n) % count]}:{port}/{name}.html" for n in range(20)])
+
+    serve(hosts, port, answer)
+    for label in ("all answer", "some hang"):
+        times.clear()
+        given = {"seed": f"http://{hosts[0]}:{port}/", "keywords": KEYWORDS, "scope": "web", "max_pages": pages}
+        cost_of(start_crawl(db=folder / f"{label}.db", DOWNLOAD_DELAY=1, **given))
+        middle = times[pages // 10 : -pages // 10]
+        print(f"{count} hosts, {label}: {len(middle) / (middle[-1] - middle[0]):.0f} pages a second")
+        hanging.update(hosts[1::20])
+
+
+def one_page(folder: Path, runs: int = 7) -> None:
+    port = free_port()
+
+    async def answer(request: web.BaseRequest) -> web.Response:
+        return article("one") if request.path == "/" else web.Response(status=404)
+
+    serve(["127.0.0.1"], port, answer)
+    given = {"seed": f"http://127.0.0.1:{port}/", "keywords": KEYWORDS}
+    seconds = median(cost_of(start_crawl(db=folder / f"one-{n}.db", **given)).cpu_seconds for n in range(runs))
+    print(f"a crawl of one page: {seconds:.2f} CPU s")
 
 
 def refresh(folder: Path, sections: int = 20, articles: int = 50) -> None:
@@ -67,5 +104,6 @@ def refresh(folder: Path, sections: int = 20, articles: int = 50) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for part in sys.argv[1:] or ("hosts", "refresh"):
-            {"hosts": many_hosts, "refresh": refresh}[part](Path(scratch))
+        parts = {"hosts": many_hosts, "wide": wide, "refresh": refresh, "start": one_page}
+        for part in sys.argv[1:] or parts:
+            parts[part](Path(scratch))

@@ -32,11 +32,9 @@ from statistics import mean
 
 from platformdirs import user_cache_path
 from recorded_web import Task, key_of, load_tasks
-from scrapy.settings import Settings
-from virtual_crawl import Clock, crawl
+from virtual_crawl import Clock, crawl, settings_of
 
 from topiccrawl import Crawl
-from topiccrawl.addon import DEFAULTS
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.crawling.visit import FetchResult, Stage, Visit
@@ -75,7 +73,7 @@ class Result:
 
 def simulate(task: Task, arguments: dict[str, str], settings: dict[str, str], *, marks: bool = False) -> Result:
     """One crawl. It is the same each time."""
-    clock, random, rules = Clock(), Random(0), rules_of(Settings(DEFAULTS | settings))
+    clock, random, rules = Clock(), Random(0), rules_of(settings_of(settings))
     requested: list[str] = []
 
     async def fetch(visit: Visit) -> tuple[FetchResult, float]:

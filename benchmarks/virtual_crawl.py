@@ -9,6 +9,9 @@ import itertools
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 
+from scrapy.settings import Settings
+
+from topiccrawl.addon import DEFAULTS
 from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.crawling.reading import item_fields, page_fields, read_file, read_html
 from topiccrawl.crawling.seeds import AskEngines
@@ -34,6 +37,13 @@ class Clock:
 
     def timestamp(self) -> str:
         return datetime.fromtimestamp(EPOCH + self.now, UTC).strftime(TIME_FORMAT)
+
+
+def settings_of(given: dict[str, object]) -> Settings:
+    """The settings that a real crawl would have."""
+    settings = Settings(given)
+    settings.setdict(DEFAULTS, "addon")
+    return settings
 
 
 async def crawl(run: Run, clock: Clock, fetch: Fetch, ask: AskEngines) -> None:

@@ -8,10 +8,8 @@ from loopback import Reply, Routes, Visit
 from scrapy import Request
 from scrapy.http import Headers
 from scrapy.responsetypes import responsetypes
-from scrapy.settings import Settings
-from virtual_crawl import Clock, crawl
+from virtual_crawl import Clock, crawl, settings_of
 
-from topiccrawl.addon import DEFAULTS
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.crawling.visit import FetchResult, Stage
@@ -51,7 +49,7 @@ class Offline(CrawlFile):
     def crawl(self, hits=(), backend=None, **given):
         """Keyword arguments are spider arguments, or settings if they are in capitals. There is no delay by default."""
         own = {name: value for name, value in (QUICK | given).items() if name.isupper()}
-        self._settings = Settings(DEFAULTS | {name: value for name, value in own.items() if value is not None})
+        self._settings = settings_of({name: value for name, value in own.items() if value is not None})
         options = Options.parse({"db": self.db} | {name: value for name, value in given.items() if name.islower()})
         self.clock.now += 3600
         self._caplog.clear()

@@ -32,6 +32,7 @@ DEFAULTS = {
     "SCHEDULER": "topiccrawl.scheduler.Scheduler",
     "ROBOTSTXT_OBEY": True,
     "USER_AGENT": f"topiccrawl/{__version__} (a focused crawler that obeys robots.txt)",
+    "CONCURRENT_REQUESTS": 64,
     "DOWNLOAD_DELAY": 1.0,
     "DOWNLOAD_TIMEOUT": 30,
     "DNS_TIMEOUT": 15,

@@ -2,6 +2,8 @@
 
 from loopback import Reply, article, least_gap, page
 
+from topiccrawl.crawling.leases import useful_slots
+
 
 def test_robots_that_fails_forbids_all_until_the_next_run(web, offline):
     web["/robots.txt"] = Reply(status=503)
@@ -56,3 +58,29 @@ def test_every_reason_is_counted(web, offline):
     reasons = "list kept off-topic robots denied http-error out-of-scope too-deep"
     counts = {name: count for name, count in offline.run.context.counts.items() if name.startswith("reason/")}
     assert counts == {f"reason/{reason}": 1 for reason in reasons.split()}
+
+
+def test_hanging_hosts_hold_no_slots_unless_the_concurrency_is_set(offline):
+    def seconds(**given):
+        hanging, good = [offline.site() for _ in range(16)], offline.site()
+        for site in hanging:
+            site["/"] = Reply(delay=25)
+        good.articles("volcano", ["/"])
+        seeds = " ".join(site.url() for site in [*hanging, good])
+        offline.crawl(
+            seed=seeds, keywords="volcano", ROBOTSTXT_OBEY=False, db=offline.folder / f"{len(given)}.db", **given
+        )
+        return good.arrivals()[0] - hanging[0].arrivals()[0]
+
+    assert seconds() < 5
+    assert seconds(CONCURRENT_REQUESTS=16) >= 25
+
+
+def test_only_a_large_crawl_that_has_learned_something_uses_more_slots():
+    assert [useful_slots(*given) for given in ((0, 0), (5000, 400), (100, 1000), (500, 1000), (9000, 0))] == [
+        16,
+        16,
+        25,
+        40,
+        40,
+    ]

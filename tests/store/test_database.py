@@ -7,6 +7,7 @@ import pytest
 
 import topiccrawl
 from topiccrawl.errors import CrawlError
+from topiccrawl.store import database
 from topiccrawl.store.database import is_running, open_for_writing, open_readonly
 from topiccrawl.store.job_state import JobState, RunSettings, read_job, update_job
 from topiccrawl.store.schema import MIGRATIONS, migrate
@@ -89,3 +90,22 @@ def test_an_old_sqlite_is_named_before_any_file_is_made(tmp_path, monkeypatch):
         with pytest.raises(CrawlError, match=r"needs SQLite 3\.35 .* has 3\.31\.1"), opener(tmp_path / "crawl.db"):
             pass
     assert not list(tmp_path.iterdir())
+
+
+def test_the_log_shrinks_again_after_a_long_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "CHECKPOINT_PAGES", 20)
+    monkeypatch.setattr(database, "LOG_BYTES", 200_000)
+    path, log = tmp_path / "a.db", tmp_path / "a.db-wal"
+
+    def write(count):
+        for _ in range(count):
+            with writer:
+                writer.execute("INSERT OR REPLACE INTO job VALUES ('filler', hex(randomblob(25000)))")
+
+    with open_for_writing(path) as writer:
+        with database.snapshot(path) as reader:
+            read_job(reader)
+            write(30)
+            assert log.stat().st_size > 1_000_000
+        write(3)
+        assert log.stat().st_size <= 200_000

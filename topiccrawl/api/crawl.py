@@ -178,7 +178,7 @@ class Crawl:
                 budget = min(job.options.max_pages + more, MAX_COUNT)
                 write_job(self.path, JobState(options=job.options.model_copy(update={"max_pages": budget})))
             refresh = refresh or job.round is Round.REFRESH
-            pace = {"CONCURRENT_REQUESTS": job.pace.concurrency, "DOWNLOAD_DELAY": job.pace.delay} if job.pace else {}
+            pace = job.pace.as_settings() if job.pace else {}
             self._process.start(self._arguments | {"refresh": refresh}, pace | self._settings, attached=False)
         return self
 

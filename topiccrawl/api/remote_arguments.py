@@ -23,7 +23,7 @@ EDITABLE = ("keywords", "require", "exclude", "ignore", "threshold", "seed", "sc
 class RunSettingsForm(BaseModel):
     """The settings that a crawl is resumed with."""
 
-    concurrency: int = Field(default=16, ge=1, description="requests at once, over all hosts")
+    concurrency: int | None = Field(default=None, ge=1, description="requests at once, over all hosts")
     delay: float = Field(default=1.0, ge=0, allow_inf_nan=False, description="seconds between requests to one host")
 
 

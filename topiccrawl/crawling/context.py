@@ -23,6 +23,7 @@ class Rules:
 
     concurrency: int
     slot: Slot  # of a host that has no settings of its own
+    adapts_concurrency: bool = False  # the user has not set it, so it is only an upper limit
     retries: int = 2
     obey_robots: bool = True
     jitter: float = 0.0

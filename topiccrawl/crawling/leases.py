@@ -17,7 +17,16 @@ MAX_UNCOMMITTED = 64  # what a kill can cost in repeated requests
 COMMIT_PAGES = 24
 SHARED_COMMIT_PAGES = 4  # on Redis a commit only passes on what was learned, and other workers need that soon
 COMMIT_SECONDS = 1.0
+HANGING_SECONDS = 3.0  # a request that is older takes none of the useful slots
+FEWEST_SLOTS, MOST_SLOTS = 16, MAX_UNCOMMITTED - COMMIT_PAGES
+PAGES_A_SLOT, BUDGET_A_SLOT = 4, 25
 _OFF_TOPIC = f"reason/{Reason.OFF_TOPIC}"
+
+
+def useful_slots(fetched: int, budget: int) -> int:
+    """Requests under way cannot profit from each other's pages, so a young or small crawl makes few at once."""
+    earned = min(fetched // PAGES_A_SLOT, budget // BUDGET_A_SLOT if budget else MOST_SLOTS, MOST_SLOTS)
+    return max(earned, FEWEST_SLOTS)
 
 
 class Leases:
@@ -47,10 +56,15 @@ class Leases:
     @property
     def room(self) -> int:
         """How many more URLs may be leased. A slow writer leaves no room."""
-        concurrency = self._context.rules.concurrency
+        rules, in_flight = self._context.rules, self.at(IN_FLIGHT)
+        slots, hanging = rules.concurrency, 0
+        if rules.adapts_concurrency:
+            long_ago = self._context.clock() - HANGING_SECONDS
+            hanging = sum(visit.stage is not Stage.JUDGING and visit.leased_at < long_ago for visit in in_flight)
+            slots = min(slots - hanging, useful_slots(self._context.counts["fetched"], self._context.options.max_pages))
         at_risk = len(self._open) - len(self.at((Stage.AWAITING_TOPIC, Stage.RESTING))) + self._uncommitted
-        most = max(MAX_UNCOMMITTED, concurrency + COMMIT_PAGES)
-        return min(concurrency - len(self.at(IN_FLIGHT)), most - at_risk)
+        most = max(MAX_UNCOMMITTED, slots + COMMIT_PAGES)
+        return min(slots - len(in_flight), most - at_risk) + hanging
 
     def open(self, lease: Lease) -> Visit:
         """Opens a visit."""

@@ -8,7 +8,7 @@ from typing import Any, Self
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.settings import BaseSettings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.utils.misc import load_object
 from twisted.python.failure import Failure
 
@@ -142,6 +142,7 @@ def rules_of(settings: BaseSettings) -> Rules:
     """The settings that a run follows."""
     return Rules(
         concurrency=settings.getint("CONCURRENT_REQUESTS") or 1000,
+        adapts_concurrency=settings.getpriority("CONCURRENT_REQUESTS") == SETTINGS_PRIORITIES["addon"],
         slot=default_slot(settings),
         retries=settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0,
         obey_robots=settings.getbool("ROBOTSTXT_OBEY"),

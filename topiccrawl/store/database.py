@@ -21,6 +21,7 @@ OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 BUSY_SECONDS = 10
 CACHE_KIB = 24_000
 CHECKPOINT_PAGES = 8_000  # about 32 MB of log: a page that changes often is copied back once
+LOG_BYTES = 48_000_000  # a log that has grown during a long read is cut back to this
 
 # For each file that is read through a copy: when the file was last written, and the copy's folder.
 _copies: dict[Path, tuple[float, TemporaryDirectory[str]]] = {}
@@ -93,7 +94,8 @@ def open_for_writing(path: Path) -> Iterator[sqlite3.Connection]:
             connection = stack.enter_context(closing(sqlite3.connect(path, timeout=BUSY_SECONDS)))
             connection.executescript(
                 f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-                PRAGMA cache_size = -{CACHE_KIB}; PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES};"""
+                PRAGMA cache_size = -{CACHE_KIB}; PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES};
+                PRAGMA journal_size_limit = {LOG_BYTES};"""
             )
             migrate(connection)
             if not index.is_current(connection):

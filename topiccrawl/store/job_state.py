@@ -30,8 +30,12 @@ class Round(StrEnum):
 class RunSettings:
     """The settings of the last run that a server resumes a crawl with."""
 
-    concurrency: int
+    concurrency: int | None  # None lets the crawl choose
     delay: float
+
+    def as_settings(self) -> dict[str, object]:
+        """By Scrapy's names."""
+        return {"DOWNLOAD_DELAY": self.delay, **({"CONCURRENT_REQUESTS": self.concurrency} if self.concurrency else {})}
 
 
 @dataclass(frozen=True, slots=True)
