@@ -60,10 +60,10 @@ class Collector:
                     revision, results = batch
                     await self._copy_state(connection, revision)
                     for _, (kind, payload) in results:
-                        _apply(writer, kind, payload)
+                        _apply(writer, kind.decode(), payload.decode())
                     if results:
-                        written = results[-1][0]
-                        update_job(connection, JobState(collected_to=results[-1][0]))
+                        written = results[-1][0].decode()
+                        update_job(connection, JobState(collected_to=str(written)))
                     connection.commit()
                     if apply_waiting_marks(connection):
                         await self._pass_on_marks(connection)

@@ -11,11 +11,12 @@ from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.floor import Floor
 from topiccrawl.frontier.protocol import HEAD_HOSTS, Lease, Politeness, QueueStatus, head_shares
 from topiccrawl.frontier.redis.job import Job
-from topiccrawl.frontier.redis.wire import id_of, near_miss_arguments, pack_entry, pack_outcome, unpack_entry
+from topiccrawl.frontier.redis.wire import id_of, near_miss_arguments, pack_entry, pack_new, pack_outcome, unpack_entry
 from topiccrawl.records import PAGE_READ, Entry, Outcome, Reason
 
 MAX_BACKLOG = 10_000  # uncollected results, about two for each page
 BATCH = 1000  # entries in one script, which holds the server for some milliseconds
+MOST_UNKNOWN = 20_000
 BEATS = 8  # heartbeats in one lifetime of the leases
 PAUSE = 0.5  # seconds between looks at a full backlog
 
@@ -36,6 +37,7 @@ class RedisFrontier:
         self._heartbeat: asyncio.Task[None] | None = None
         self._held: dict[Lease, int] = {}  # with the number of the call that granted it
         self._calls = 0
+        self._unknown: set[str] = set()  # URLs that a look-up did not find, and that are likely to be added next
 
     async def begin_run(self, retry: Collection[Reason], seeds: Sequence[str]) -> None:
         await self._job.create()
@@ -59,13 +61,22 @@ class RedisFrontier:
         found: list[Any] = []
         for start in range(0, len(urls), BATCH):
             found += await self._job.run("lookup", ids=[id_of(url) for url in urls[start : start + BATCH]])
+        if len(self._unknown) > MOST_UNKNOWN:
+            self._unknown.clear()
+        self._unknown.update(url for url, known in zip(urls, found, strict=True) if not known)
         return {
             url: None if known == 1 else unpack_entry(known) for url, known in zip(urls, found, strict=True) if known
         }
 
     async def add(self, entries: Sequence[Entry]) -> None:
         for start in range(0, len(entries), BATCH):
-            await self._job.run("add", entries=[pack_entry(entry) for entry in entries[start : start + BATCH]])
+            batch = entries[start : start + BATCH]
+            new = {entry.url: entry for entry in batch if entry.url in self._unknown}
+            self._unknown.difference_update(new)
+            if new and await self._insert(list(new.values())):
+                batch = [entry for entry in batch if entry.url not in new]
+            if batch:
+                await self._job.run("add", entries=[pack_entry(entry) for entry in batch])
 
     async def unfetched(self) -> AsyncIterator[list[Entry]]:
         cursor = None
@@ -149,6 +160,13 @@ class RedisFrontier:
             await asyncio.gather(self._heartbeat, return_exceptions=True)
             with suppress(CrawlError):  # without Redis, the leases lapse by themselves
                 await self._job.run("leave", **self._me)
+
+    async def _insert(self, entries: Sequence[Entry]) -> bool:
+        """Adds URLs at a fraction of the usual cost to the server. False if another worker has just added any."""
+        parents = list({entry.parent_url or "" for entry in entries})
+        arrived, numbers = await self._job.run("reserve", count=len(entries), parents=parents)
+        values, arguments = pack_new(entries, arrived, dict(zip(parents, numbers, strict=True)))
+        return bool(await self._job.run("insert", *values, **arguments))
 
     def _claim(self, lease: Lease) -> dict[str, Any]:
         return {"id": id_of(lease.entry.url), "token": self._held[lease], **self._me}

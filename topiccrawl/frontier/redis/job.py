@@ -106,11 +106,11 @@ class Job:
             raise CrawlError(f"{self} was made by a newer topiccrawl; upgrade to work on it")
         return bool(self.id)
 
-    async def run(self, script: str, payload: bytes = b"", /, **arguments: object) -> Any:
+    async def run(self, script: str, /, *payload: bytes, **arguments: object) -> Any:
         """Runs a script and decodes its JSON. Each script is safe to run twice, as after a lost reply."""
         if script not in self._scripts:
             self._scripts[script] = self._client.register_script(_source(script))
-        keys, values = [self._prefix, f"{self.name}:start_urls"], [self.id.encode(), encode(arguments), payload]
+        keys, values = [self._prefix, f"{self.name}:start_urls"], [self.id.encode(), encode(arguments), *payload]
         reply = await self._patiently(lambda: self._scripts[script](keys, values))
         return json.loads(reply) if isinstance(reply, bytes) else reply
 

@@ -1,17 +1,21 @@
-"""How entries and outcomes are written in Redis: as JSON, never as pickles."""
+"""How entries and outcomes are written in Redis: as JSON and MessagePack, never as pickles."""
 
 import json
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from hashlib import blake2b
 from typing import Any
+
+import msgpack
 
 from topiccrawl.frontier.redis.job import encode
 from topiccrawl.records import Document, Entry, NearMiss, Outcome, Reason, Role, State, Verdict
 from topiccrawl.urls import host_of
 
 _COMPRESSED = ("page", "response")
+_WAITING, _SKIPPED = 1, 3  # as in common.lua
 
 
 def id_of(url: str) -> str:
@@ -19,7 +23,7 @@ def id_of(url: str) -> str:
     return b64encode(blake2b(url.encode(), digest_size=9).digest()).decode()
 
 
-def pack_entry(entry: Entry) -> list[object]:
+def pack_entry(entry: Entry) -> list[Any]:
     """What add.lua takes: the fields that scripts read, and then the entry as they return it."""
     url, reason, role, depth, tunnel, redirects, parent_url, anchor, revisit, evidence, priority = entry
     body = encode([url, role, depth, tunnel, redirects, anchor, revisit]).decode()
@@ -34,6 +38,26 @@ def pack_entry(entry: Entry) -> list[object]:
         b64encode(evidence).decode(),
         parent_url or "",
     ]
+
+
+def pack_new(
+    entries: Sequence[Entry], arrived: int, parents: Mapping[str, int]
+) -> tuple[list[bytes], dict[str, object]]:
+    """What insert.lua takes: its values and its arguments. A record has the fields of `URL` in common.lua."""
+    news, records, queues = [], [], defaultdict(list)
+    for order, entry in enumerate(entries, arrived + 1):
+        key, host, depth, tunnel, reason, priority, body, evidence, parent = pack_entry(entry)
+        state = _SKIPPED if reason else _WAITING
+        record = (state, reason, 0, 0, 0, order, priority, depth, tunnel, host, body, evidence, parents[parent])
+        news.append((reason, 0, body, "", parent))
+        records += (key.encode(), msgpack.packb(record))
+        if not reason:
+            queues[host].append((-float(priority), order.to_bytes(5) + key.encode()))
+    values = [encode(news), *records]
+    for host, queue in queues.items():
+        values += (host.encode(), *(part for score, member in sorted(queue) for part in (b"%r" % score, member)))
+    sizes = [len(queue) for queue in queues.values()]
+    return values, {"count": len(entries), "sizes": sizes, "waiting": sum(sizes)}
 
 
 def unpack_entry(packed: Sequence[Any]) -> Entry:

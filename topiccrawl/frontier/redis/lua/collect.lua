@@ -11,4 +11,4 @@ if args.count == 0 then
   return 'null'
 end
 call('SET', 'collector', args.collector, 'EX', args.lifetime)
-return cjson.encode({ count('revision'), call('XRANGE', 'results', '-', '+', 'COUNT', args.count) })
+return { count('revision'), call('XRANGE', 'results', '-', '+', 'COUNT', args.count) } -- too large to encode again

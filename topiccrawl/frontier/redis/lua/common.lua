@@ -34,9 +34,9 @@ local URL = { 'state', 'reason', 'charged', 'attempts', 'deaths', 'order', 'prio
 local HOST = { 'bonus', 'out', 'limit', 'failures', 'ready_at', 'interval', 'rest' }
 local LEASE = { 'worker', 'token', 'host', 'released', 'at', 'priority' }
 
-local function unpacked(names, bytes)
-  if not bytes then return nil end
-  local values, record = cmsgpack.unpack(bytes), {}
+local function unpacked(names, packed)
+  if not packed then return nil end
+  local values, record = cmsgpack.unpack(packed), {}
   for i = 1, #names do record[names[i]] = values[i] end
   return record
 end
@@ -45,16 +45,10 @@ local function load(names, key, field)
   return unpacked(names, call('HGET', key, field))
 end
 
-local url_row = {} -- used again for each URL, since a growing table is slow
-
-local function packed(names, record)
-  local row = names == URL and url_row or {}
-  for i = 1, #names do row[i] = record[names[i]] end
-  return cmsgpack.pack(row)
-end
-
 local function save(names, key, field, record)
-  call('HSET', key, field, packed(names, record))
+  local values = {}
+  for i = 1, #names do values[i] = record[names[i]] end
+  call('HSET', key, field, cmsgpack.pack(values))
 end
 
 local parents = { [''] = 0, [0] = '' }
@@ -86,12 +80,8 @@ local function id_at(member)
   return string.sub(member, 6)
 end
 
-local function queue_score(url)
-  return -url.priority - url.charged * CHARGED_FIRST
-end
-
 local function rank(id, url)
-  call('ZADD', 'queue:' .. url.host, queue_score(url), place(id, url))
+  call('ZADD', 'queue:' .. url.host, -url.priority - url.charged * CHARGED_FIRST, place(id, url))
 end
 
 local function enqueue(id, url)
