@@ -74,6 +74,11 @@ COMPONENTS = (
     ("EXTENSIONS", UnwantedTypes, 0),
     ("EXTENSIONS", CollectingWorker, 0),
 )
+# Scrapy imports an extension before it learns that it is off, and these bring in a web server and a shell.
+SLOW_TO_IMPORT = {
+    "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
+    "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
+}
 OTHER_SCHEMES = ("data", "file", "ftp", "s3")
 
 
@@ -93,6 +98,9 @@ class Addon:
         os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
         for name, component, place in COMPONENTS:
             settings.setdefault_in_component_priority_dict(name, component, place)
+        for switch, extension in SLOW_TO_IMPORT.items():
+            if not settings.getbool(switch):
+                settings["EXTENSIONS_BASE"].pop(extension, None)
         for scheme in OTHER_SCHEMES:
             settings["DOWNLOAD_HANDLERS"].setdefault(scheme, None, priority="addon")
         for scheme in ("http", "https"):

@@ -3,6 +3,8 @@ from loopback import anchors, article
 from scripted import MENU, shell, story
 
 from topiccrawl.crawling.reading import read_html
+from topiccrawl.extraction.html.gaps import find_gap
+from topiccrawl.extraction.html.markup import parse
 from topiccrawl.records import RENDERED, Gap, HttpResponse
 
 URL = "http://site.test/manual/"
@@ -37,7 +39,9 @@ def read(html, url=URL, *, rendered=False):
     ],
 )
 def test_the_signs_that_a_script_has_more_to_show(html, gap):
-    assert read(html).gap is gap
+    page = read(html)
+    assert find_gap(parse(html), page.kind, page.text, page.links, faint=True) is gap
+    assert page.gap is gap or gap is Gap.POSSIBLE
 
 
 def test_routes_are_links_only_on_a_rendered_page():

@@ -2,33 +2,20 @@
 
 import argparse
 import errno
+import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Iterable, Sequence
+from importlib import import_module
+from typing import Protocol, cast
 
 from topiccrawl import __version__
-from topiccrawl.cli import (
-    collect,
-    crawl,
-    delete,
-    demo,
-    export,
-    mark,
-    mcp,
-    rerank,
-    rescore,
-    review,
-    search,
-    serve,
-    status,
-    why,
-)
 from topiccrawl.cli.display import printable
 from topiccrawl.errors import CrawlError
 
 WITH_QUERY = ("search", "export")
+YOUNG_OBJECTS = 50_000  # between two collections of garbage; imports make many objects, and no garbage
 INTERRUPTED = 130  # as a shell reports Ctrl-C
 CLOSED_PIPE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
@@ -43,18 +30,35 @@ class Command(Protocol):
     def run(self, arguments: argparse.Namespace) -> int: ...
 
 
-COMMANDS: dict[str, Command] = {
-    module.__name__.rpartition(".")[2]: module
-    for module in (demo, crawl, status, search, why, export, serve, mcp, review, mark, rescore, rerank, collect, delete)
-}
+COMMANDS = (
+    "demo",
+    "crawl",
+    "status",
+    "search",
+    "why",
+    "export",
+    "serve",
+    "mcp",
+    "review",
+    "mark",
+    "rescore",
+    "rerank",
+    "collect",
+    "delete",
+)
 
 
-def build_parser() -> argparse.ArgumentParser:
-    """The parser of all commands."""
+def _command(name: str) -> Command:
+    return cast("Command", import_module(f"{__name__}.{name}"))
+
+
+def build_parser(names: Iterable[str] = COMMANDS) -> argparse.ArgumentParser:
+    """The parser of these commands."""
     parser = argparse.ArgumentParser(prog="topiccrawl", description="A focused web crawler for Chinese and English.")
     parser.add_argument("--version", action="version", version=f"topiccrawl {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
-    for name, command in COMMANDS.items():
+    for name in names:
+        command = _command(name)
         # Without abbreviations, a new option cannot break a script, and --topic is not taken for --topic-file.
         own = commands.add_parser(name, help=command.HELP, description=command.HELP, allow_abbrev=False, add_help=False)
         # Where there is a query, -h would take -hybrid for itself.
@@ -67,7 +71,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command, and returns its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console's encoding may lack a title's characters
-    parser = build_parser()
+    gc.set_threshold(YOUNG_OBJECTS)
+    words = sys.argv[1:] if argv is None else argv
+    parser = build_parser(words[:1] if words and words[0] in COMMANDS else COMMANDS)  # the others need not be imported
     arguments, rest = parser.parse_known_args(argv)
     # A query's words may stand between options, and one that is excluded looks like an option.
     if arguments.command in WITH_QUERY and rest == ["-h"] and not arguments.query:
@@ -77,7 +83,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     try:
-        return COMMANDS[arguments.command].run(arguments)
+        return _command(arguments.command).run(arguments)
     except CrawlError as error:
         print(f"topiccrawl: {printable(str(error))}", file=sys.stderr)
         return error.exit_status

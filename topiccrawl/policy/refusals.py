@@ -95,9 +95,10 @@ def refusal_in(page: Page) -> FetchFailure | None:
     size = len(page.text.encode())
     names = [part.strip(" .…!！") for part in _TITLE_PARTS.split(page.title)]
     for refusal, title, text in _NOTICES:
-        in_title, in_text = any(map(title.fullmatch, names)), bool(text.search(f"{page.title}\n{page.text}"))
+        in_title = any(map(title.fullmatch, names))
         # A short document may be about its title, or quote a notice. One sign is enough only if it says little else.
         longest = _LONGEST_NOTICE / 2 if page.kind is Kind.DOCUMENT else _LONGEST_NOTICE
+        in_text = (in_title or size <= longest) and bool(text.search(f"{page.title}\n{page.text}"))
         if (in_title and in_text and size <= _LONGEST_TITLED_NOTICE) or ((in_title or in_text) and size <= longest):
             return None if refusal is _LOGIN and _LOGIN_URL.search(unquote(page.url)) else refusal
     return None

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,7 @@ class Version(NamedTuple):
     language: str  # such as `pt-br`, or "" if the URL names none
 
 
+@lru_cache(maxsize=8192)  # menus repeat, and a link is ranked just after it is observed
 def version_of(url: str) -> Version:
     host, _, target = url.lower().partition("//")[2].partition("/")
     target, tag = f"/{target}", ""

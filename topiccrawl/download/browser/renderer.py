@@ -15,6 +15,7 @@ from topiccrawl.download.browser.exchange import NoBrowserError, RenderError, Sn
 from topiccrawl.download.browser.page_fetcher import PageFetcher
 from topiccrawl.download.browser.process import Browser
 from topiccrawl.download.responses import read_rendered
+from topiccrawl.extraction.html.gaps import find_gap
 from topiccrawl.extraction.html.markup import AGENT, Markup
 from topiccrawl.options import Rendering
 from topiccrawl.policy.fetch_failure import TRANSIENT, FetchFailure
@@ -51,6 +52,8 @@ class Renderer:
         if not isinstance(reading, Reading) or plain.response is None or visit.replay or reading.page.feed:
             return plain
         page = reading.page
+        if not (page.gap or self._context.no_rendering) and isinstance(reading.source, Markup):
+            page = replace(page, gap=find_gap(reading.source, page.kind, page.text, page.links, faint=True))
         if not (_is_html(reading, plain.response) and self._choice.is_candidate(page)):
             return plain
         if cause := self._context.no_rendering or self._cannot_start:

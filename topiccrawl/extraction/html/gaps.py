@@ -44,20 +44,27 @@ _PLACEHOLDER = re.compile(r"\{\{ ?[\w$.]{1,60}[^{}]{0,40}\}\}")
 _CODE_TYPES = ("", "module", "text/javascript", "application/javascript", "text/babel")
 
 
-def find_gap(markup: Markup, kind: Kind, text: str, links: Collection[Link]) -> Gap | None:
-    """What seems to be missing from a page with this main text and these links."""
+def find_gap(markup: Markup, kind: Kind, text: str, links: Collection[Link], *, faint: bool = False) -> Gap | None:
+    """What seems to be missing from a page with this main text and these links.
+
+    The `faint` signs take a slow search, and matter only to a crawl that has a browser.
+    """
     if kind is Kind.NEEDS_JAVASCRIPT:
         return Gap.SHELL
     is_list = kind is Kind.LIST
     if not (is_list or (kind is Kind.DOCUMENT and len(text[:_TEASER].encode()) < _TEASER)):
         return None
-    tree = markup.tree
+    tree, own_places = markup.tree, (Place.LIST, Place.TEXT)
+    own = [link for link in links if link.place in own_places]
+    titles = sum(len(link.anchor.encode()) >= TITLE_ANCHOR_BYTES for link in own)
+    is_sparse = titles < _SHELL_TITLES and len(own) < _MENU_LINKS
+    if not (is_list or is_sparse or faint):
+        return None
     if not any((tag.attributes.get("type") or "").lower() in _CODE_TYPES for tag in tree.tags("script")):
         return None
-    own = [link for link in links if link.place in (Place.LIST, Place.TEXT)]
-    titles = sum(len(link.anchor.encode()) >= TITLE_ANCHOR_BYTES for link in own)
-    gap = _unfilled(markup, titles, len(own), is_list=is_list) if titles < _MANY_TITLES else None
-    if gap is Gap.SHELL or not is_list or any(link.place is Place.PAGER for link in links):
+    is_searched = is_sparse or (faint and titles < _MANY_TITLES)
+    gap = _unfilled(markup, titles, len(own), is_list=is_list, faint=faint) if is_searched else None
+    if gap is Gap.SHELL or not is_list or Place.PAGER in {link.place for link in links}:
         return gap
     has_more = tree.css_first(_ENDLESS) or any(map(_shows_more, tree.css(_CONTROLS)[:_MOST_CANDIDATES]))
     return Gap.ROWS if has_more else gap
@@ -68,12 +75,14 @@ def awaits_content(tree: LexborHTMLParser) -> bool:
     return any(map(_is_empty, tree.css(_MOUNTS)[:_MOST_CANDIDATES])) or _has_empty_holder(tree)
 
 
-def _unfilled(markup: Markup, titles: int, links: int, *, is_list: bool) -> Gap | None:
+def _unfilled(markup: Markup, titles: int, links: int, *, is_list: bool, faint: bool) -> Gap | None:
     """The gap of a page that has a place for content with nothing in it, or that shows next to nothing."""
     tree = markup.tree
     lines = [line for line in markup.layout.lines if not line.boilerplate]
     size = sum(line.size - line.linked for line in lines)
     is_bare = titles < _SHELL_TITLES and links < _MENU_LINKS and size < _SHELL_TEXT
+    if not (is_bare or is_list or faint):
+        return None
     has_placeholders = any("{{" in line.text and line.tag != "pre" and _PLACEHOLDER.search(line.text) for line in lines)
     has_empty_mount = any(map(_is_empty, tree.css(_MOUNTS)[:_MOST_CANDIDATES]))
     if not (has_empty_mount or has_placeholders or _has_empty_holder(tree)):
