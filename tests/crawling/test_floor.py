@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 from loopback import Reply, page
 
+from topiccrawl.frontier.floor import Floor, good_rank
 from topiccrawl.ranking.ranker import Ranker
 from topiccrawl.store.database import open_readonly
 from topiccrawl.store.job_state import read_job
@@ -81,3 +82,19 @@ def test_the_wait_and_the_time_left_are_stored_for_other_programs(offline, sites
     crawl(offline, poor)
     assert seen[0].waiting_for == good.host
     assert 5 <= seen[0].seconds_left <= 20
+
+
+def test_a_long_crawl_does_not_wait_while_lesser_links_are_on_topic_too(offline, monkeypatch):
+    monkeypatch.setattr(Ranker, "rank", lambda _, urls, *rest: [1.0 if "good" in url else -1.3 for url in urls])
+    monkeypatch.setattr(Ranker, "host_bonuses", lambda _: {})
+    best, *others = [offline.site() for _ in range(11)]
+    lesser = [site.url(path) for site in others for path in site.articles("volcano", POOR[:8])]
+    best["/"] = page("Home", links=lesser[:30] + ["/late"])
+    best["/late"] = Reply(page("More", links=best.articles("volcano", GOOD) + lesser), delay=4)
+    crawl(offline, best, max_pages=500)
+    assert max(max(site.arrivals()) for site in others) < max(best.arrivals())
+
+
+def test_the_good_rank_ends_at_the_first_group_with_too_many_misses():
+    good, mixed = [(2.0, True)] * 20, [(1.0, number % 2 == 0) for number in range(20)]
+    assert [good_rank(good), good_rank(good + mixed), good_rank(mixed)] == [1.5, 2.0, Floor().good_rank]

@@ -1,5 +1,8 @@
 """Dispatch: leases the URLs that may be requested, and acts on what each request gave."""
 
+from collections import deque
+from dataclasses import replace
+
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.crawling.judging import Judge
@@ -9,7 +12,7 @@ from topiccrawl.crawling.reading import Reading
 from topiccrawl.crawling.refusal_runs import RefusalRuns
 from topiccrawl.crawling.trap_retries import TrapRetries
 from topiccrawl.crawling.visit import HOLDS_HOST, FetchResult, NotModified, Redirect, Stage, Visit
-from topiccrawl.frontier.floor import Floor
+from topiccrawl.frontier.floor import GROUP, Floor, good_rank
 from topiccrawl.frontier.protocol import Politeness
 from topiccrawl.options import Strategy
 from topiccrawl.policy import traps
@@ -22,6 +25,8 @@ from topiccrawl.records import Kind, Reason, Role
 from topiccrawl.urls import origin_of
 
 LONGEST_HELD_REST = 5.0  # seconds, or twice the delay; a slower host's URL returns to the frontier after robots.txt
+LONG_CRAWL = 500  # pages; a shorter one ends soon even if it waits for every slightly better link
+RECENT_RESULTS = 10 * GROUP
 _NOT_A_PAGE = {
     Kind.NOT_FOUND: FetchFailure(Reason.NOT_FOUND, "the page says that it does not exist"),
     Kind.NO_TEXT: FetchFailure(Reason.NO_TEXT, "the page has no text and no links"),
@@ -51,6 +56,8 @@ class Dispatcher:
         self._enqueuer = enqueuer
         self._judge = judge
         self._floor = Floor(delay=context.rules.slot.delay)
+        self._results: deque[tuple[float, bool]] = deque(maxlen=RECENT_RESULTS)
+        self._noted = 0
 
     @property
     def floor(self) -> Floor | None:
@@ -110,6 +117,8 @@ class Dispatcher:
                 await self._leases.finish(visit, Reason.UNCHANGED)
             case Reading(page):
                 await self._judge.judge(visit, page)
+        if not isinstance(content, Redirect | NotModified):
+            self._note_result(visit)
 
     async def abandon(self, visit: Visit, reason: Reason, detail: str) -> None:
         """Ends a visit that a component has dropped or failed on, unless it has ended."""
@@ -117,6 +126,13 @@ class Dispatcher:
             politeness = self._politeness.after_page(visit.lease, None, self._context.rules.slot)
             await self._leases.advance(visit, Stage.JUDGING, politeness)
         await self._leases.finish(visit, reason, detail)
+
+    def _note_result(self, visit: Visit) -> None:
+        if self._context.options.max_pages >= LONG_CRAWL and abs(visit.lease.rank) < self._floor.link_ranks:
+            self._results.append((visit.lease.rank, visit.on_topic))
+            self._noted += 1
+            if self._noted % GROUP == 0:
+                self._floor = replace(self._floor, good_rank=good_rank(self._results))
 
     async def _after_robots(self, visit: Visit, rules: Robots | FetchFailure, result: FetchResult) -> None:
         politeness = self._politeness.after_robots(visit.lease, rules, result.slot)

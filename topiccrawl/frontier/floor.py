@@ -5,7 +5,11 @@ chance. `redis/lua/floor.lua` makes the same steps with the numbers that are giv
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+GROUP, GOOD_SHARE = 20, 0.9  # links of like rank, and how many of them must have been wanted
+STEP_DOWN = 0.5  # log-odds: where every group was good, somewhat lower ranks are tried too
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,6 +28,7 @@ class Floor:
     longest_back_off: float = 5.0  # if it rests for no more seconds than this
     longest_request: float = 5.0  # seconds; an older one may hang, so neither it nor its host is waited for
     link_ranks: float = 1e4  # a rank further from 0 is that of a seed, a part, a due revisit or a retry: it never waits
+    good_rank: float = 1e4  # nor does a link from this rank up, as such links have nearly all been wanted
 
     def links_needed(self, remaining: int) -> int:
         """How many clearly better links make a link wait, with this much budget left. 0 if no number does."""
@@ -33,9 +38,19 @@ class Floor:
     def rank_to_wait_for(self, rank: float, *, rest: float = 0.0, failures: int = 0) -> float:
         """Links above the result are clearly better than one of `rank`, on a host with this rest and these failures."""
         longest = self.longest_back_off if failures else max(self.longest_rest, 2 * self.delay)
-        if abs(rank) > self.link_ranks or failures > self.most_failures or rest > longest:
+        if not -self.link_ranks <= rank < self.good_rank or failures > self.most_failures or rest > longest:
             return math.inf
         slowness = max(1.0, rest / max(self.usual_rest, 2 * self.delay))
         value = (1 + math.tanh(rank / 2)) / 2  # the logistic function, in a form that cannot overflow
         better = max(value * math.sqrt(slowness) / self.ratio, value + self.gain * slowness)
         return math.log(better / (1 - better)) if better < 1 else math.inf
+
+
+def good_rank(results: Iterable[tuple[float, bool]]) -> float:
+    """The rank down to which waiting gains next to nothing, by recent links' ranks and whether each was wanted."""
+    ordered, good = sorted(results, reverse=True), Floor().good_rank
+    for end in range(GROUP, len(ordered) + 1, GROUP):
+        if sum(wanted for _, wanted in ordered[end - GROUP : end]) < GOOD_SHARE * GROUP:
+            return good
+        good = ordered[end - 1][0]
+    return good - STEP_DOWN

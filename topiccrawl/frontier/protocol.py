@@ -21,6 +21,7 @@ class Lease:
     attempts: int  # failed tries in this run
     host_failures: int  # the host's failures in a row
     repeat: bool  # it may have been requested before, so it stays in the budget whatever happens now
+    rank: float = 0.0  # its priority plus its host's bonus
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -73,6 +73,8 @@ class Ranker:
 
     def rank(self, urls: Sequence[str], evidence: Sequence[bytes]) -> list[float]:
         """The priority of each URL, without its host's bonus."""
+        if not urls:
+            return []
         values = LinkValues(self._reader.unpack(urls, evidence), self._statistics)
         ranks: list[float] = (values.ranks() + TRANSLATION * self._translations.are_late(urls)).tolist()
         return ranks

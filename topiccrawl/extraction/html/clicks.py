@@ -33,16 +33,10 @@ _FUNCTION = re.compile(r"function\s{1,9}([\w$]{1,60})\s{0,9}\(([\w$,\s]{0,100})\
 _HAS_ARGUMENT = re.compile(r"""["']|\(\s{0,3}\d""")
 
 
-def link_clicks(tree: LexborHTMLParser, html: str) -> None:
+def link_clicks(tree: LexborHTMLParser) -> None:
     """Gives a link to each element whose `onclick` or `javascript:` address opens a page."""
-    selectors = [
-        *(["[onclick]"] if "lick=" in html or "ONCLICK=" in html else []),
-        *(['a[href^="javascript:" i]'] if "cript:" in html or "JAVASCRIPT:" in html else []),
-    ]
-    if not selectors:
-        return
     handlers = _Handlers(tree)
-    for node in tree.css(",".join(selectors))[:MAX_LINKS]:
+    for node in tree.css("[onclick], a[href^='javascript:' i]")[:MAX_LINKS]:
         given = node.attributes
         href = (given.get("href") or "").strip()
         is_script = href[:11].lower() == "javascript:"

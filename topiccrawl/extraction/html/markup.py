@@ -57,7 +57,7 @@ def parse(html: str, rendered_url: str | None = None) -> Markup:
     check_markup(html)
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # faster
     place_streamed(tree)
-    link_clicks(tree, html)
+    link_clicks(tree)
     _raise_exponents(tree)
     if rendered_url:
         settle_routes(tree, rendered_url)

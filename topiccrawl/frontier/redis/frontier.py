@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from topiccrawl.errors import CrawlError
@@ -21,7 +21,7 @@ BEATS = 8  # heartbeats in one lifetime of the leases
 PAUSE = 0.5  # seconds between looks at a full backlog
 
 
-@cache
+@lru_cache(maxsize=1)
 def _numbers(floor: Floor | None) -> dict[str, float] | bool:
     return asdict(floor) if floor else False
 
@@ -97,8 +97,15 @@ class RedisFrontier:
             **self._me,
         )
         leases = [
-            Lease(entry=unpack_entry(entry), host=host, attempts=attempts, host_failures=failures, repeat=bool(charged))
-            for entry, host, attempts, failures, charged in granted
+            Lease(
+                entry=unpack_entry(entry),
+                host=host,
+                attempts=attempts,
+                host_failures=failures,
+                repeat=bool(charged),
+                rank=rank,
+            )
+            for entry, host, attempts, failures, charged, rank in granted
         ]
         self._held.update(dict.fromkeys(leases, token))
         self._calls = token

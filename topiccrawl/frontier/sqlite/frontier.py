@@ -132,7 +132,14 @@ class SqliteFrontier:
             self._db.execute("UPDATE frontier SET state = 'active', charged = 1 WHERE id = ?", (row_id,))
             entry = entry_of(rows[0])
             leases.append(
-                Lease(entry=entry, host=name, attempts=attempts, host_failures=host.failures, repeat=bool(charged))
+                Lease(
+                    entry=entry,
+                    host=name,
+                    attempts=attempts,
+                    host_failures=host.failures,
+                    repeat=bool(charged),
+                    rank=entry.priority + host.bonus,
+                )
             )
             self._leased[leases[-1]] = now
             self._journal.charge(entry)

@@ -8,7 +8,8 @@ end
 
 local function rank_to_wait_for(link_rank, rest, failures)
   local longest = failures > 0 and floor.longest_back_off or math.max(floor.longest_rest, 2 * floor.delay)
-  if math.abs(link_rank) > floor.link_ranks or failures > floor.most_failures or rest > longest then return nil end
+  if link_rank < -floor.link_ranks or link_rank >= floor.good_rank then return nil end
+  if failures > floor.most_failures or rest > longest then return nil end
   local slowness = math.max(1, rest / math.max(floor.usual_rest, 2 * floor.delay))
   local value = (1 + math.tanh(link_rank / 2)) / 2
   local better = math.max(value * math.sqrt(slowness) / floor.ratio, value + floor.gain * slowness)

@@ -16,7 +16,7 @@ while #leases < args.count and call('XLEN', 'results') < args.max_backlog do
   local url, host = load(URL, 'urls', id), load_host(name)
   -- URLs on their last life go one at a time, so that the one that kills workers takes no other with it.
   if url.deaths == FATAL_DEATHS - 1 and holds_a_suspect() then break end
-  leases[#leases + 1] = { entry(url), name, url.attempts, host.failures, url.charged }
+  leases[#leases + 1] = { entry(url), name, url.attempts, host.failures, url.charged, url.priority + host.bonus }
   dequeue(id, url)
   count('spent', 1 - url.charged)
   url.state, url.charged, host.out = ACTIVE, 1, host.out + 1
