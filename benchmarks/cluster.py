@@ -1,14 +1,16 @@
 """Workers on Redis, on one machine: their speed-up, their harvest rate, and what they cost Redis.
 
-python benchmarks/cluster.py [speed] [memory] [harvest --web FOLDER --tasks FILE]
+python benchmarks/cluster.py [speed] [memory] [capacity] [harvest --web FOLDER --tasks FILE]
 """
 
 import argparse
 import asyncio
+import random
 import subprocess
 import tempfile
 import time
 import uuid
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -18,6 +20,12 @@ from aiohttp import web
 from bench import KEYWORDS, article, cost_of, free_port, serve, start, start_crawl
 from recorded_web import is_under, read_rows
 from redis import Redis
+from redis.asyncio import Redis as AsyncRedis
+
+from topiccrawl.frontier.redis.frontier import RedisFrontier
+from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
+from topiccrawl.ranking.evidence import RECORD
+from topiccrawl.records import Entry, Outcome, Reason, State
 
 LATENCY = 0.2  # seconds
 CONCURRENCY = 4  # of each worker
@@ -71,6 +79,54 @@ def memory(url: str, folder: Path, pages: int = 5000) -> None:
     print(f"CPU ms a page: Redis {1000 * cpu / pages:.1f}, worker {1000 * worker.cpu_seconds / pages:.1f}")
 
 
+async def simulated_worker(url: str, name: str, seconds: float) -> int:
+    """Asks of Redis what a worker does for a page with 200 new links, but fetches and reads nothing."""
+    job = Job(AsyncRedis.from_url(url), name)
+    frontier = RedisFrontier(job, process_name(), max_backlog=10**9, lifetime=LIFETIME)
+    await frontier.begin_run((), ())
+    await frontier.add([Entry(url=f"http://seed.test/{uuid.uuid4().hex}")])
+    pages, ends_at = 0, time.monotonic() + seconds
+    while time.monotonic() < ends_at:
+        for lease in await frontier.lease(1, 0):
+            path, source = uuid.uuid4().hex[:12], lease.entry.url
+            urls = [f"http://host{n}.test/news/2025/{path}.html" for n in range(200)]
+            await frontier.release(lease, None)
+            await job.run("record_content", pattern=path, page=path, fingerprints=urls[:16], least_new=1)
+            await frontier.lookup(urls)
+            known = {"parent_url": source, "anchor": "Report of the day", "evidence": bytes(RECORD.itemsize)}
+            await frontier.add([Entry(url=each, priority=random.random(), **known) for each in urls])
+            await frontier.finish(lease, Outcome(url=source, state=State.DONE, reason=Reason.OFF_TOPIC))
+            await frontier.status(0)
+            pages += 1
+    await frontier.leave()
+    return pages
+
+
+def run_simulated_worker(url: str, name: str, seconds: float) -> int:
+    return asyncio.run(simulated_worker(url, name, seconds))
+
+
+def capacity(url: str, seconds: float = 8.0) -> None:
+    """More and more simulated workers. The server is full when its main thread is always busy."""
+    server = Redis.from_url(url)
+
+    def busy() -> float:
+        info: Any = server.info("cpu")
+        return float(info["used_cpu_sys_main_thread"] + info["used_cpu_user_main_thread"])
+
+    for count in (1, 2, 4):
+        with ProcessPoolExecutor(count) as pool:
+            before, job = busy(), uuid.uuid4().hex
+            pages = sum(pool.map(run_simulated_worker, [url] * count, [job] * count, [seconds] * count))
+            used = busy() - before
+        print(
+            f"{count} simulated workers: {pages / seconds:.0f} pages a second, Redis {used / seconds:.0%} busy, ",
+            end="",
+        )
+        print(f"{1000 * used / pages:.1f} ms a page")
+        server.flushall()
+
+
 def harvest(url: str, folder: Path, recording: Path, tasks: Path) -> None:
     port, asked = free_port(), []
     pages = {unquote(row["url"]).replace(":00000", ""): row for row in read_rows(recording / "pages.tsv")}
@@ -106,7 +162,7 @@ def harvest(url: str, folder: Path, recording: Path, tasks: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="+", choices=("speed", "memory", "harvest"))
+    parser.add_argument("parts", nargs="+", choices=("speed", "memory", "capacity", "harvest"))
     parser.add_argument("--web", type=Path, help="a recorded web, as for simulate.py; the folder's name is the web's")
     parser.add_argument("--tasks", type=Path, default=Path(__file__).with_name("simulate_tasks.tsv"))
     options, port = parser.parse_args(), free_port()
@@ -120,6 +176,8 @@ def main() -> None:
                     speed(url)
                 if "harvest" in options.parts:
                     harvest(url, Path(folder), options.web, options.tasks)
+                if "capacity" in options.parts:
+                    capacity(url)
                 if "memory" in options.parts:
                     memory(url, Path(folder))
             finally:

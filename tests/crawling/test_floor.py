@@ -89,7 +89,7 @@ def test_a_long_crawl_does_not_wait_while_lesser_links_are_on_topic_too(offline,
     monkeypatch.setattr(Ranker, "host_bonuses", lambda _: {})
     best, *others = [offline.site() for _ in range(11)]
     lesser = [site.url(path) for site in others for path in site.articles("volcano", POOR[:8])]
-    best["/"] = page("Home", links=lesser[:30] + ["/late"])
+    best["/"] = page("Home", links=[*lesser[:30], "/late"])
     best["/late"] = Reply(page("More", links=best.articles("volcano", GOOD) + lesser), delay=4)
     crawl(offline, best, max_pages=500)
     assert max(max(site.arrivals()) for site in others) < max(best.arrivals())
