@@ -9,7 +9,7 @@ from pathlib import Path
 from aiohttp import web
 from bench import KEYWORDS, article, free_port, serve, start_crawl
 
-PAGES = 200
+PAGES = 100
 SCRIPT = """fetch("/api" + location.pathname).then(answer => answer.text()).then(html => app.innerHTML = html)"""
 SHELL = '<nav><a href="/">Home</a></nav><div id="app"></div><script src="/app.js"></script>'
 

@@ -44,7 +44,8 @@ def pack_new(
     entries: Sequence[Entry], arrived: int, parents: Mapping[str, int]
 ) -> tuple[list[bytes], dict[str, object]]:
     """What insert.lua takes: its values and its arguments. A record has the fields of `URL` in common.lua."""
-    news, records, queues = [], [], defaultdict(list)
+    records: list[bytes] = []
+    news, queues = [], defaultdict(list)
     for order, entry in enumerate(entries, arrived + 1):
         key, host, depth, tunnel, reason, priority, body, evidence, parent = pack_entry(entry)
         state = _SKIPPED if reason else _WAITING
