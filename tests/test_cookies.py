@@ -131,3 +131,8 @@ def test_a_site_that_sets_a_cookie_for_each_page_does_not_fill_the_header():
         jar.renew(f"read{n}=1", "https://example.org/")
     assert jar.renew("member=new", "https://example.org/")
     assert len(jar.for_request("https://example.org/")) == 1 + NEW_COOKIES
+
+
+def test_a_space_inside_a_field_does_not_shift_the_fields_after_it():
+    with pytest.raises(ValueError, match="line 1 is not a cookie's seven fields"):
+        cookies_in("a.test\tTRUE\t/\tFALSE\t4 102 444 800\tsid\tabc", 0)

@@ -65,8 +65,7 @@ def cookies_in(text: str, now: float) -> list[Cookie]:
         entry = line.strip(" \ufeff").removeprefix(_HTTP_ONLY)
         if not entry.strip() or entry.lstrip().startswith("#"):
             continue
-        # An editor or a chat may have turned the tabs into spaces.
-        if not (found := _LINE.fullmatch(entry) or _LINE.fullmatch("\t".join(entry.split(maxsplit=6)))):
+        if not (found := _LINE.fullmatch(entry) or _LINE.fullmatch(_with_tabs(entry))):
             raise ValueError(f"line {number} is not a cookie's seven fields; {HOW_TO_EXPORT}")
         if cookie := _cookie_of(found, http_only=line.lstrip(" \ufeff").startswith(_HTTP_ONLY)):
             if not cookie.is_sendable:
@@ -75,6 +74,12 @@ def cookies_in(text: str, now: float) -> list[Cookie]:
     if all(cookie.has_expired(now) for cookie in cookies):
         raise ValueError(f"{'all its cookies have expired' if cookies else 'it holds no cookie'}; {HOW_TO_EXPORT}")
     return cookies
+
+
+def _with_tabs(entry: str) -> str:
+    """An editor or a chat may have turned the tabs into spaces. Where the tabs are left, a space parts no fields."""
+    fields = [text for part in entry.split("\t") if (text := part.strip())]
+    return "\t".join(fields if len(fields) >= 6 else entry.split(maxsplit=6))
 
 
 def _cookie_of(line: re.Match[str], *, http_only: bool) -> Cookie | None:
