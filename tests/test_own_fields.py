@@ -98,6 +98,18 @@ def test_a_topic_file_has_a_table_and_fields_do_not_name_the_job(tmp_path):
     assert options.name == plain.name
 
 
+@pytest.mark.parametrize("line", ['keywords = "lava flow"', 'scope = "site"', "max-pages = 5", 'deny = ["login"]'])
+def test_an_argument_below_the_table_is_not_taken_for_a_field(tmp_path, line):
+    (tmp_path / "t.toml").write_text(f'seed = "example.org"\n[fields]\nprice = ".price"\n{line}\n')
+    with pytest.raises(ArgumentError, match=r"move the argument above \[fields\]"):
+        Options.parse({"topic_file": tmp_path / "t.toml"})
+
+
+def test_a_field_may_have_the_name_of_an_argument(tmp_path):
+    (tmp_path / "t.toml").write_text('seed = "example.org"\n[fields]\nkeywords = ".tags"\n')
+    assert Options.parse({"topic_file": tmp_path / "t.toml"}).fields == {"keywords": ".tags"}
+
+
 def test_no_column_of_pages_can_be_a_fields_name(store):
     assert {column[1] for column in store.rows("PRAGMA table_info(pages)")} == PAGE_COLUMNS
 

@@ -362,4 +362,15 @@ def _read_topic_file(path: Path) -> dict[str, object]:
             raise ArgumentError({"topic_file": f"{path}: {name} is a table; write each argument as name = value"})
         if name in ("seed_file", "cookies_file", "db"):
             given[name] = path.parent / Path(str(value)).expanduser()
+    if isinstance(fields := given.get("fields"), dict):
+        _refuse_arguments_among(fields, path)
     return given
+
+
+def _refuse_arguments_among(fields: Mapping[str, object], path: Path) -> None:
+    """TOML puts every line below `[fields]` into that table, and plain words pass for a selector of tags."""
+    for name, value in fields.items():
+        is_selector = isinstance(value, str) and "://" not in value and re.search(r"[.#\[]\w|::", value)
+        if name.lower().replace("-", "_") in Options.model_fields and not is_selector:
+            advice = "move the argument above [fields], or give the field another name"
+            raise ArgumentError({"topic_file": f"{path}: {name} is an argument, but stands among the fields; {advice}"})
