@@ -2,10 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: help install demo test check format
+.PHONY: help install demo system-packages test check format
 
 help: ## List these tasks
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 # pip compiles no editable package, and with PYTHONDONTWRITEBYTECODE each start would do it again.
 install: $(INSTALLED) ## Create .venv and install the tested versions into it
@@ -14,8 +14,10 @@ install: $(INSTALLED) ## Create .venv and install the tested versions into it
 demo: install ## Crawl a bundled news site on this machine and show the result
 	@$(BIN)/topiccrawl demo
 
-test: install ## Run the tests; installs Redis, Chromium, nginx and LibreOffice where it can
+system-packages: ## Install what the tests need, where it can: Redis, Chromium, nginx and LibreOffice
 	@sh .ci/system-packages redis-server chromium nginx libreoffice-writer-nogui:soffice libreoffice-calc-nogui:soffice
+
+test: install system-packages ## Run the tests
 	$(BIN)/pytest -n 2 --dist worksteal
 
 check: install ## Check style, types and the import layers

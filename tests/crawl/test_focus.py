@@ -12,6 +12,7 @@ def test_keeps_the_topic_and_feeds_get_the_same_rows(site, crawler):
     stored = {row["url"]: row for row in crawler.query("SELECT * FROM pages")}
     items = [json.loads(line) for line in (crawler.folder / "out.jsonl").read_text().splitlines()]
     assert len(items) == 2
+    assert not any(item.pop("fields") for item in items)
     assert all(item.items() <= stored[item["url"]].items() for item in items)
     assert "Kept 2 of 3" in result.log
     assert str(crawler.db) in result.log
