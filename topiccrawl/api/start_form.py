@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Mapping
 
 _BETWEEN = re.compile(r"\s+|[,，;；、](?=\s|$|[a-zａ-ｚ]{2,10}[:：][/／]{2})", re.IGNORECASE)
-_HEAD = re.compile(r"(?:[^/]*?//)?[^/?#]*")  # the scheme and the host
+_HEAD = re.compile(r"^(?:[^/]*?//)?[^/?#]*")  # the scheme and the host
 _MISTYPED_SCHEME = re.compile(r"^(https?)(?::/+|//)", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z]{2,10}://", re.IGNORECASE)
 _HOST = re.compile(
-    r"(?:[^/@]+:[^/@]*@)?"
+    r"(?:[^/@:]+:[^/@]*@)?"
     r"(?:localhost|\d+(?:\.\d+){3}|\[[0-9a-f:]+\]|[a-z][a-z0-9-]*:\d+|(?:[a-z0-9-]+\.)+[a-z]{2,})\.?(?:[:/?,]|$)",
     re.IGNORECASE,
 )

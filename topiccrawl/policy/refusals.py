@@ -45,7 +45,7 @@ _LOGIN_TEXT = re.compile(
     r"(?:log|sign)(?:ged|ed)?[ -]?in (?:first )?to (?:continue|(?:view|see|read|access) (?:this|the) (?:page|content|"
     r"article|forum|topic))|(?:login|authentication) (?:is )?required|your session has (?:expired|timed out)"
     r"|登[录錄入陆]以?[后後]?(?:才能|才可以?|方可|即可|可以?|再)?(?:继续|繼續|查看|访问|訪問|浏览|瀏覽|阅读)"
-    r"(?![^。，]{0,4}(?:评论|回复|附件|更多))|登[录錄]状?态?已?(?:过期|失效|超时)|^\W*[请請]先登[录錄入陆]\W*$",
+    r"(?![^。，]{0,4}(?:评论|回复|附件|更多))|登[录錄]状?态?已?(?:过期|失效|超时)|^\W{0,20}[请請]先登[录錄入陆]\W{0,20}$",
     re.IGNORECASE | re.MULTILINE,
 )
 _MAINTENANCE_TITLE = re.compile(
