@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-# This module inspects the stack when it is imported, which takes ten times as long inside our nested imports.
+# This module inspects the stack when it is imported, which is slow inside our nested imports.
 import scrapy.core.downloader.contextfactory  # noqa: F401
 from scrapy.crawler import AsyncCrawlerProcess, Crawler, CrawlerProcessBase
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings

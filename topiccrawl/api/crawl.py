@@ -13,7 +13,7 @@ from typing import Any, Self, Unpack, get_args
 
 from topiccrawl.api.process import POLL_SECONDS, CrawlProcess
 from topiccrawl.api.progress_display import progress_display
-from topiccrawl.api.results import CrawlStatus, Phase, StoredPage
+from topiccrawl.api.results import CrawlStatus, Phase
 from topiccrawl.api.selection import Criteria, Selection
 from topiccrawl.api.settings import checked_settings
 from topiccrawl.crawling.advice import warning_in_words
@@ -27,7 +27,7 @@ from topiccrawl.store.brief import Cover, Language
 from topiccrawl.store.database import snapshot, storage_errors
 from topiccrawl.store.export import export
 from topiccrawl.store.job_state import JobState, Round, read_job, write_job
-from topiccrawl.store.listings import field_names
+from topiccrawl.store.listings import StoredPage, field_names
 from topiccrawl.store.search import Results, matching, search
 from topiccrawl.store.status import Counts, read_counts, read_status
 
@@ -197,8 +197,9 @@ class Crawl:
         """Starts a run with these arguments, which the stored ones must admit."""
         if self._process.is_running:
             raise CrawlError(f"{self.path} is being crawled already; use Crawl(db).wait() or .pause(), or another db")
-        options.resuming(self._job().options or options)
-        self._settings, self._is_new = settings, self._job().round is None
+        job = self._job()
+        options.resuming(job.options or options)
+        self._settings, self._is_new = settings, job.round is None
         self._arguments = {name: given[name] for name in ("seed", "examples") if options.logins and name in given}
         self._process.start(given, settings, attached=attached)
 

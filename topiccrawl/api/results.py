@@ -1,13 +1,8 @@
 """The values that a crawl gives to a program."""
 
-import dataclasses
-import sqlite3
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Self
 
-from topiccrawl.own_fields import fields_from_json
-from topiccrawl.store.bodies import Body
 from topiccrawl.store.job_state import Progress
 from topiccrawl.store.status import Status
 
@@ -29,32 +24,3 @@ class CrawlStatus(Status):
     phase: Phase
     running: bool
     progress: Progress | None  # while it runs
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class StoredPage:
-    """A kept document, with the columns of the `pages` view."""
-
-    title: str
-    url: str
-    published: str | None
-    score: float
-    summary: str
-    site: str
-    author: str | None
-    source: str | None
-    language: str | None
-    fetched_at: str
-    added_at: str
-    gone_at: str | None
-    text: str = dataclasses.field(repr=False)
-    markdown: str = dataclasses.field(repr=False)
-    fields: dict[str, Any] = field(hash=False)  # your own; empty if it has none
-
-    @classmethod
-    def of(cls, row: sqlite3.Row) -> Self:
-        """The page of a row of `documents`."""
-        columns = {column.name: row[column.name] for column in fields(cls)}
-        columns["markdown"] = Body(row["text"], row["markdown"]).markdown
-        columns["fields"] = fields_from_json(row["fields"])
-        return cls(**columns)

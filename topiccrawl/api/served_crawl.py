@@ -53,7 +53,7 @@ class ServedCrawl(Crawl):
         self.name = path.stem
         self.allow_private = allow_private
         self._cookies = Path(f"{self.path}.cookies")
-        self._allow_private = self._settings["TOPICCRAWL_INWARD_SEEDS"] = allow_private
+        self._settings["TOPICCRAWL_INWARD_SEEDS"] = allow_private
 
     def summary(self) -> dict[str, Any]:
         """What a list of crawls shows."""
@@ -148,8 +148,8 @@ class ServedCrawl(Crawl):
     def add_seed(self, url: str) -> Self:
         """Goes on with one more seed, which is fetched even if the budget is spent."""
         address = url.strip().replace(" ", "%20")
-        checked_crawl({"seed": address}, allow_private=self._allow_private)
-        seed = typed_url(with_schemes([address], allow_private=self._allow_private)[0])
+        checked_crawl({"seed": address}, allow_private=self.allow_private)
+        seed = typed_url(with_schemes([address], allow_private=self.allow_private)[0])
         with self._changing:
             if not self._job().shared_job and (options := self.pause()._job().options):
                 budget = options.max_pages and max(options.max_pages, self._counts().spent + SEED_PAGES)

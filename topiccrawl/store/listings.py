@@ -1,8 +1,8 @@
 """Counts, lists and reads the kept documents, without a search."""
 
 import sqlite3
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
 
 from topiccrawl.own_fields import fields_from_json
 from topiccrawl.store.bodies import Body
@@ -26,10 +26,9 @@ class ListedDocument:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class KeptDocument:
-    """A row of `pages`, with its id, and whether it is new."""
+class StoredPage:
+    """A kept document, with the columns of the `pages` view."""
 
-    id: int
     title: str
     url: str
     published: str | None
@@ -42,9 +41,24 @@ class KeptDocument:
     fetched_at: str
     added_at: str
     gone_at: str | None
-    text: str
-    markdown: str
-    fields: dict[str, Any]
+    text: str = field(repr=False)
+    markdown: str = field(repr=False)
+    fields: dict[str, Any] = field(hash=False)  # your own; empty if it has none
+
+    @classmethod
+    def of(cls, row: sqlite3.Row) -> Self:
+        """The page of a row of `documents`."""
+        columns = {column.name: row[column.name] for column in fields(cls)}
+        columns["markdown"] = Body(row["text"], row["markdown"]).markdown
+        columns["fields"] = fields_from_json(row["fields"])
+        return cls(**columns)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class KeptDocument(StoredPage):
+    """A row of `pages`, with its id, and whether it is new."""
+
+    id: int
     new: int | None  # 1 or 0, as the API gives it; None before the first run
     change: str | None  # since the last refresh began: added, changed or gone
 
@@ -78,14 +92,10 @@ def read_document(connection: sqlite3.Connection, document_id: int) -> KeptDocum
     """The kept document with this id, if there is one."""
     if not 0 <= document_id < 2**63:  # SQLite refuses a larger number
         return None
-    columns = ", ".join(field.name for field in fields(KeptDocument) if field.name not in ("new", "change"))
     row = connection.execute(
-        f"SELECT {columns}, {IS_NEW} AS new, {CHANGE} AS change FROM documents WHERE id = ? AND kept", (document_id,)
+        f"SELECT *, {IS_NEW} AS new, {CHANGE} AS change FROM documents WHERE id = ? AND kept", (document_id,)
     ).fetchone()
-    if row is None:
-        return None
-    markdown = Body(row["text"], row["markdown"]).markdown
-    return replace(KeptDocument(**row), markdown=markdown, fields=fields_from_json(row["fields"]))
+    return KeptDocument.of(row) if row else None
 
 
 def part_urls(connection: sqlite3.Connection, document_id: int) -> list[str]:
