@@ -13,10 +13,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import topiccrawl
-from topiccrawl.crawling.reading import item_fields, read_html
 from topiccrawl.errors import UnreadableError
 from topiccrawl.policy.traps import fingerprints_of
 from topiccrawl.ranking.ranker import Ranker
+from topiccrawl.reading import item_fields, read_html
 from topiccrawl.records import HttpResponse
 from topiccrawl.relevance.scorers import load_scorer
 from topiccrawl.relevance.topic import Topic

@@ -21,9 +21,9 @@ from urllib.parse import unquote
 from w3lib.encoding import html_to_unicode
 
 from topiccrawl import extraction
-from topiccrawl.crawling.reading import Reading, read_file
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.formats import format_of
+from topiccrawl.reading import Reading, read_file
 from topiccrawl.records import HttpResponse
 
 PORT = ":8800"  # nothing is requested

@@ -14,10 +14,10 @@ from importlib.resources import files
 from pathlib import Path
 from statistics import median
 
+from topiccrawl.export.formats import export
 from topiccrawl.records import Document, Entry, Outcome, Reason, State
+from topiccrawl.search.hits import matching, search
 from topiccrawl.store.database import open_for_writing, open_readonly
-from topiccrawl.store.export import export
-from topiccrawl.store.search import matching, search
 from topiccrawl.store.writer import Writer
 
 WORDS_IN_A_DOCUMENT = 400

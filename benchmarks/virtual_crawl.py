@@ -13,10 +13,10 @@ from scrapy.settings import Settings
 
 from topiccrawl.addon import DEFAULTS
 from topiccrawl.crawling.lifecycle import Run
-from topiccrawl.crawling.reading import item_fields, page_fields, read_file, read_html
 from topiccrawl.crawling.seeds import AskEngines
 from topiccrawl.crawling.visit import FetchResult, Stage, Visit
 from topiccrawl.extraction.formats import Format, format_of
+from topiccrawl.reading import item_fields, page_fields, read_file, read_html
 from topiccrawl.records import TIME_FORMAT, Document, Reason
 
 LONGEST_WAIT = 0.5  # seconds between two steps, as in the scheduler

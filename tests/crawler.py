@@ -9,6 +9,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from forked import MAINS, ForkedProcess
+
 TIMEOUT = 100  # seconds; only a crawl that hangs comes near it
 
 
@@ -72,6 +74,7 @@ class Crawler(CrawlFile):
         self.folder = folder
         self.db = folder / "crawl.db"
         self.processes = []
+        self.may_fork = True  # False for a test of what happens as modules are imported
         self.environment = {
             name: value
             for name, value in os.environ.items()
@@ -80,8 +83,11 @@ class Crawler(CrawlFile):
 
     def launch(self, *command, **popen):
         defaults = {"cwd": self.folder, "env": self.environment, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        program = Path(sys.executable).parent / command[0]
-        process = subprocess.Popen([program, *map(str, command[1:])], encoding="utf-8", **(defaults | popen))
+        if command[0] in MAINS and popen.keys() <= {"env"} and self.may_fork:
+            process = ForkedProcess(list(map(str, command)), self.folder, (defaults | popen)["env"])
+        else:
+            program = Path(sys.executable).parent / command[0]
+            process = subprocess.Popen([program, *map(str, command[1:])], encoding="utf-8", **(defaults | popen))
         self.processes.append(process)
         return process
 

@@ -17,7 +17,7 @@ from topiccrawl.download.browser.renderer import Renderer
 from topiccrawl.download.responses import read_response
 from topiccrawl.download.robots_requests import rules_in
 from topiccrawl.frontier.sqlite.backend import SqliteBackend
-from topiccrawl.operations.marking import apply_waiting_marks
+from topiccrawl.judging.marking import apply_waiting_marks
 from topiccrawl.options import Options
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.records import Reason

@@ -5,6 +5,7 @@ import json
 from contextlib import redirect_stderr, redirect_stdout
 
 from topiccrawl.cli import main
+from topiccrawl.job import JobState
 from topiccrawl.records import Document, Entry, Outcome, Reason, State
 from topiccrawl.store.database import open_readonly
 from topiccrawl.store.writer import Writer
@@ -47,3 +48,8 @@ class Store:
 
     def rows(self, query):
         return self.connection.execute(query).fetchall()
+
+
+def stored_again(**values):
+    """A job's values after they were stored and read."""
+    return JobState.from_stored(JobState(**values).to_stored())

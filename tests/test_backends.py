@@ -6,8 +6,8 @@ from scrapy.settings import Settings
 
 from topiccrawl.backends import open_backend, shared_job
 from topiccrawl.errors import CrawlError
+from topiccrawl.job import JobState
 from topiccrawl.options import Options
-from topiccrawl.store.job_state import JobState
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import pytest
+from stored import stored_again
 
 from topiccrawl.cookies import Cookie, cookies_in
 from topiccrawl.errors import ArgumentError
@@ -75,8 +76,8 @@ def test_only_the_absolute_path_is_stored_and_the_job_keeps_its_name(tmp_path, m
         Options.parse({"seed": "example.org", "cookies_file": "cookies.txt"})
     given(tmp_path, LINE)
     options = Options.parse({"seed": "example.org", "cookies_file": "cookies.txt"})
-    assert Options.from_json(options.to_json()).cookies_file == tmp_path / "cookies.txt"
-    assert "sesame" not in f"{options.to_json()} {options.read_cookies()}"
+    assert stored_again(options=options).options.cookies_file == tmp_path / "cookies.txt"
+    assert "sesame" not in f"{options.stored()} {options.read_cookies()}"
     assert options.name == Options.parse({"seed": "example.org"}).name
     assert Options.parse({"job": "j", "cookies_file": ""}).resuming(options).cookies_file is None
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
+from stored import stored_again
 
 from topiccrawl.cookies import cookie_set_by, cookies_in
-from topiccrawl.crawling.reading import item_fields, read_file, read_html
 from topiccrawl.discovery.engines import keywords_of, searxng_hits
 from topiccrawl.errors import ArgumentError, UnreadableError
 from topiccrawl.extraction.dates import parse_date
@@ -21,11 +21,12 @@ from topiccrawl.extraction.html.scripts import pager_pages, redirect_targets, re
 from topiccrawl.options import Options
 from topiccrawl.policy import traps
 from topiccrawl.ranking.ranker import Ranker
+from topiccrawl.reading import item_fields, read_file, read_html
 from topiccrawl.records import HttpResponse
 from topiccrawl.relevance.scorers import load_scorer
 from topiccrawl.relevance.topic import Topic
+from topiccrawl.search.query import parse_query
 from topiccrawl.store.bodies import Body
-from topiccrawl.store.query import parse_query
 from topiccrawl.text.keywords import parse_keywords
 from topiccrawl.web.reader import body_html
 
@@ -192,8 +193,8 @@ def test_a_typed_argument_is_taken_or_named(name, typed):
     else:
         named = {name}
         assert (
-            Options.parse({"job": options.name}).resuming(Options.from_json(options.to_json())).to_json()
-            == options.to_json()
+            Options.parse({"job": options.name}).resuming(stored_again(options=options).options).stored()
+            == options.stored()
         )
         keywords = parse_keywords(options.keywords) if options.keywords else keywords_of(options.query)
         assert not keywords or Topic(keywords, {}).weigh(typed) >= 0

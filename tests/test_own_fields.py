@@ -7,14 +7,15 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from stored import stored_again
 
 import topiccrawl
 from topiccrawl.errors import ArgumentError
+from topiccrawl.export.rows import COLUMNS
 from topiccrawl.extraction.html.selecting import select_fields
 from topiccrawl.items import PageItem
 from topiccrawl.options import Options
 from topiccrawl.own_fields import MAX_VALUE, PAGE_COLUMNS, parse_fields, storable
-from topiccrawl.store.export import COLUMNS
 
 HTML = """<meta itemprop=sku content=" A-1 "><script type="application/ld+json">{"a": 1}</script>
 <nav hidden><span class=price><b>12</b>.50\n 元<script>x()</script><!-- old --></span></nav><p class=price>99
@@ -94,7 +95,7 @@ def test_a_topic_file_has_a_table_and_fields_do_not_name_the_job(tmp_path):
     (tmp_path / "t.toml").write_text('seed = "example.org"\n[fields]\nPrice = ".price"\n')
     options = Options.parse({"topic_file": tmp_path / "t.toml"})
     plain = Options.parse({"seed": "example.org"})
-    assert plain.resuming(Options.from_json(options.to_json())).fields == {"Price": ".price"}
+    assert plain.resuming(stored_again(options=options).options).fields == {"Price": ".price"}
     assert options.name == plain.name
 
 

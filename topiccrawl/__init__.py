@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from topiccrawl.api.starting import crawl, start
     from topiccrawl.errors import ArgumentError, CrawlError
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["ArgumentError", "Crawl", "CrawlError", "crawl", "extract", "start"]
 
 # Each name is imported when it is first used, so that `import topiccrawl` costs nothing.

@@ -14,6 +14,7 @@ from topiccrawl.extensions.collector import CollectingWorker
 from topiccrawl.extensions.pause import Pause
 from topiccrawl.extensions.report import Report
 from topiccrawl.extensions.unwanted_types import UnwantedTypes
+from topiccrawl.middlewares.action_guard import ActionGuardMiddleware
 from topiccrawl.middlewares.address_guard import AddressGuardMiddleware
 from topiccrawl.middlewares.crawl_delay import CrawlDelayMiddleware
 from topiccrawl.middlewares.decompression import DecompressionMiddleware
@@ -65,6 +66,7 @@ COMPONENTS = (
     ("DOWNLOADER_MIDDLEWARES", CrawlDelayMiddleware, 950),
     # After the wait, in which a cookie may be renewed, and after the HTTP cache, which saves headers.
     ("DOWNLOADER_MIDDLEWARES", LoginCookiesMiddleware, 960),
+    ("DOWNLOADER_MIDDLEWARES", ActionGuardMiddleware, 990),
     ("SPIDER_MIDDLEWARES", RelevanceMiddleware, 950),
     # A project's own pipelines go between these two.
     ("ITEM_PIPELINES", ExtractPipeline, 50),

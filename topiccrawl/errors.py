@@ -1,6 +1,5 @@
 """The errors that a user can act on."""
 
-import json
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, Self
@@ -77,14 +76,14 @@ class Message(str):
         message.code, message.values = code, values
         return message
 
-    def to_json(self) -> str:
+    def parts(self) -> list[Any]:
         """The form in which it is stored, or sent to another process."""
-        return json.dumps([self, self.code, self.values])
+        return [str(self).encode(errors="replace").decode(), self.code, self.values]
 
     @classmethod
-    def from_json(cls, stored: str) -> Self:
-        """The message of a stored form."""
-        text, code, values = json.loads(stored)
+    def from_parts(cls, parts: list[Any]) -> Self:
+        """The reverse of `parts`."""
+        text, code, values = parts
         return cls(text, code, **values)
 
 

@@ -78,7 +78,7 @@ _FAILED = {
     Reason.CERTIFICATE,
     Reason.ERROR,
 }
-_SKIPPED = {Reason.ROBOTS, Reason.INWARD_ADDRESS, Reason.TRAP}
+_SKIPPED = {Reason.ROBOTS, Reason.INWARD_ADDRESS, Reason.TRAP, Reason.ACTION}
 
 
 def state_after(reason: Reason) -> State:
@@ -278,6 +278,7 @@ class Outcome:
     near_miss: NearMiss | None = None
     replayed: bool = False  # it came from a near miss's saved response, and replaces that visit's outcome
     rendered: bool = False
+    topic_version: int = 0  # of the topic that judged it
 
     @property
     def read_as(self) -> Reason | None:
@@ -301,3 +302,16 @@ class Entry(NamedTuple):
     revisit: str = ""  # in a refresh: JSON with the validators and the fingerprint from the last visit
     evidence: bytes = b""  # what the ranker knows about it
     priority: float = 0.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Changes:
+    """Numbers of kept documents. Runs that go on after the refresh add to them."""
+
+    checked_at: str  # when the refresh began
+    added: int
+    changed: int
+    gone: int
+    rechecked: int  # earlier documents whose page was read again, or was found gone
+    earlier: int  # documents from before the refresh
+    answered: bool  # whether any page was read; if not, what is new is not known

@@ -86,10 +86,10 @@ def _main() -> None:
     if order["attached"]:
         threading.Thread(target=_pause_when_input_ends, args=(Path(order["arguments"]["db"]),), daemon=True).start()
     if error := crawl_here(order["arguments"], own_settings(order["settings"])):
-        problems = error.problems if isinstance(error, ArgumentError) else {}
-        problems = {name: as_message(problem).to_json() for name, problem in problems.items()}
+        mistakes = error.problems if isinstance(error, ArgumentError) else {}
+        problems = {name: as_message(problem).parts() for name, problem in mistakes.items()}
         with suppress(OSError):  # the parent may have ended
-            os.write(report, json.dumps({"message": error.message.to_json(), "problems": problems}).encode())
+            os.write(report, json.dumps({"message": error.message.parts(), "problems": problems}).encode())
         sys.exit(error.exit_status)
 
 

@@ -26,6 +26,7 @@ from topiccrawl.download.responses import replayed_response
 from topiccrawl.download.robots_requests import fetch_robots
 from topiccrawl.download.search_requests import ask_engines
 from topiccrawl.errors import Code, CrawlError, Message
+from topiccrawl.judging.marking import apply_marks_unless_in_use
 from topiccrawl.records import Reason
 from topiccrawl.spiders.topic import TopicSpider, spider_of
 
@@ -96,6 +97,8 @@ class Scheduler(BaseScheduler):
         await asyncio.gather(*self._tasks, return_exceptions=True)
         cause = "it was interrupted" if reason == "shutdown" else f"Scrapy closed it ({reason})"
         await self._run.close(f"{cause}; the same command resumes it")
+        if (file := self._run.context.backend.file) and not self._run.error:
+            apply_marks_unless_in_use(file)
         await self._spider.renderer.close()
         self._spider.process_pool.close()
         await ensure_awaitable(self._dupefilter.close(reason))

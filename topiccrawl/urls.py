@@ -1,12 +1,11 @@
 """Normalises URLs, so that each has one form, and returns their origin, host and site."""
 
-import base64
 import ipaddress
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
-from urllib.parse import quote, unquote_to_bytes
+from urllib.parse import quote
 
 import can_ada
 
@@ -31,7 +30,6 @@ _NOISE_PARAMETER = re.compile(
     re.IGNORECASE,
 )
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*|/\(S\(\w{24}\)\)(?=/)", re.IGNORECASE)
-_LOGIN = re.compile(r"(://|^(?!\S{0,20}://))[^\s:/]{0,200}:\S{0,500}@")
 _ESCAPE = re.compile(r"%([0-9a-fA-F]{2})?")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
@@ -100,19 +98,6 @@ def _normal_escape(escape: re.Match[str]) -> str:
         return "%25"
     character = chr(int(escape[1], 16))
     return character if _UNRESERVED.match(character) else escape[0].upper()
-
-
-def login_of(url: str) -> str | None:
-    """The Authorization header that the `user:password@` of a valid URL stands for. `resolve` drops that part."""
-    parsed = can_ada.parse(url)
-    if not (parsed.username or parsed.password):
-        return None
-    return f"Basic {base64.b64encode(unquote_to_bytes(f'{parsed.username}:{parsed.password}')).decode()}"
-
-
-def without_login(typed: str) -> str:
-    """Typed text for a message, with anything that may be a `user:password@` hidden."""
-    return _LOGIN.sub(r"\1***@", typed)
 
 
 def origin_of(url: str) -> str:

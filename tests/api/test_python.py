@@ -11,8 +11,6 @@ from project import ROOT
 from redis_server import until
 
 import topiccrawl
-from topiccrawl.api.starting import Arguments
-from topiccrawl.options import Options
 
 QUICK = {"DOWNLOAD_DELAY": 0, "TOPICCRAWL_BROWSER": "none"}
 
@@ -148,5 +146,6 @@ def test_one_page_is_extracted_from_text_or_bytes():
             topiccrawl.extract(no_html, "https://a.test/")
 
 
-def test_the_typed_arguments_are_the_spiders():
-    assert {"seed", *Arguments.__annotations__} == set(Options.model_fields)
+def test_an_unknown_argument_is_refused_with_the_nearest_of_the_spiders():
+    with pytest.raises(topiccrawl.ArgumentError, match="did you mean max_pages"):
+        topiccrawl.crawl("http://a.test/", max_page=3)

@@ -8,9 +8,10 @@ import pytest
 from loopback import Reply, article, page, prose, redirect
 from stored import run
 
+from topiccrawl.job import JobState
 from topiccrawl.options import Options
 from topiccrawl.records import Entry, Reason
-from topiccrawl.store.job_state import JobState, update_job
+from topiccrawl.store.job_state import update_job
 
 
 def test_crawl_status_and_why_from_any_folder(site, crawler, monkeypatch):

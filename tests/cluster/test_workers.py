@@ -56,7 +56,7 @@ def test_workers_share_the_budget_the_delay_and_an_inferred_topic(site, crawler,
     cluster.command("collect", "--db", crawler.db).succeeded()
     cluster.command("collect", "--db", "other.db").failed("another file")
     assert len(crawler.found("volcano")) == 10
-    assert "still waiting" in crawler.command("why", "--db", crawler.db, crawler.waiting()).stdout
+    assert "waiting for its turn" in crawler.command("why", "--db", crawler.db, crawler.waiting()).stdout
     cluster.command("delete").succeeded()
     assert not redis.client.keys()
 

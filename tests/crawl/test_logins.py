@@ -3,7 +3,7 @@ import gzip
 import pytest
 from loopback import Reply, article, page, redirect
 
-from topiccrawl.crawling.advice import warning_in_words
+from topiccrawl.words import warning_in_words
 
 PATHS = [f"/{n}" for n in range(30)]
 FORM = '<title>Volcano club</title><form><input name="u"><input name="p" type="password"></form><a href="/">Home</a>'
@@ -61,7 +61,7 @@ def test_a_lapsed_login_stops_its_host_and_fresh_cookies_lose_no_page(web, offli
     file = cookies_file(offline.folder, web.host)
     offline.crawl(seed=web.url(), keywords="volcano", strategy="bfs", cookies_file=file, CONCURRENT_REQUESTS=1)
     assert "login" not in [warning.kind for warning in offline.run.warnings]
-    assert f"{web.host} refused pages in spite of cookies_file" in warning_in_words(offline.run.warnings[0])
+    assert f"{web.host} refused pages in spite of the cookies" in warning_in_words(offline.run.warnings[0])
     assert len(web.requested) <= 16
     web.articles("volcano", PATHS)
     offline.crawl().succeeded()

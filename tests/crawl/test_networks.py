@@ -26,6 +26,7 @@ def test_bundled_and_own_authorities_are_trusted_with_empty_default_paths(new_si
     bundle, empty = crawler.folder / "bundle.pem", crawler.folder / "empty"
     bundle.write_bytes(files["bundled"].read_bytes() + files["misnamed"].read_bytes())
     (crawler.folder / "certifi.py").write_text(f"def where(): return {str(bundle)!r}")
+    crawler.may_fork = False
     empty.mkdir()
     (empty / "none.pem").touch()
     seeds = " ".join(site.url() for site in sites.values())

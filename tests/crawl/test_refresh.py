@@ -23,7 +23,9 @@ def test_a_refresh_adds_updates_and_marks_what_is_gone(site, crawler):
 
     refresh = crawler.crawl(refresh=1, **ONE_AT_A_TIME)
     refresh.succeeded()
-    assert "1 added, 1 changed, 1 gone. Earlier documents rechecked: 3 of 3" in refresh.stderr
+    said = refresh.stderr
+    assert "1 added, 1 changed, 1 gone." in said
+    assert "rechecked: 3 of 3" in said
     assert site.requested[:2] == ["/", "/list"]
     assert set(site.requested[2:]) == {"/same", "/changed", "/gone", "/new"}
     headers = {visit.path: visit.headers for visit in site.visits}

@@ -5,6 +5,9 @@ from contextlib import closing
 
 from loopback import XML, Reply, article, page, sitemap
 
+from topiccrawl.job import JobState, Outdated
+from topiccrawl.store.job_state import update_job
+
 
 def test_the_best_link_goes_first_and_the_budget_holds_over_runs(web, offline):
     dull = web.articles("chess", (f"/{n}" for n in range(20)))
@@ -44,14 +47,14 @@ def test_a_second_index_is_opened_before_the_unrelated_articles_beside_it(web, o
     assert len(offline.kept(web)) == 1
 
 
-def test_links_that_format_1_left_waiting_are_ranked_again_by_their_anchors(web, offline):
+def test_links_with_outdated_evidence_are_ranked_again_by_their_anchors(web, offline):
     dull = web.articles("chess", (f"/{n}" for n in range(20)))
     web["/"] = page("Home", links=dict.fromkeys(dull, "Results") | {"/x": "The volcano wakes"})
     web.articles("volcano", ["/x"])
     offline.crawl(seed=web.url(), keywords="volcano", max_pages=1).succeeded()
     with closing(sqlite3.connect(offline.db)) as file, file:
         file.execute("UPDATE frontier SET evidence = zeroblob(64), priority = -id WHERE state = 'waiting'")
-        file.execute("UPDATE job SET value = replace(value, '} 2', '}') WHERE name = 'limits'")
+        update_job(file, JobState(outdated={Outdated.EVIDENCE}))
     offline.crawl(max_pages=2).succeeded()
     assert web.requested == ["/", "/x"]
 

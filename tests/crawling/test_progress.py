@@ -2,8 +2,9 @@
 
 import pytest
 
-from topiccrawl.crawling.progress import ProgressMeter, in_words
-from topiccrawl.store.job_state import Progress
+from topiccrawl.crawling.progress import ProgressMeter
+from topiccrawl.job import Progress
+from topiccrawl.words import progress_in_words
 
 
 def test_the_time_left_follows_the_recent_pace():
@@ -24,10 +25,14 @@ def test_a_wait_is_shown_a_little_longer_than_it_lasts():
     meter, shown = ProgressMeter(), []
     for now, host in [(0, "a.test"), (1, ""), (3, "")]:
         meter.update(now, spent=0, budget=9, waiting_for=host)
-        shown.append(in_words(meter.progress))
-    assert shown == [["Waiting for a.test, which has the best links."]] * 2 + [[]]
+        shown.append(progress_in_words(meter.progress))
+    assert shown == [
+        ["Waiting for a.test, which has the best links. Poorer links are held back, to save the budget."]
+    ] * 2 + [[]]
 
 
 @pytest.mark.parametrize(("seconds", "time"), [(45, "45 s"), (610, "10 min"), (7200, "120 min"), (90_000, "25 h")])
 def test_the_time_left_is_rounded(seconds, time):
-    assert in_words(Progress(seconds_left=seconds)) == [f"About {time} left at this pace, until the budget is spent."]
+    assert progress_in_words(Progress(seconds_left=seconds)) == [
+        f"About {time} left at this pace, until the budget is spent."
+    ]

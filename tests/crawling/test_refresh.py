@@ -5,7 +5,6 @@ from loopback import Reply, article, page
 from stored import run
 
 from topiccrawl import Crawl
-from topiccrawl.operations.rescore import rescore
 
 
 def test_on_an_unchanged_site_it_checks_a_given_share_in_turn_and_leaves_the_backlog(web, offline):
@@ -42,7 +41,9 @@ def test_the_budget_that_is_left_finds_every_change_and_a_later_run_keeps_the_ma
     assert paths(offline, new=True) == set()
     found = [paths(offline, change=change) for change in ("added", "changed", "gone", "any")]
     assert found == [{"/new"}, edited, {"/0"}, {"/new", "/0", *edited}]
-    assert "1 added, 8 changed, 1 gone. Earlier documents rechecked: 60 of 60" in run("status", "--db", offline.db)
+    said = run("status", "--db", offline.db)
+    assert "1 added, 8 changed, 1 gone." in said
+    assert "rechecked: 60 of 60" in said
     offline.crawl(refresh=1).succeeded()
     assert "nothing is new." in run("status", "--db", offline.db)
 
@@ -64,18 +65,20 @@ def test_a_refused_refresh_does_not_say_that_nothing_is_new(web, offline):
     offline.crawl(seed=web.url(), keywords="volcano").succeeded()
     web["/"] = web["/a"] = web["/b"] = Reply(status=403)
     offline.crawl(refresh=1)
-    assert "not known. Earlier documents rechecked: 0 of 2" in run("status", "--db", offline.db)
+    said = run("status", "--db", offline.db)
+    assert "not known." in said
+    assert "rechecked: 0 of 2" in said
 
 
 def test_it_finds_what_changed_or_appeared_under_another_topic(web, offline):
     old = web.articles("volcano", ["/a"]) + web.articles("chess", ["/c"])
     web["/"] = page("Home", links=old)
     offline.crawl(seed=web.url(), keywords="volcano").succeeded()
-    rescore(offline.db, {"keywords": "chess"})
+    Crawl(offline.db).rescore(keywords="chess")
     web["/"], web["/a"] = page("Home", links=old + web.articles("volcano", ["/b"])), article("volcano", "obsidian")
     offline.crawl(refresh=1).succeeded()
     assert paths(offline) == {"/c"}
-    rescore(offline.db, {}, original=True)
+    Crawl(offline.db).rescore(version=0)
     assert paths(offline, change="gone") == set()
     offline.crawl(refresh=1).succeeded()
     assert (paths(offline, change="changed"), paths(offline, change="added")) == ({"/a"}, {"/b"})

@@ -6,9 +6,9 @@ import pytest
 from loopback import Reply, article, page, redirect
 
 from topiccrawl.extensions.report import harvest_in_words
-from topiccrawl.operations.why import explain
+from topiccrawl.judging.why import explain
 from topiccrawl.store.database import open_readonly
-from topiccrawl.store.status import read_status
+from topiccrawl.watching.status import read_status
 
 PATHS = [f"/{n}" for n in range(30)]
 REFUSALS = [

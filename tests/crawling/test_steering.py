@@ -7,7 +7,6 @@ from loopback import article, page, prose
 from stored import found, run
 
 from topiccrawl import ArgumentError, Crawl
-from topiccrawl.operations.rescore import rescore
 from topiccrawl.store.marks import MarkInbox
 
 STATE = (
@@ -57,9 +56,9 @@ def test_marks_survive_a_refresh_and_a_rescore_and_win_over_require(web, offline
     web["/a"] = web["/new-copy"] = article("volcano", "/a").replace("</h1>", " again</h1>")
     offline.crawl(seed=web.url("/new-copy"), refresh=1, max_pages=50, TOPICCRAWL_REFRESH_SHARE=1).succeeded()
     assert offline.kept(web) == {"/b", "/c"}
-    rescore(offline.db, {"require": "zebra"})
+    Crawl(offline.db).rescore(require="zebra")
     assert offline.kept(web) == {"/b"}
-    rescore(offline.db, {}, original=True)
+    Crawl(offline.db).rescore(version=0)
     crawl.mark(web.url("/a"), None)
     assert offline.kept(web) == {"/a", "/b", "/c"}
     assert not offline.rows("pages", web)["/a"]["gone_at"]
@@ -124,11 +123,11 @@ def test_a_struck_word_is_not_learned_again_and_going_back_restores_it(web, offl
     offline.crawl(seed=web.url(), keywords="volcano", strategy="bfs").succeeded()
     crawl, before = Crawl(offline.db), offline.query(STATE)
     learned = crawl.status().learned
-    rescore(offline.db, {"ignore": ["Magma"]})
+    Crawl(offline.db).rescore(ignore=["Magma"])
     assert "magma" in set(learned) - set(crawl.status().learned)
     assert "magma" not in crawl.why(web.url("/volcano7")).related
     run("rescore", "--db", offline.db, "--ignore", "")
     assert (crawl.status().learned, offline.query(STATE)) == (learned, before)
-    rescore(offline.db, {"ignore": "magma"})
+    Crawl(offline.db).rescore(ignore="magma")
     offline.crawl(seed=web.url(web.articles("volcano", ["/more"])[0])).succeeded()
     assert "magma" not in crawl.status().learned

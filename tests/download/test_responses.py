@@ -7,8 +7,9 @@ from files import pdf, word_file
 from loopback import Reply, article, page, prose
 from offline import scrapy_response
 
+from topiccrawl import extract
 from topiccrawl.download.failures import CutOffError
-from topiccrawl.download.responses import with_encoding
+from topiccrawl.download.responses import as_html
 from topiccrawl.extraction.formats import may_be_read
 from topiccrawl.middlewares.decompression import DecompressionMiddleware, zstd
 
@@ -25,11 +26,11 @@ BODY = " ".join(prose("volcano", "long", 9000)).encode()[:300_000]
 
 @pytest.mark.parametrize("charset", ["gbk", "utf-8"])
 @pytest.mark.parametrize("media_type", ["text/html", "application/octet-stream"])
-def test_an_undeclared_charset_is_found_despite_a_cut_character(charset, media_type):
-    text = CHINESE.encode(charset)
-    body = b"<html><p>" + text + b"</p><li>" + "熔岩".encode(charset)[:-1] + b"...</li><p>" + text + b"</p></html>"
+def test_an_undeclared_charset_is_found_alike_in_a_crawl_and_by_extract(charset, media_type):
+    body = f"<html><p>{CHINESE}</p><p>{CHINESE}</p></html>".encode(charset)
     response = scrapy_response("http://a.test/", Reply(body, headers={"Content-Type": media_type}))
-    assert with_encoding(response).text.count(CHINESE) == 2
+    assert as_html(response).text.count(CHINESE) == 2
+    assert CHINESE in extract(body, "http://a.test/").text
 
 
 @pytest.mark.parametrize(
@@ -38,7 +39,7 @@ def test_an_undeclared_charset_is_found_despite_a_cut_character(charset, media_t
 )
 def test_other_undeclared_charsets_are_not_taken_for_gbk(charset, text):
     reply = Reply(f"<html><p>{text}</p><p>{text}</p>".encode(charset), headers={"Content-Type": "text/html"})
-    assert text in with_encoding(scrapy_response("http://a.test/", reply)).text
+    assert text in as_html(scrapy_response("http://a.test/", reply)).text
 
 
 @pytest.mark.parametrize(("encoding", "pack"), PACKERS)

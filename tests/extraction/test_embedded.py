@@ -7,8 +7,8 @@ import pytest
 from loopback import article, page
 from stored import run
 
-from topiccrawl.crawling.reading import item_fields, read_html
 from topiccrawl.errors import UnreadableError
+from topiccrawl.reading import item_fields, read_html
 from topiccrawl.records import HttpResponse, Kind, Place
 from topiccrawl.relevance.topic import Topic
 

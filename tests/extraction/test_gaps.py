@@ -2,9 +2,9 @@ import pytest
 from loopback import anchors, article
 from scripted import MENU, shell, story
 
-from topiccrawl.crawling.reading import read_html
 from topiccrawl.extraction.html.gaps import find_gap
 from topiccrawl.extraction.html.markup import parse
+from topiccrawl.reading import read_html
 from topiccrawl.records import RENDERED, Gap, HttpResponse
 
 URL = "http://site.test/manual/"

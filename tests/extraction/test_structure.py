@@ -2,7 +2,7 @@
 
 import pytest
 
-from topiccrawl.crawling.reading import read_html
+from topiccrawl.reading import read_html
 from topiccrawl.records import HttpResponse
 
 PROSE = "A battery loses capacity a little with every charge, and heat makes the loss faster, as engineers have found."

@@ -10,9 +10,9 @@ from topiccrawl.frontier.floor import Floor
 from topiccrawl.frontier.protocol import Politeness
 from topiccrawl.frontier.redis.backend import RedisBackend
 from topiccrawl.frontier.sqlite.backend import SqliteBackend
+from topiccrawl.job import JobState, Round
 from topiccrawl.records import Entry, Reason, Role, State
 from topiccrawl.relevance.topic import Topic
-from topiccrawl.store.job_state import JobState, Round
 
 
 @pytest.fixture(params=["sqlite", "redis"])
@@ -230,7 +230,7 @@ def test_what_was_learned_adds_up_and_survives(start):
     assert frontier.exchange({"a": 1.5}) == {}
     assert frontier.exchange({"a": 1.0, "词": -2.0}) == {}
     frontier.commit()
-    assert start().exchange({}) == {"a": 2.5, "词": -2.0}
+    assert start().learned() == {"a": 2.5, "词": -2.0}
 
 
 def test_a_run_of_stale_pages_ends_with_a_fresh_one(frontier):

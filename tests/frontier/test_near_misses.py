@@ -8,9 +8,9 @@ from random import Random
 import pytest
 from frontiers import NOW, WIDE, Blocking, url
 
+from topiccrawl.cluster.collector import Collector
 from topiccrawl.frontier.redis.backend import RedisBackend
 from topiccrawl.frontier.sqlite.backend import SqliteBackend
-from topiccrawl.operations.collect import Collector
 from topiccrawl.records import Entry, HttpResponse, Kind, Outcome, Page, Reason, State
 from topiccrawl.store.near_misses import compress, page_in
 

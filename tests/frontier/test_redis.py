@@ -49,13 +49,13 @@ def test_workers_share_the_budget_and_each_hosts_politeness(worker):
     assert names(two.lease(5, 0)) == ["c1"]
 
 
-def test_the_floor_counts_what_other_workers_hold_and_hosts_of_the_first_release(worker, redis):
+def test_the_floor_counts_what_other_workers_hold_and_resting_hosts(worker, redis):
     one, two = worker(), worker()
     one.put_urls(a1=2, b1=-3)
     (lease,) = one.lease(1, 100)
     assert two.lease(5, 100, Floor()) == []
     one.end(lease)
-    resting = "cmsgpack.pack({0, 0, 1, 0, redis.call('TIME')[1] + 25})"
+    resting = "cmsgpack.pack({0, 0, 1, 0, redis.call('TIME')[1] + 25, 0, 0})"
     redis.client.eval(f"redis.call('HSET', KEYS[1], 'a.test', {resting})", 1, "topiccrawl:{shared}:hosts")
     one.put_urls(a2=2)
     assert two.status(100, Floor()).waiting_for == "a.test"
@@ -69,7 +69,7 @@ def test_a_dead_workers_urls_go_to_the_others_and_its_late_answer_does_no_harm(w
     dead.end(lost)
     assert (alive.status(1).leased, alive.status(1).spent) == (1, 1)
     alive.end(again)
-    assert outcomes(redis) == [b"entries", b"outcome"]
+    assert outcomes(redis) == [b"entries", b"outcome", b"worker"]
 
 
 def test_a_url_that_keeps_killing_workers_fails_and_takes_no_other_with_it(worker, redis):

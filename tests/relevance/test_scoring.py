@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 from loopback import prose
+from stored import stored_again
 
 from topiccrawl.records import Kind, Link, Page
 from topiccrawl.relevance.default import DefaultScorer
-from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.scoring import Scoring
 from topiccrawl.relevance.terms import hashes_of, spell_terms, whole_words
 from topiccrawl.relevance.topic import Topic
@@ -131,7 +131,7 @@ def test_an_excluded_term_outweighs_likeness():
 def test_scoring_teaches_nothing_and_a_stored_profile_gives_the_same_verdicts():
     scoring, resumed = taught(LESSON), Scoring("default", VOLCANO)
     before = scoring.profile
-    resumed.adopt(Profile.from_json(before.to_json()))
+    resumed.adopt(stored_again(profile=before).profile)
     assert resumed.score(UNNAMED) == scoring.score(UNNAMED)
     resumed.revise()
     scoring.revise()

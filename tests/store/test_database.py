@@ -7,10 +7,11 @@ import pytest
 
 import topiccrawl
 from topiccrawl.errors import CrawlError
+from topiccrawl.job import JobState, RunSettings
 from topiccrawl.store import database
 from topiccrawl.store.database import is_running, open_for_writing, open_readonly
-from topiccrawl.store.job_state import JobState, RunSettings, read_job, update_job
-from topiccrawl.store.schema import MIGRATIONS, migrate
+from topiccrawl.store.job_state import read_job, update_job
+from topiccrawl.store.migrations import MIGRATIONS, Migration, migrate
 
 
 def run_sql(path, script):
@@ -36,14 +37,14 @@ def test_run_settings_are_stored_as_format_1_has_them():
     assert JobState(pace=RunSettings(concurrency=2, delay=0.5)).to_stored() == {"pace": '{"concurrency":2,"delay":0.5}'}
 
 
-def test_only_the_store_and_the_frontier_run_sql():
+def test_only_the_packages_that_own_the_file_run_sql():
     package = Path(topiccrawl.__file__).parent
     users = {
         path.relative_to(package).parts[0]
         for path in package.rglob("*.py")
         if re.search(r"\.execute(many|script)?\b", path.read_text("utf-8"))
     }
-    assert users - {"frontier"} == {"store"}
+    assert users - {"frontier"} == {"store", "search", "watching"}
 
 
 def test_a_missing_file_is_not_created(tmp_path):
@@ -74,7 +75,8 @@ def test_someone_elses_or_a_newer_file_is_refused_untouched(tmp_path, kind, word
 
 
 def test_each_migration_runs_once_and_whole_or_not_at_all(tmp_path):
-    later = (*MIGRATIONS, "INSERT INTO job VALUES ('a', 'b')", "INSERT INTO job VALUES ('c', 'd'); SELECT broken")
+    scripts = ("INSERT INTO job VALUES ('a', 'b')", "INSERT INTO job VALUES ('c', 'd'); SELECT broken")
+    later = (*MIGRATIONS, *map(Migration, scripts))
     with open_for_writing(tmp_path / "crawl.db") as connection:
         for _ in range(2):
             with pytest.raises(sqlite3.OperationalError, match="broken"):

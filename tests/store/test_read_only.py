@@ -11,8 +11,12 @@ from pathlib import Path
 
 from loopback import prose
 
+from topiccrawl.job import JobState
+from topiccrawl.options import Options
 from topiccrawl.records import HttpResponse
+from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.archive import Archive, warc_record
+from topiccrawl.store.job_state import update_job
 
 # Root ignores permissions, unless it gives up these capabilities.
 AS_A_USER = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
@@ -56,6 +60,7 @@ def test_a_finished_a_killed_and_an_older_crawl_are_read_in_a_read_only_folder(s
     temporary.mkdir()
     response = HttpResponse(url, 200, (), b"saved")
     Archive(store.connection).append(url, warc_record(response, "2026-01-02T00:00:00Z"))
+    update_job(store.connection, JobState(topic=Topic({"volcano": 1}, {}), options=Options()))
     store.keep("a.test/1", prose("volcano", 1))
 
     def copy(name, *suffixes):

@@ -11,9 +11,10 @@ from loopback import article, prose
 from redis_server import until
 
 from topiccrawl.api.crawl import Crawl
-from topiccrawl.api.results import Phase
+from topiccrawl.api.status import Phase
+from topiccrawl.job import JobState, Progress
 from topiccrawl.records import Reason
-from topiccrawl.store.job_state import JobState, Progress, update_job
+from topiccrawl.store.job_state import update_job
 from topiccrawl.web.app import create_app
 
 TOKEN = "a-long-enough-token"
@@ -36,7 +37,9 @@ def test_a_crawls_whole_life(site, client, tmp_path):
     assert client.post("/api/crawls", json=given).status_code == 201
     assert "job" in client.post("/api/crawls", json=given).json()["problems"]
     until(lambda: client.get("/api/crawls/火山").json()["phase"] == "finished")
-    assert "still waiting" in client.get("/api/crawls/火山/why", params={"url": site.url("/a")}).json()["message"]
+    assert (
+        "waiting for its turn" in client.get("/api/crawls/火山/why", params={"url": site.url("/a")}).json()["message"]
+    )
     assert "Waiting" in client.get("/crawls/火山/why", params={"url": site.url("/a")}).text
     client.post("/api/crawls/火山/resume?more=1")
     until(lambda: client.get("/api/crawls").json()[0]["kept"] == 2)
@@ -85,7 +88,7 @@ def test_the_search_page_falls_back_to_any_word_and_says_so(store, client):
     store.keep("a.test/1", prose("volcano", "1"), title="Ash")
     html = client.get("/crawls/stored/search?q=why+do+volcanoes+snore").text
     assert "No document has all the words" in html
-    assert "export.csv?q=why+do+volcanoes+snore&amp;any=True" in html
+    assert "export.csv?any=True&amp;q=why+do+volcanoes+snore" in html
     assert client.get("/api/crawls/stored/search?q=why+do+volcanoes+snore").json()["total"] == 0
 
 
@@ -160,8 +163,9 @@ def test_the_language_follows_the_browser_until_it_is_switched(client):
 
 
 def test_every_reason_has_its_words_in_both_languages():
-    words = tomllib.loads(files("topiccrawl.web").joinpath("words.toml").read_text("utf-8"))
+    words = tomllib.loads(files("topiccrawl").joinpath("words.toml").read_text("utf-8"))
     assert set(words["reason"]) == set(Reason)
+    assert all(key.partition(".")[2] in words[key.partition(".")[0]] for key in words.pop("advice"))
     assert all(len(texts) == 2 for table in words.values() for texts in table.values())
 
 

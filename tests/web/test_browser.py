@@ -99,9 +99,9 @@ def test_a_crawl_that_kept_nothing_says_why_in_chinese_on_a_phone_and_can_be_del
     site["/"] = article("chess", "/")
     tab.set_viewport_size({"width": 360, "height": 700})
     start(tab, site.url(), "volcano")
-    expect(tab.locator("#progress .notice")).to_contain_text("did not match the keywords")
+    expect(tab.locator("#progress .notice")).to_contain_text("No page was on topic")
     tab.get_by_role("link", name="中文").click()
-    expect(tab.locator("#progress .notice")).to_contain_text("与关键词不符")
+    expect(tab.locator("#progress .notice")).to_contain_text("没有页面符合主题")
     tab.locator("#progress").get_by_role("link", name="修改关键词").click()
     expect(tab.locator("#keywords")).to_be_visible()
     assert tab.evaluate("document.documentElement.scrollWidth") == 360

@@ -14,20 +14,21 @@ from fastapi.testclient import TestClient
 from loopback import Reply, article, page, prose
 from redis_server import until
 
-from topiccrawl.api import schemes
-from topiccrawl.api.folder import Folder
 from topiccrawl.api.process import CrawlProcess
 from topiccrawl.errors import Code
-from topiccrawl.operations.marking import mark
-from topiccrawl.operations.why import NEVER_SEEN, Case
+from topiccrawl.job import JobState, Round
+from topiccrawl.judging.marking import mark
+from topiccrawl.judging.why import NEVER_SEEN, Case
 from topiccrawl.options import Options
 from topiccrawl.records import Entry, Outcome, Reason, State, state_after
-from topiccrawl.store.job_state import JobState, Round, update_job
-from topiccrawl.store.run_warnings import RunWarning, WarningKind
+from topiccrawl.run_warnings import RunWarning, WarningKind
+from topiccrawl.serving import schemes
+from topiccrawl.serving.folder import Folder
+from topiccrawl.store.job_state import update_job
 from topiccrawl.web.app import create_app
 from topiccrawl.web.cures import Cure
 
-WORDS = tomllib.loads(files("topiccrawl.web").joinpath("words.toml").read_text("utf-8"))
+WORDS = tomllib.loads(files("topiccrawl").joinpath("words.toml").read_text("utf-8"))
 CHINESE = {"Accept-Language": "zh"}
 FORM = {"keywords": "volcano", "delay": "0", "job": "trial"}
 
@@ -226,7 +227,7 @@ def test_every_fate_of_a_page_is_explained_in_chinese(store, client):
     assert "outside the sites" in outside
     assert "/crawls/stored#edit-topic" in outside
     assert "Pages that were rendered in a browser" in client.get("/crawls/stored").text
-    assert client.get("/api/crawls/stored/why?url=b.test").json()["message"].startswith("It is out of scope, which")
+    assert client.get("/api/crawls/stored/why?url=b.test").json()["message"].startswith("It is out of scope:")
 
 
 def test_errors_are_pages_for_people_and_json_for_programs(store, client, monkeypatch):

@@ -24,7 +24,7 @@ def test_an_uploaded_login_is_private_can_be_renewed_and_goes_with_its_crawl(sit
     typed = {"start": site.url(), "keywords": "volcano", "delay": "0", "job": "club"}
     client.post("/", data=typed, files=upload(site, "sesame"))
     until(lambda: client.get("/api/crawls/club").json()["phase"] == "finished")
-    assert f"The login at {site.host} may have lapsed" in client.get("/crawls/club").text
+    assert f"{site.host} refused pages in spite of the cookies" in client.get("/crawls/club").text
     assert "登录可能已失效" in client.get("/crawls/club", headers={"Accept-Language": "zh"}).text
     assert [path.name for path in tmp_path.iterdir() if b"sesame" in path.read_bytes()] == ["club.db.cookies"]
     assert client.post("/crawls/club/cookies", files={"cookies_file": ("c.json", "[]")}).status_code == 422

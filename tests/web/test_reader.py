@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
+from topiccrawl.search.query import parse_query
 from topiccrawl.store.bodies import Body
-from topiccrawl.store.query import parse_query
 from topiccrawl.web.reader import body_html
 
 MANUAL = f"""# Measuring lava

@@ -28,7 +28,7 @@ def test_all_saved_pages_of_a_split_article_are_offered(site, crawler):
 def test_on_a_phone_the_reasons_and_the_hits_are_one_tap_from_anywhere_in_a_document(store, tab):
     for number in range(12):
         store.keep(f"a.test/{number}", prose("volcano", number, 60))
-    hits = "/crawls/stored/search?q=volcano&site=a.test&order=added&page=2"
+    hits = "/crawls/stored/search?site=a.test&order=added&q=volcano&page=2"
     tab.set_viewport_size({"width": 375, "height": 667})
     tab.goto(hits)
     first = tab.locator(".hits").inner_text()

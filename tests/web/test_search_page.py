@@ -7,6 +7,8 @@ import pytest
 from fastapi.testclient import TestClient
 from selectolax.lexbor import LexborHTMLParser
 
+from topiccrawl.job import JobState
+from topiccrawl.store.job_state import update_job
 from topiccrawl.web.app import create_app
 from topiccrawl.web.rendering import TEMPLATES
 
@@ -58,7 +60,7 @@ def test_since_is_shown_among_the_filters(get, typed, shown):
 
 def test_the_overview_leads_to_what_a_refresh_changed(get, store):
     store.rows("UPDATE documents SET added_at = '2025-01-01'")
-    store.rows("INSERT INTO job VALUES ('refreshed', '2026-01-01T00:00:00Z'), ('round', '')")
+    update_job(store.connection, JobState(refreshed="2026-01-01T00:00:00Z", round=""))
     store.keep("a.test/", ["Lava flows fast."], "Dated")
     assert "Nothing is new" in get("").css_first("#changes").text()
     store.keep("b.test/", ["Lava has cooled."], "Undated")

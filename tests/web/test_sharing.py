@@ -7,8 +7,8 @@ import pytest
 from fastapi.testclient import TestClient
 from loopback import prose
 
+from topiccrawl.serving.feed_tokens import stored_feed_key
 from topiccrawl.web.app import create_app
-from topiccrawl.web.feed_tokens import stored_feed_key
 
 TOKEN = "a-long-enough-token"
 SEARCH, FEED = "/crawls/stored/search?q=volcano", "/api/crawls/stored/feed.atom"

@@ -9,27 +9,32 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, Self, Unpack, get_args
+from typing import Any, Self, get_args
 
+from topiccrawl.api.documents import document_of, originals_of
+from topiccrawl.api.editing import Edit, Rescored, apply_edit, checked_values, plan_edit, typed_topic
 from topiccrawl.api.process import POLL_SECONDS, CrawlProcess
 from topiccrawl.api.progress_display import progress_display
-from topiccrawl.api.results import CrawlStatus, Phase
-from topiccrawl.api.selection import Criteria, Selection
+from topiccrawl.api.selection import Selection
 from topiccrawl.api.settings import checked_settings
-from topiccrawl.crawling.advice import warning_in_words
+from topiccrawl.api.status import CrawlStatus, Phase
 from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
-from topiccrawl.operations.marking import Changes, mark
-from topiccrawl.operations.review import ReviewPage, review
-from topiccrawl.operations.why import Explanation, explain
+from topiccrawl.export.formats import export
+from topiccrawl.export.rows import Cover, Language
+from topiccrawl.job import JobState, Round
+from topiccrawl.judging.marking import Marked, mark
+from topiccrawl.judging.review import ReviewPage, review
+from topiccrawl.judging.why import Explanation, explain
 from topiccrawl.options import MAX_COUNT, Options
-from topiccrawl.store.archive import archive_path
-from topiccrawl.store.brief import Cover, Language
+from topiccrawl.records import HttpResponse
+from topiccrawl.search.hits import Results, matching, search
+from topiccrawl.search.listings import StoredPage, field_names
+from topiccrawl.store.archive import Archive, delete_archive
 from topiccrawl.store.database import snapshot, storage_errors
-from topiccrawl.store.export import export
-from topiccrawl.store.job_state import JobState, Round, read_job, write_job
-from topiccrawl.store.listings import StoredPage, field_names
-from topiccrawl.store.search import Results, matching, search
-from topiccrawl.store.status import Counts, read_counts, read_status
+from topiccrawl.store.job_state import job_in, read_job, write_job
+from topiccrawl.store.marks import Mark, MarkInbox, MarkTable
+from topiccrawl.watching.status import Counts, read_counts, read_status
+from topiccrawl.words import warning_in_words
 
 _FILES = ("", "-wal", "-shm", ".lock", ".leases", ".log", ".pause", ".cookies", ".marks", ".marks.lock")
 
@@ -56,15 +61,15 @@ class Crawl:
     def __repr__(self) -> str:
         return f"Crawl({str(self.path)!r})"
 
-    def pages(self, query: str = "", **criteria: Unpack[Criteria]) -> Iterator[StoredPage]:
+    def pages(self, query: str = "", **criteria: Any) -> Iterator[StoredPage]:
         """The kept documents, or those that match, best first. They are read one at a time, as they are now."""
         return map(StoredPage.of, self._rows(Selection.checked(query, criteria)))
 
-    def search(self, query: str = "", *, page: int = 1, **criteria: Unpack[Criteria]) -> Results:
+    def search(self, query: str = "", *, page: int = 1, **criteria: Any) -> Results:
         """Ten `hits` with snippets, and their `total`. With `any=True` one word is enough, as for a question."""
         selection = Selection.checked(query, criteria, page)
         with self._reader() as connection:
-            return search(connection, selection.q, selection.filters, selection.order, selection.page)
+            return search(connection, selection.q, selection, selection.order, selection.page)
 
     def export(
         self,
@@ -72,7 +77,7 @@ class Crawl:
         query: str = "",
         *,
         language: Language | None = None,
-        **criteria: Unpack[Criteria],
+        **criteria: Any,
     ) -> int:
         """Writes the kept documents, or those that match, in the format of the file's extension. Returns how many.
 
@@ -81,10 +86,21 @@ class Crawl:
         selection = Selection.checked(query, criteria)
         if language not in (None, *get_args(Language)):
             raise ArgumentError({"language": "give en or zh"})
-        cover = Cover(name=self.path.stem, query=selection.q, filters=selection.filters, language=language)
         with snapshot(self.path) as connection:
-            rows = matching(connection, selection.q, selection.filters, selection.order)
-            return export(rows, Path(out).expanduser(), field_names(connection), cover)
+            rows = matching(connection, selection.q, selection, selection.order)
+            fields = field_names(connection)
+            cover = Cover(name=self.path.stem, query=selection.q, filters=selection, fields=fields, language=language)
+            return export(rows, Path(out).expanduser(), cover)
+
+    def document(self, page: int | str) -> dict[str, Any]:
+        """A document, by a hit's `id` or by any of its URLs, with why it was kept and its other addresses."""
+        with self._reader() as connection:
+            return document_of(connection, page, self.path)
+
+    def originals(self, page: int | str) -> dict[int, HttpResponse]:
+        """The responses that were archived for a document's pages, by their number from 1."""
+        with self._reader() as connection:
+            return originals_of(connection, page, self.path)
 
     def why(self, url: str) -> Explanation:
         """Why a page was kept, or is missing. Its `message` says so in words."""
@@ -96,9 +112,28 @@ class Crawl:
         with self._reader() as connection:
             return review(connection, count)
 
-    def mark(self, urls: str | Iterable[str], verdict: bool | None) -> Changes:
+    def mark(self, urls: str | Iterable[str], verdict: bool | None) -> Marked:
         """Says that one page or several are wanted, or not. None takes a mark back. The others are judged again."""
         return mark(self.path, [urls] if isinstance(urls, str) else urls, verdict)
+
+    def marks(self) -> list[Mark]:
+        """The marks, the newest first, with those that a running crawl has yet to apply."""
+        waiting = MarkInbox(self.path).waiting()
+        with self._reader() as connection:
+            return MarkTable(connection).newest_first(waiting)
+
+    def topic(self) -> dict[str, Any]:
+        """The topic and the scope as they would be typed, and the `earlier` ones, the oldest first."""
+        return typed_topic(self._job())
+
+    def rescore(self, /, *, version: int | None = None, **changes: Any) -> Rescored:
+        """Judges the stored pages by other `keywords`, `require`, `exclude`, `ignore`, `threshold` or `scorer`.
+
+        It makes no request, and deletes nothing. `scope` and further `seed`s are for the next run. `version` first goes
+        back to one of the `earlier` topics, counted from 0. A run that this object has started pauses meanwhile.
+        """
+        with self._changing:
+            return self._apply(plan_edit(self._job(), checked_values(changes), version))
 
     def status(self) -> CrawlStatus:
         """The crawl's `phase`, counts, best hosts and warnings."""
@@ -107,7 +142,7 @@ class Crawl:
             status, job = read_status(connection), read_job(connection)
         values = {field.name: getattr(status, field.name) for field in fields(status)}
         if phase is Phase.FAILED:
-            values["stopped"] = self._process.error.message if self._process.error else job.failure or job.stopped
+            values["stopped"] = self._process.error.message if self._process.error else job.stopped
         running = phase in (Phase.RUNNING, Phase.PAUSING)
         return CrawlStatus(**values, phase=phase, running=running, progress=job.progress if running else None)
 
@@ -143,7 +178,7 @@ class Crawl:
             if isinstance(error, ArgumentError) and self._is_new and not self._counts().spent:
                 self.delete()  # the mistake would otherwise be stored, and come back with the corrected call
             raise error
-        for warning in job.warnings or ():
+        for warning in job.warnings:
             logger.warning("%s", warning_in_words(warning))
         return self
 
@@ -187,9 +222,12 @@ class Crawl:
         with self._changing, storage_errors(self.path):
             self._job()  # a file that is no crawl is refused
             self._process.stop()
+            with snapshot(self.path) as connection:
+                has_archive = not Archive(connection, self.path).is_empty()
+            if has_archive:
+                delete_archive(self.path)
             for suffix in _FILES:
                 Path(f"{self.path}{suffix}").unlink(missing_ok=True)
-            archive_path(self.path).unlink(missing_ok=True)
 
     def _begin(
         self, options: Options, given: Mapping[str, object], settings: dict[str, object], *, attached: bool
@@ -200,19 +238,35 @@ class Crawl:
         job = self._job()
         options.resuming(job.options or options)
         self._settings, self._is_new = settings, job.round is None
-        self._arguments = {name: given[name] for name in ("seed", "examples") if options.logins and name in given}
+        unstored = ("search_url", *(("seed", "examples") if options.logins else ()))  # keys and passwords
+        self._arguments = {name: given[name] for name in unstored if name in given}
         self._process.start(given, settings, attached=attached)
+
+    def _apply(self, edit: Edit) -> Rescored:
+        if not edit:
+            return Rescored(came_in=[], went_out=[], unsaved=0)
+        was_running = self.phase is Phase.RUNNING
+        if may_interrupt := self._may_interrupt():
+            self.pause()
+        try:
+            return apply_edit(self.path, edit)
+        finally:
+            if was_running and may_interrupt and self.phase is Phase.PAUSED:
+                self.resume()
+
+    def _may_interrupt(self) -> bool:
+        """Another program's run has settings that this object cannot resume it with."""
+        return self._process.is_own
 
     def _reader(self) -> AbstractContextManager[sqlite3.Connection]:
         return snapshot(self.path)
 
     def _rows(self, selection: Selection) -> Iterator[sqlite3.Row]:
         with snapshot(self.path) as connection:
-            yield from matching(connection, selection.q, selection.filters, selection.order)
+            yield from matching(connection, selection.q, selection, selection.order)
 
     def _job(self) -> JobState:
-        with snapshot(self.path) as connection:
-            return read_job(connection)
+        return job_in(self.path)
 
     def _counts(self) -> Counts:
         with snapshot(self.path) as connection:

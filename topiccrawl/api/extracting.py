@@ -14,9 +14,9 @@ from topiccrawl.extraction.html.limits import PageRefused
 from topiccrawl.extraction.html.markup import parse
 from topiccrawl.extraction.html.page import read_page
 from topiccrawl.extraction.html.selecting import select_fields
-from topiccrawl.options import typed_url
 from topiccrawl.own_fields import parse_fields
 from topiccrawl.records import TIME_FORMAT
+from topiccrawl.typed_urls import typed_url
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,7 +53,7 @@ def extract(html: str | bytes, url: str, *, fields: str | Mapping[str, str] | No
         raise ArgumentError({"html": f"give the page's HTML as str or bytes, not as {type(html).__name__}"})
     if isinstance(html, bytes) and format_of("text/html", html) is not Format.HTML:
         raise ArgumentError({"html": "this is a file, not a web page; a crawl with its URL as the seed reads it"})
-    encoding, text = html_to_unicode(None, html) if isinstance(html, bytes) else ("utf-8", html)
+    encoding, text = html_to_unicode(None, html, url=url) if isinstance(html, bytes) else ("utf-8", html)
     try:
         markup = parse(text)
         article = read_article(read_page(url, markup, encoding), markup, encoding)

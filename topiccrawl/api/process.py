@@ -67,6 +67,11 @@ class CrawlProcess:
         return (child is not None and child.poll() is None) or is_running(self._path)
 
     @property
+    def is_own(self) -> bool:
+        """Whether this object has started the process that runs."""
+        return self._child is not None and self._child.poll() is None
+
+    @property
     def is_pausing(self) -> bool:
         """Whether it has been asked to stop."""
         return pause_request(self._path).exists()
@@ -104,8 +109,8 @@ class CrawlProcess:
     def _error_of(self, report: bytes, status: int) -> CrawlError:
         if report.startswith(b"{"):
             error = json.loads(report)
-            problems: dict[str, str] = {name: Message.from_json(text) for name, text in error["problems"].items()}
-            return ArgumentError(problems) if problems else CrawlError(Message.from_json(error["message"]))
+            problems: dict[str, str] = {name: Message.from_parts(text) for name, text in error["problems"].items()}
+            return ArgumentError(problems) if problems else CrawlError(Message.from_parts(error["message"]))
         if status < 0:
             return CrawlError(
                 Message(

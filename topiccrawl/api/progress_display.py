@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from topiccrawl.store.status import Counts
+from topiccrawl.watching.status import Counts
 
 INTERVAL = 1.0  # seconds; counting reads the whole table of outcomes
 

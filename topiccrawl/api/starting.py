@@ -1,51 +1,21 @@
 """Starts a crawl from Python."""
 
-import os
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, TypedDict, TypeGuard, Unpack
+from typing import Any, TypeGuard
 
 from topiccrawl.api.crawl import Crawl
 from topiccrawl.api.settings import checked_settings
 from topiccrawl.errors import ArgumentError
+from topiccrawl.job import JobState
 from topiccrawl.options import Options
 from topiccrawl.relevance.scorers import check_scorer
 from topiccrawl.store.database import data_folder
-from topiccrawl.store.job_state import JobState, write_job
+from topiccrawl.store.job_state import write_job
 
 Words = str | Iterable[str]
-File = str | os.PathLike[str]
 
 
-class Arguments(TypedDict, total=False):
-    """The spider's arguments, apart from `seed`. docs/arguments.md says what they mean."""
-
-    seed_file: File
-    keywords: Words | Mapping[str, float]
-    exclude: Words
-    require: Words
-    examples: Words
-    topic_file: File
-    threshold: float
-    scorer: str
-    strategy: Literal["best", "bfs", "dfs"]
-    scope: Words
-    allow: str
-    deny: str
-    max_pages: int
-    max_depth: int | None
-    tunnel: int
-    cookies_file: File
-    query: str
-    search_url: Words
-    refresh: bool
-    archive: Literal["none", "kept", "all"]
-    render: Literal["auto", "never", "always"]
-    fields: str | Mapping[str, str]
-    job: str
-    db: File
-
-
-def crawl(seed: Words = (), *, settings: Mapping[str, Any] | None = None, **arguments: Unpack[Arguments]) -> Crawl:
+def crawl(seed: Words = (), *, settings: Mapping[str, Any] | None = None, **arguments: Any) -> Crawl:
     """Crawls from one or more start URLs, and returns when the crawl has ended.
 
     The keyword arguments are the spider's, such as `keywords`, `max_pages` and `db`, and `settings` are Scrapy's.
@@ -56,7 +26,7 @@ def crawl(seed: Words = (), *, settings: Mapping[str, Any] | None = None, **argu
     return _start(seed, arguments, settings, attached=True).wait()
 
 
-def start(seed: Words = (), *, settings: Mapping[str, Any] | None = None, **arguments: Unpack[Arguments]) -> Crawl:
+def start(seed: Words = (), *, settings: Mapping[str, Any] | None = None, **arguments: Any) -> Crawl:
     """Like `crawl`, but returns at once. The crawl goes on if this program ends, until it is done or paused."""
     return _start(seed, arguments, settings, attached=False)
 

@@ -11,8 +11,8 @@ from importlib import import_module
 from typing import Protocol, cast
 
 from topiccrawl import __version__
-from topiccrawl.cli.display import printable
 from topiccrawl.errors import CrawlError
+from topiccrawl.text.printable import printable
 
 WITH_QUERY = ("search", "export")
 YOUNG_OBJECTS = 50_000  # between two collections of garbage; imports make many objects, and no garbage
@@ -33,14 +33,18 @@ class Command(Protocol):
 COMMANDS = (
     "demo",
     "crawl",
+    "pause",
     "status",
     "search",
+    "show",
     "why",
     "export",
     "serve",
     "mcp",
     "review",
     "mark",
+    "marks",
+    "topic",
     "rescore",
     "rerank",
     "collect",

@@ -1,15 +1,12 @@
 """`topiccrawl crawl`: `scrapy crawl topic` from any folder, with an option for each argument."""
 
 import argparse
-import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
-from topiccrawl.errors import ArgumentError
-from topiccrawl.options import Options
+from topiccrawl.api.foreground import run_crawl
+from topiccrawl.options import Options, Trait, arguments_with
 
 HELP = "start a crawl, or resume it"
-# Arguments that are lists, so that repeating their option adds to them.
-LISTS = {"seed", "keywords", "exclude", "require", "examples", "search_url", "fields"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     given = typed_options(vars(arguments) | {"seed": arguments.urls + arguments.seed}, Options.model_fields)
-    return crawl(given, arguments.set, arguments.output)
+    return run_crawl(given, arguments.set, arguments.output)
 
 
 def add_options(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
@@ -48,31 +45,9 @@ def add_options(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
 
 
 def typed_options(typed: Mapping[str, list[str]], names: Iterable[str]) -> dict[str, str]:
-    """The spider arguments that were given."""
-    return {name: "\n".join(typed[name]) if name in LISTS else typed[name][-1] for name in names if typed[name]}
-
-
-def crawl(given: Mapping[str, str], settings: Sequence[str], output: str | None = None) -> int:
-    """Runs the spider in this process, and returns its exit status."""
-    Options.parse(given)  # A mistake is told at once, before Scrapy loads.
-    from scrapy.exceptions import UsageError
-    from scrapy.utils.conf import feed_process_params_from_cli
-
-    from topiccrawl.runner import crawl_here, own_settings
-
-    all_settings = own_settings(dict(setting.split("=", 1) for setting in settings))
-    if output:
-        try:
-            all_settings.set(
-                "FEEDS", feed_process_params_from_cli(all_settings, [], overwrite_output=[output]), "cmdline"
-            )
-        except UsageError as mistake:
-            raise ArgumentError({"--output": str(mistake)}) from None
-    if sys.stderr.isatty():
-        all_settings["EXTENSIONS"]["topiccrawl.cli.progress.ProgressBar"] = 1
-        all_settings.setdict({"LOGSTATS_INTERVAL": 0, "LOG_DATEFORMAT": "%H:%M:%S"})
-    error = crawl_here(given, all_settings)
-    return error.exit_status if error else 0
+    """The spider arguments that were given. Repeating the option of a list adds to it."""
+    lists = arguments_with(Trait.LIST)
+    return {name: "\n".join(typed[name]) if name in lists else typed[name][-1] for name in names if typed[name]}
 
 
 def _setting(typed: str) -> str:

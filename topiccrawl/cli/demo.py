@@ -10,11 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from topiccrawl.api.crawl import Crawl
+from topiccrawl.api.locations import data_folder
 from topiccrawl.api.starting import start
 from topiccrawl.cli.display import say, show_table
 from topiccrawl.demo.server import HOST, serve_site
 from topiccrawl.errors import CrawlError
-from topiccrawl.store.database import data_folder, is_running
 
 HELP = "crawl a bundled news site on this machine, and show the result"
 FILE_NAME = "topiccrawl-demo.db"
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     path = data_folder() / FILE_NAME
-    if is_running(path):
+    if path.exists() and Crawl(path).status().running:
         raise CrawlError(f"another demo is writing {path}; let it finish")
     if path.exists():
         Crawl(path).delete()

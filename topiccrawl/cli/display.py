@@ -1,7 +1,6 @@
 """Shows text on a terminal as text: never as markup, and never as control codes."""
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 
 from rich import box
@@ -9,13 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-# Control characters, line separators, the marks that reorder a line, and surrogates, which cannot be encoded.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """The text on one line, with nothing that a terminal would act on."""
-    return _UNPRINTABLE.sub(" ", text)
+from topiccrawl.text.printable import printable
 
 
 def say(text: str = "", style: str = "") -> None:

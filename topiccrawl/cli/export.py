@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 from typing import get_args
 
+from topiccrawl.api.selection import Language
 from topiccrawl.cli.db_options import add_db_option, add_filters, add_json_option, chosen_crawl, chosen_criteria
 from topiccrawl.cli.display import say, show_json
-from topiccrawl.store.brief import Language
 
 HELP = "write a crawl's documents, or those that match a query, to a file"
 

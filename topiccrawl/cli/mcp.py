@@ -4,8 +4,8 @@ import argparse
 from importlib.util import find_spec
 from pathlib import Path
 
+from topiccrawl.api.locations import data_folder
 from topiccrawl.errors import CrawlError
-from topiccrawl.store.database import data_folder
 
 HELP = "serve crawls to an AI agent, by MCP on standard input and output"
 
@@ -18,8 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if not find_spec("mcp"):
         raise CrawlError("the MCP server needs its extra: pip install 'topiccrawl[mcp]'")
-    from topiccrawl.api.folder import Folder
     from topiccrawl.mcp.server import create_server
+    from topiccrawl.serving.folder import Folder
 
     path = (arguments.dir or data_folder()).expanduser().absolute()
     create_server(Folder(path, allow_private=arguments.allow_private)).run("stdio")

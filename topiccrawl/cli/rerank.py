@@ -1,17 +1,16 @@
 """`topiccrawl rerank`: search engines' hits, in the order of their real content."""
 
 import argparse
-from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from topiccrawl.api.foreground import run_crawl
+from topiccrawl.api.rerank import reranked
 from topiccrawl.cli import crawl
 from topiccrawl.cli.db_options import add_json_option
 from topiccrawl.cli.display import show_json, show_table
-from topiccrawl.operations.rerank import reranked
 from topiccrawl.options import Options
-from topiccrawl.store.database import open_readonly
 
 HELP = "fetch search engines' hits, and put them in order of relevance"
 ARGUMENTS = ("search_url", "keywords", "exclude", "require", "threshold", "scorer")
@@ -28,10 +27,9 @@ def run(arguments: argparse.Namespace) -> int:
         path = Path(folder, "hits.db")
         given = crawl.typed_options(vars(arguments), ARGUMENTS)
         given |= {"query": " ".join(arguments.query), "max_depth": "0", "max_pages": "0", "db": str(path)}
-        if status := crawl.crawl(given, ["LOG_LEVEL=WARNING", *arguments.set]):
+        if status := run_crawl(given, ["LOG_LEVEL=WARNING", *arguments.set]):
             return status
-        with closing(open_readonly(path)) as connection:
-            hits = reranked(connection, Options.parse(given).threshold)
+        hits = reranked(path, Options.parse(given).threshold)
     good, dropped = [hit for hit in hits if not hit.dropped], [hit for hit in hits if hit.dropped]
     if arguments.json:
         show_json({"hits": [asdict(hit) for hit in good], "dropped": [asdict(hit) for hit in dropped]})

@@ -5,10 +5,10 @@ import argparse
 from rich.console import Console
 from rich.text import Text
 
+from topiccrawl.api.selection import PAGE_SIZE, Marked, Results
 from topiccrawl.cli.db_options import add_db_option, add_filters, add_json_option, chosen_crawl, chosen_criteria
-from topiccrawl.cli.display import printable, say, show_json
-from topiccrawl.store.search import PAGE_SIZE, Results
-from topiccrawl.store.snippets import Marked
+from topiccrawl.cli.display import say, show_json
+from topiccrawl.text.printable import printable
 
 HELP = "search a crawl's documents"
 

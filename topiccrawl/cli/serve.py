@@ -8,9 +8,9 @@ import socket
 from ipaddress import ip_address
 from pathlib import Path
 
+from topiccrawl.api.locations import data_folder
 from topiccrawl.cli.display import say
 from topiccrawl.errors import ArgumentError, CrawlError
-from topiccrawl.store.database import data_folder
 
 HELP = "open the web app, to start, watch, search and export crawls"
 TOKEN = re.compile(r"[\w-]{12,}", re.ASCII)
@@ -27,8 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     import uvicorn
 
+    from topiccrawl.serving.feed_tokens import stored_feed_key
     from topiccrawl.web.app import create_app
-    from topiccrawl.web.feed_tokens import stored_feed_key
 
     token = arguments.token or os.environ.get("TOPICCRAWL_TOKEN", "")
     if token and not TOKEN.fullmatch(token):

@@ -3,15 +3,13 @@
 import argparse
 from dataclasses import asdict
 
-from topiccrawl.api.results import CrawlStatus, Phase
+from topiccrawl.api.status import CrawlStatus, Phase
 from topiccrawl.cli.db_options import add_db_option, add_json_option, chosen_crawl
 from topiccrawl.cli.display import say, show_json, show_table
-from topiccrawl.cli.redis_options import add_job_options, on_job
-from topiccrawl.crawling.advice import warning_in_words
-from topiccrawl.crawling.progress import in_words
-from topiccrawl.store.changes import changes_in_words
-from topiccrawl.store.job_state import Progress
-from topiccrawl.store.run_warnings import RunWarning
+from topiccrawl.cli.redis_options import add_job_options, chosen_job
+from topiccrawl.job import Progress
+from topiccrawl.run_warnings import RunWarning
+from topiccrawl.words import changes_in_words, progress_in_words, warning_in_words
 
 HELP = "show a crawl's counts, hosts and harvest rate, or a shared job's workers"
 
@@ -35,9 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _show_job(arguments: argparse.Namespace) -> None:
-    from topiccrawl.operations.cluster import job_status
-
-    job = on_job(arguments, job_status)
+    job = chosen_job(arguments).status()
     if arguments.json:
         show_json(asdict(job))
         return
@@ -53,7 +49,7 @@ def _show_job(arguments: argparse.Namespace) -> None:
 
 
 def _show_progress(progress: Progress | None) -> None:
-    for sentence in in_words(progress) if progress else ():
+    for sentence in progress_in_words(progress) if progress else ():
         say(sentence)
 
 

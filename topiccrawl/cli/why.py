@@ -3,10 +3,10 @@
 import argparse
 from dataclasses import asdict
 
+from topiccrawl.api.documents import Explanation
 from topiccrawl.cli.db_options import add_db_option, add_json_option, chosen_crawl
 from topiccrawl.cli.display import say, show_json, show_table
 from topiccrawl.errors import ArgumentError, CrawlError
-from topiccrawl.operations.why import Explanation
 
 HELP = "explain why a page was kept, or why it is missing"
 

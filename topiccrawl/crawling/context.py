@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from pathlib import Path
 from random import Random
 
 from topiccrawl.frontier.backend import Backend
@@ -47,6 +48,7 @@ class Context:
     options: Options  # once the run has begun, with the job's stored arguments
     rules: Rules
     login_cookies: LoginCookies = field(default_factory=LoginCookies)  # once the run has begun, from `cookies_file`
+    logged_in: bool = False  # it was given credentials, or one of its requests has carried some
     apply_marks: Callable[[sqlite3.Connection], bool] | None = None  # those that wait; it says whether any did
     clock: Callable[[], float] = time.monotonic
     timestamp: Callable[[], str] = utc_now
@@ -62,6 +64,12 @@ class Context:
             if self.options.render is Rendering.NEVER
             else self.rules.missing_browser
         )
+
+    @property
+    def file(self) -> Path | None:
+        """The crawl's file. On Redis, that is the one which this worker collects into, once it exists."""
+        file = self.backend.file or self.options.db
+        return file if file and file.exists() else None
 
     @property
     def shared(self) -> bool:

@@ -8,7 +8,6 @@ from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.crawling.judging import Judge
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.link_order import LinkOrder
-from topiccrawl.crawling.reading import Reading
 from topiccrawl.crawling.refusal_runs import RefusalRuns
 from topiccrawl.crawling.trap_retries import TrapRetries
 from topiccrawl.crawling.visit import HOLDS_HOST, FetchResult, NotModified, Redirect, Stage, Visit
@@ -21,6 +20,7 @@ from topiccrawl.policy.politeness import PolitenessPolicy
 from topiccrawl.policy.refusals import is_refusal, login_form_in, refusal_in
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN, retry_delay
 from topiccrawl.policy.robots import Robots
+from topiccrawl.reading import Reading
 from topiccrawl.records import Kind, Reason, Role
 from topiccrawl.urls import origin_of
 
@@ -88,6 +88,8 @@ class Dispatcher:
             is_exempt = entry.role is not Role.LINK or entry.revisit or visit.url in self.trap_retries.probes
             if not is_exempt and traps.is_cut_off(visit.url, stale.get(pattern, 0)):
                 await self._leases.finish(visit, Reason.TRAP, f"pages like {pattern} have stopped bringing new text")
+            elif self._context.logged_in and self._enqueuer.acts(entry):  # it was added before that was known
+                await self._leases.finish(visit, Reason.ACTION)
             elif self._politeness.needs_robots(visit.url):
                 visit.stage = Stage.FETCHING_ROBOTS
             elif refusal := self._politeness.refusal(visit.url):
@@ -159,7 +161,7 @@ class Dispatcher:
         if is_refusal(failure) and failure.reason is not Reason.SERVER_ERROR:
             # No sign of a trap. But links unlike it go first, and show whether the host refuses those too.
             await self._order.learn(visit.lease.entry, None, 0.0)
-        elif failure.reason not in RETRIED_NEXT_RUN and not visit.last_visit:
+        elif failure.reason not in RETRIED_NEXT_RUN | {Reason.ACTION} and not visit.last_visit:
             await self._judge.record_dead_link(visit)
         await self._leases.finish(visit, failure.reason, failure.detail)
 

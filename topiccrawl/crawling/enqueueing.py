@@ -3,19 +3,21 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from topiccrawl.crawling.context import Context
-from topiccrawl.crawling.link_order import ROLE_PRIORITY, LinkOrder
-from topiccrawl.options import NAMED_SCOPES
+from topiccrawl.crawling.link_order import LinkOrder
+from topiccrawl.frontier.priorities import ROLE_PRIORITY
+from topiccrawl.job import JobState, Outdated
+from topiccrawl.options import NAMED_SCOPES, Trait, arguments_with
 from topiccrawl.policy import actions
 from topiccrawl.policy.scope import GIVEN, LIMITS, Scope
 from topiccrawl.ranking.ranker import VERSION
 from topiccrawl.records import TITLE_ANCHOR_BYTES, Entry, Kind, Link, Page, Place, Reason, Role
-from topiccrawl.store.job_state import JobState
+from topiccrawl.store.database import snapshot
+from topiccrawl.store.url_history import scores_of
 from topiccrawl.urls import host_of, resolve
 
 MAX_SITEMAPS = 100  # of one robots.txt
 REMEMBERED_URLS = 100_000  # fetched URLs kept in memory, to spare a look-up for every menu link
 _REVIVABLE = LIMITS | {None, Reason.NOFOLLOW, Reason.TRAP, Reason.ACTION}
-_LIMIT_ARGUMENTS = {"seed", "scope", "allow", "deny", "max_depth", "tunnel", "strategy"}
 
 
 def merged(old: Entry | None, new: Entry) -> Entry:
@@ -24,7 +26,7 @@ def merged(old: Entry | None, new: Entry) -> Entry:
         return new
     path = new if new.depth < old.depth else old
     anchor = (path.anchor or old.anchor or new.anchor) if path.parent_url else path.anchor
-    if actions.is_acting_label(anchor):  # a button may link to the very article that it belongs to
+    if actions.is_command(anchor):  # a button may link to the very article that it belongs to
         anchor = next((e.anchor for e in (old, new) if len(e.anchor.encode()) >= TITLE_ANCHOR_BYTES), anchor)
     return Entry(
         url=new.url,
@@ -51,29 +53,45 @@ class Enqueuer:
 
     def set_scope(self, state: JobState) -> None:
         """Follows the job's limits and seeds as they are now. Another worker may have changed them."""
-        self._scope = Scope(self._context.options, state.homes or (), self._context.rules.depth_limit)
-        self.seed_hosts = frozenset(state.seed_hosts or ())
+        self._scope = Scope(self._context.options, state.homes, self._context.rules.depth_limit)
+        self.seed_hosts = frozenset(state.seed_hosts)
 
     def within_limits(self, entries: Iterable[Entry]) -> list[Entry]:
         """Those of the entries that may be fetched."""
-        return [entry for entry in entries if not self._scope.refusal(entry)]
+        return [entry for entry in entries if not self._refusal(entry)]
+
+    def acts(self, entry: Entry) -> bool:
+        """Whether the entry is an action, by what is now known of the crawl's credentials."""
+        return self._scope.acts(entry, logged_in=self._context.logged_in)
 
     async def apply_limits(self, *, revive_postponed: bool) -> None:
         """Checks and ranks the unfetched URLs again, if the limits or the ranker have changed, or to revive them."""
         state, depth_limit = await self._job.load(), self._context.rules.depth_limit
-        limits = self._context.options.model_dump_json(include=_LIMIT_ARGUMENTS)
-        limits += f"{depth_limit or ''} {VERSION} {actions.VERSION}"
-        revive = revive_postponed and bool(state.postponed)
-        if revive or state.limits not in (None, limits):
+        limits = self._context.options.model_dump_json(include=set(arguments_with(Trait.LIMIT)))
+        limits += f"{depth_limit or ''} {VERSION} {actions.VERSION} {self._context.logged_in}"
+        revive, describe = revive_postponed and state.postponed, Outdated.EVIDENCE in state.outdated
+        if revive or describe or state.limits not in (None, limits):
             again = LIMITS | {None, Reason.POSTPONED if revive else None}
             async for entries in self._frontier.unfetched():
-                known = {entry.url: entry for entry in entries if entry.reason in again}
-                await self._add(self._order.with_current_evidence(known.values()), known)
-        await self._job.update(JobState(limits=limits, postponed=False if revive else None))
+                if describe:
+                    entries = await self._describe_again(entries)  # noqa: PLW2901
+                await self.revive([entry for entry in entries if entry.reason in again])
+        done = JobState(limits=limits, postponed=state.postponed and not revive)
+        await self._job.update(done.model_copy(update={"outdated": state.outdated - {Outdated.EVIDENCE}}))
 
     async def revive(self, entries: Sequence[Entry]) -> None:
-        """Lets skipped URLs wait again, if they are within the limits."""
-        await self._add(self._order.with_current_evidence(entries), {entry.url: entry for entry in entries})
+        """Checks and ranks unfetched URLs again. Those that are within the limits wait."""
+        await self._add(entries, {entry.url: entry for entry in entries})
+
+    async def _describe_again(self, entries: Sequence[Entry]) -> list[Entry]:
+        """Only the crawl's file has the parents' scores, so on Redis they count for a worker with `db`."""
+        scores: dict[str, float] = {}
+        if file := self._context.file:
+            with snapshot(file) as connection:
+                scores = scores_of(connection, {entry.parent_url or "" for entry in entries})
+        in_scope = [entry for entry in entries if entry.reason is not Reason.OUT_OF_SCOPE]
+        await self._frontier.add(described := self._order.described_again(in_scope, scores))
+        return described + [entry for entry in entries if entry.reason is Reason.OUT_OF_SCOPE]
 
     async def postpone(self) -> None:
         """Sets aside the links that wait, so that a refresh spends its budget on what is new."""
@@ -106,7 +124,7 @@ class Enqueuer:
         await self._add_new([moved])
         # A revisit starts its chain anew. One that has come back to a worker without its cookie goes round again.
         again = with_cookie or source.revisit or (self._context.shared and source.redirects > 1)
-        if again and not self._scope.refusal(moved):
+        if again and not self._refusal(moved):
             await self._frontier.reopen_redirect(moved._replace(priority=self._order.priorities([moved])[0]))
 
     async def add_links(
@@ -143,6 +161,9 @@ class Enqueuer:
         await self._frontier.add([entry._replace(reason=Reason.NOFOLLOW) for entry in entries])
         self._context.counts.update(f"reason/{Reason.NOFOLLOW}" for _ in entries)
 
+    def _refusal(self, entry: Entry) -> Reason | None:
+        return self._scope.refusal(entry, logged_in=self._context.logged_in)
+
     async def _widen_scope(self, hosts: Collection[str], role: Role) -> None:
         """Takes the hosts of given URLs, or of their redirects, into the scope.
 
@@ -164,7 +185,7 @@ class Enqueuer:
         changed = []
         for entry, priority in zip(entries, self._order.priorities(entries), strict=True):
             reason, before = (skipped or {}).get(entry.url), known.get(entry.url)
-            refusal = self._scope.refusal(entry)
+            refusal = self._refusal(entry)
             # Wider limits revive a URL, so they must not hide what only the link's markup has told.
             if refusal and (reason is not Reason.ACTION or refusal is Reason.OUT_OF_SCOPE):
                 reason = refusal

@@ -8,21 +8,22 @@ from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.link_order import LinkOrder
-from topiccrawl.crawling.reading import Reading
 from topiccrawl.crawling.topic_source import TopicSource
 from topiccrawl.crawling.visit import FetchResult, Stage, Visit
 from topiccrawl.extraction.html.series import as_further_page, split_part
+from topiccrawl.job import JobState
+from topiccrawl.judging.fate import Standard, decide_fate
+from topiccrawl.judging.near_misses import near_miss_of
 from topiccrawl.policy import traps
 from topiccrawl.policy.scope import GIVEN
+from topiccrawl.reading import Reading
 from topiccrawl.records import Entry, Gap, Kind, Page, Reason, Role, Verdict
 from topiccrawl.relevance.default import opening_terms
-from topiccrawl.relevance.fate import PageFacts, decide_fate
 from topiccrawl.relevance.lessons import Lessons
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.scorers import ScorerError
 from topiccrawl.relevance.scoring import Scoring
 from topiccrawl.relevance.topic import Topic
-from topiccrawl.store.job_state import JobState
 from topiccrawl.text.fingerprints import fingerprint
 
 logger = logging.getLogger(__name__)
@@ -45,6 +46,7 @@ class Judge:
 
     def __init__(self, context: Context, *, leases: Leases, enqueuer: Enqueuer, order: LinkOrder) -> None:
         self.topic: Topic | None = None
+        self.topic_version = 0
         self.revision = 0  # grows whenever the scorer would judge differently
         self.lessons = Lessons()
         self.topic_source = TopicSource(context)
@@ -57,12 +59,13 @@ class Judge:
         self._topic_known = asyncio.Event()
 
     async def set_topic(self, topic: Topic) -> None:
-        """Starts judging, with the pages that have waited."""
-        self.topic = topic
+        """Starts judging, with the pages that have waited, or goes on with the topic of a rescore."""
+        state = await self._context.backend.job.load()
+        self.topic, self.topic_version = topic, state.topic_version
         self.topic_source.clear()
         await self._order.set_topic(topic)
         self._scorer = Scoring(self._context.options.scorer, topic)
-        self.follow((await self._context.backend.job.load()).profile)
+        self.follow(state.profile)
         self.revision += 1
         self._topic_known.set()
 
@@ -76,9 +79,12 @@ class Judge:
         self.lessons = lessons
         self.revision += 1
 
-    def lacks_required(self, verdict: Verdict) -> bool:
-        """Whether the topic has required terms, and this verdict has none of them."""
-        return bool(self.topic and self.topic.lacks_required(verdict.terms))
+    @property
+    def standard(self) -> Standard:
+        """What pages are now judged by. The topic must be known."""
+        assert self.topic
+        threshold, obeys_robots = self._context.options.threshold, self._context.rules.obey_robots
+        return Standard(topic=self.topic, threshold=threshold, obeys_robots=obeys_robots, marks=self.lessons.verdicts)
 
     def follow(self, stored: Profile | None) -> None:
         """Takes over what an earlier run or another worker has learned."""
@@ -93,7 +99,9 @@ class Judge:
             return
         self._revised_at = self._observed
         if self._context.shared:
-            self.follow((await job.load()).profile)
+            if (state := await job.load()).topic_version != self.topic_version:
+                return
+            self.follow(state.profile)
         before = scorer.profile
         scorer.revise()
         self.revision += scorer.profile.weights != before.weights
@@ -106,15 +114,15 @@ class Judge:
         self._topic_known.set()
 
     async def judge(self, visit: Visit, page: Page) -> None:
-        """Ends the visit, or moves it on to `Stage.STORING` if the page is to be kept."""
-        entry, obey_robots = visit.lease.entry, self._context.rules.obey_robots
+        """Ends the visit, or moves it on to `Stage.STORING` if the page is to be kept. A replay teaches nothing."""
+        entry = visit.lease.entry
         if not (scorer := self._scorer or await self._await_topic(visit, page)):
             return
         if self._observed - self._revised_at >= min(max(REVISION_SHARE * self._observed, FEWEST_PAGES), MOST_PAGES):
             await self.revise()
         # A shell says nothing of the topic or of a trap.
         is_shell = page.gap is Gap.SHELL and bool(visit.result and visit.result.unrendered)
-        is_new = not (page.feed or entry.revisit or is_shell)
+        is_new = not (page.feed or entry.revisit or is_shell or visit.replay)
         self._observed += is_new
         try:
             visit.verdict = self._corrected(page, scorer.score_and_observe(page) if is_new else scorer.score(page))
@@ -122,28 +130,19 @@ class Judge:
             logger.error("%s", error, exc_info=error.__cause__)
             await self._leases.finish(visit, Reason.ERROR, str(error))
             return
-        score = visit.verdict.score
-        facts = PageFacts(
-            score=score,
-            is_list=page.kind is Kind.LIST,
-            is_feed=page.feed,
-            noindex=page.noindex and obey_robots,
-            lacks_required=self.lacks_required(visit.verdict),
-            continues_article=entry.role is Role.PART and page.series is not None,
-            mark=self.lessons.verdicts.get(visit.url),
-        )
-        fate = decide_fate(facts, self._context.options.threshold)
-        visit.on_topic = fate.on_topic
-        score = score if facts.mark is None else float(facts.mark)
+        standard = self.standard
+        fate = decide_fate(page, visit.verdict, standard, is_part=entry.role is Role.PART)
+        visit.on_topic, visit.topic_version = fate.on_topic, self.topic_version
         stale_count = await self._record_content(visit.url, page) if is_new else 0
-        # A feed counts as a link that led to nothing, so that a long row of feeds does not use up the budget.
-        duplicate = stale_count > 0 and page.kind is Kind.DOCUMENT  # it has no text that the crawl has not seen
-        await self._order.learn(entry, *((None, 0.0) if page.feed else (page, score)), duplicate=duplicate)
-        if not (page.nofollow and obey_robots):
-            trapped = stale_count >= traps.STALE_COUNT and entry.role not in GIVEN
-            await self._enqueuer.add_links(entry, page, score, on_topic=fate.on_topic, trapped=trapped)
-        else:
+        if not visit.replay:
+            # A feed counts as a link that led to nothing, so that a long row of feeds does not use up the budget.
+            duplicate = stale_count > 0 and page.kind is Kind.DOCUMENT  # it has no text that the crawl has not seen
+            await self._order.learn(entry, *((None, 0.0) if page.feed else (page, fate.worth)), duplicate=duplicate)
+        if not fate.follows_links:
             await self._enqueuer.add_unfollowed(entry, page)
+        elif fate.on_topic or not visit.replay:
+            trapped = stale_count >= traps.STALE_COUNT and entry.role not in GIVEN
+            await self._enqueuer.add_links(entry, page, fate.worth, on_topic=fate.on_topic, trapped=trapped)
         same_text = entry.revisit and visit.fingerprint and visit.fingerprint == visit.last_visit["fingerprint"]
         # An own field, such as a price, may change while the text does not.
         if same_text and not (self._context.options.fields and fate.reason is Reason.KEPT):
@@ -153,6 +152,8 @@ class Judge:
         elif visit.result and visit.result.unrendered:
             await self._leases.finish(visit, Reason.NEEDS_JAVASCRIPT, visit.result.unrendered)
         else:
+            if fate.reason is Reason.OFF_TOPIC and visit.response and self._context.rules.near_misses:
+                visit.near_miss = near_miss_of(page, visit.response, visit.verdict.score, standard)
             await self._leases.finish(visit, fate.reason)
 
     async def record_dead_link(self, visit: Visit) -> None:

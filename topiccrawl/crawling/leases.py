@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from topiccrawl.crawling.context import Context
-from topiccrawl.crawling.near_misses import NearMissSaver
 from topiccrawl.crawling.visit import HOLDS_HOST, IN_FLIGHT, Stage, Visit
 from topiccrawl.frontier.protocol import Lease, Politeness
 from topiccrawl.options import Archiving
@@ -12,6 +11,7 @@ from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.scope import GIVEN
 from topiccrawl.records import Document, Outcome, Reason
 from topiccrawl.store.archive import warc_record
+from topiccrawl.store.near_misses import BYTES_EACH
 
 MAX_UNCOMMITTED = 64  # what a kill can cost in repeated requests
 COMMIT_PAGES = 24
@@ -37,7 +37,7 @@ class Leases:
         self.has_read = False  # whether this run has had a page
         self._context = context
         self._frontier = context.backend.frontier
-        self._near_misses = NearMissSaver(context)
+        self._may_trim = context.rules.near_misses > 0  # an earlier run may have had a higher bound
         self._open: dict[str, Visit] = {}
         self._uncommitted = 0
         self._committed_at = context.clock()
@@ -111,12 +111,14 @@ class Leases:
     async def commit(self) -> None:
         """Makes the ended visits survive a kill."""
         self._uncommitted, self._committed_at = 0, self._context.clock()
-        await self._near_misses.trim()
+        if self._may_trim:
+            self._may_trim, most = False, self._context.rules.near_misses
+            await self._context.backend.near_misses.trim(most, most * BYTES_EACH)
         await self._context.backend.commit()
 
     async def _store(self, visit: Visit, outcome: Outcome) -> Outcome:
-        if outcome.reason is Reason.OFF_TOPIC:
-            outcome = replace(outcome, near_miss=self._near_misses.near_miss_of(visit))
+        if visit.near_miss and visit.near_miss.size <= self._context.rules.near_misses * BYTES_EACH:
+            outcome, self._may_trim = replace(outcome, near_miss=visit.near_miss), True
         if visit.replay:
             return await self._context.backend.near_misses.finish(outcome)
         return await self._frontier.finish(visit.lease, outcome)

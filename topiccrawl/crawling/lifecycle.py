@@ -1,5 +1,6 @@
 """Lifecycle: begins or resumes a crawl, keeps it going, and ends it."""
 
+import asyncio
 import sqlite3
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
@@ -23,16 +24,16 @@ from topiccrawl.crawling.steering import Steering
 from topiccrawl.crawling.visit import IN_FLIGHT, FetchResult, Stage, Visit
 from topiccrawl.errors import ArgumentError, Code, CrawlError, Message, as_message
 from topiccrawl.frontier.protocol import QueueStatus
-from topiccrawl.options import Rendering
+from topiccrawl.job import JobState, Outdated, Progress, Round, RunSettings
+from topiccrawl.options import Rendering, Trait, arguments_with
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.login_cookies import LoginCookies
 from topiccrawl.policy.politeness import PolitenessPolicy
 from topiccrawl.policy.proxy_outage import ProxyOutage
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN, back_off
 from topiccrawl.records import Document, Outcome, Reason, Role
+from topiccrawl.run_warnings import RunWarning
 from topiccrawl.store.database import storage_error
-from topiccrawl.store.job_state import JobState, Progress, Round, RunSettings
-from topiccrawl.store.run_warnings import RunWarning
 
 POLL_SECONDS = 0.05
 PROGRESS_SECONDS = 3.0  # between two writes of the progress, which `status` and the web page read
@@ -91,12 +92,13 @@ class Run:
             order=order,
         )
         self._refusals = self._dispatcher.refusals
-        self._replayer = Replayer(context, leases=self.leases, enqueuer=self.enqueuer, judge=self.judge)
+        self._replayer = Replayer(context, leases=self.leases, judge=self.judge)
         self._steering = Steering(context, judge=self.judge, order=order)
         self._order = order
         self._proxy_outage = ProxyOutage(context.clock)
         self._progress_stored_at = context.clock()
         self._begun = self._new_refresh = self._had_pages = False
+        self._spent_before = 0
         self._stored_warnings: list[RunWarning] = []
 
     @property
@@ -109,9 +111,14 @@ class Run:
         """What has gone badly in this run."""
         return with_lapsed_logins(self._other_warnings(), self._refusals.logged_out())
 
+    @property
+    def _is_alone(self) -> bool:
+        """Whether no other worker has spent any of the budget since this run began."""
+        return not self.context.shared or self.status.spent <= self._spent_before + self.context.counts["fetched"]
+
     def _other_warnings(self) -> list[RunWarning]:
         counts = self.context.counts
-        is_complete = self.is_over and not (self.error or self.context.shared or self._had_pages)
+        is_complete = self.is_over and self._is_alone and not (self.error or self._had_pages)
         if is_complete and not (counts["kept"] or counts["on_topic"]):
             return why_nothing_kept(counts, self._refusals.refusing(1) | self.politeness.set_aside)
         return host_warnings(self._failing_hosts()) + rendering_warnings(counts)
@@ -134,6 +141,7 @@ class Run:
         if not (can_start or (await backend.job.load()).options or await backend.pushed_seeds(())):
             raise ArgumentError({"seed": f"there is no crawl to resume in {backend}; give a start URL"})
         await backend.job.update(JobState(options=context.options), overwrite=False)
+        await self._steering.take_edits()
         state = await backend.job.load()
         options = context.options = context.options.resuming(state.options or context.options)
         if options.render is Rendering.ALWAYS and rules.missing_browser:
@@ -141,31 +149,37 @@ class Run:
                 {"render": Message(f"always needs a browser, but {rules.missing_browser}", Code.NO_BROWSER)}
             )
         context.login_cookies = LoginCookies(options.read_cookies())
+        context.logged_in |= bool(options.cookies_file)
         if state.options and await backend.job.has_workers():
             refuse_lower_limits(
-                options, state.options, own_depth_limit=rules.depth_limit, job_depth_limit=state.depth_limit or 0
+                options, state.options, own_depth_limit=rules.depth_limit, job_depth_limit=state.depth_limit
             )
         else:
             await backend.job.update(JobState(depth_limit=rules.depth_limit))
         pace = RunSettings(concurrency=rules.concurrency, delay=rules.slot.delay)
+        fresh = JobState(stopped=Message(""), failed=False, progress=Progress(), warnings=())
         await backend.job.update(
-            JobState(options=options, pace=pace, stopped="", failed=False, progress=Progress(), warnings=())
+            fresh.model_copy(update={"options": options, "pace": pace, "obeys_robots": rules.obey_robots})
         )
         self._refusals.resume(state)
         self.enqueuer.set_scope(state)
         self._new_refresh = options.refresh and state.round not in (Round.REFRESH, None)
-        # A rescore empties `limits`. It may have brought in documents that an unfinished refresh has not planned for.
-        if self._new_refresh or (state.round is Round.REFRESH and state.limits == ""):
+        if self._new_refresh or (state.round is Round.REFRESH and Outdated.PLAN in state.outdated and context.file):
             await begin_refresh(context, self.enqueuer, postpone=state.round is Round.NONE)
+            await backend.job.update(JobState(outdated=state.outdated - {Outdated.PLAN}))
         retried = RETRIED_NEXT_RUN if context.no_rendering else RETRIED_NEXT_RUN | {Reason.NEEDS_JAVASCRIPT}
-        await backend.frontier.begin_run(retried, options.seed + options.examples + (state.retry_urls or ()))
+        await backend.frontier.begin_run(retried, options.seed + options.examples + state.retry_urls)
         current = Round.REFRESH if options.refresh else state.round or Round.CRAWL
         if current is not state.round:
+            if context.timestamp() == state.ended:  # times are whole seconds, and that run's pages must count as older
+                await asyncio.sleep(1)
             now = context.timestamp()
-            await backend.job.update(JobState(round=current, began=now, refreshed=now if self._new_refresh else None))
+            refreshed = now if self._new_refresh else state.refreshed
+            await backend.job.update(JobState(round=current, began=now, refreshed=refreshed))
+        await self._forget_outdated_statistics()
         if topic := await self.judge.topic_source.known():
             await self.judge.set_topic(topic)
-        await self._steering.begin()
+        await self._steering.follow(state.lessons)
         await self.enqueuer.add_seeds(options.examples, Role.EXAMPLE)
         await self.enqueuer.add_seeds(options.seed, Role.SEED)
         if current is Round.CRAWL:
@@ -173,7 +187,7 @@ class Run:
         await self.enqueuer.apply_limits(revive_postponed=current is Round.CRAWL)
         await self.leases.commit()
         self.status = replace(await backend.frontier.status(options.max_pages), revision=0)
-        self._begun, self._had_pages = True, self.status.has_pages
+        self._begun, self._had_pages, self._spent_before = True, self.status.has_pages, self.status.spent
 
     @_stops_the_run_on_error
     async def add_seeds(self, ask: AskEngines) -> None:
@@ -287,12 +301,21 @@ class Run:
         """Takes over the limits, the seeds, the topic, the profile and the lessons that other workers have stored."""
         context, state = self.context, await self.context.backend.job.load()
         if state.options:
-            context.options = state.options.model_copy(update={"job": context.options.job, "db": context.options.db})
+            context.options = state.options.taking(context.options, arguments_with(Trait.UNSTORED))
         self.enqueuer.set_scope(state)
-        if self.judge.topic is None and state.topic:
+        if state.topic and (self.judge.topic is None or state.topic_version != self.judge.topic_version):
+            await self._forget_outdated_statistics()
             await self.judge.set_topic(state.topic)
+            if Outdated.EVIDENCE in state.outdated:
+                await self.enqueuer.apply_limits(revive_postponed=False)
         self.judge.follow(state.profile)
         await self._steering.follow(state.lessons)
+
+    async def _forget_outdated_statistics(self) -> None:
+        backend = self.context.backend
+        if Outdated.STATISTICS in (outdated := (await backend.job.load()).outdated):
+            await backend.counters.forget()
+            await backend.job.update(JobState(outdated=outdated - {Outdated.STATISTICS}))
 
     async def _has_no_work(self) -> bool:
         if not (self.status.over or self.politeness.outage):
@@ -326,14 +349,15 @@ class Run:
         await self._steering.poll(now=True)
         await self._store_trouble()
         await self._dispatcher.trap_retries.note()
-        failure = as_message(why) if failed else None
-        await self.context.backend.job.update(JobState(stopped=str(why), failed=failed, failure=failure))
+        await self.context.backend.job.update(
+            JobState(stopped=as_message(why), ended=self.context.timestamp(), failed=failed)
+        )
         await self.leases.commit()
 
     def _failing_hosts(self) -> dict[str, FetchFailure]:
         """With nothing else to show, a single refusal is worth a warning, unless other workers may have had pages."""
         refusing = (
-            self._refusals.refusing() if self.leases.has_read or self.context.shared else self._refusals.refusing(1)
+            self._refusals.refusing() if self.leases.has_read or not self._is_alone else self._refusals.refusing(1)
         )
         return refusing | self.politeness.set_aside
 
@@ -342,6 +366,6 @@ class Run:
         await self._refusals.store()
         if (warnings := self.warnings) != self._stored_warnings:
             job, ours = self.context.backend.job, {warning.kind for warning in (*warnings, *self._stored_warnings)}
-            others = [warning for warning in (await job.load()).warnings or () if warning.kind not in ours]
+            others = [warning for warning in (await job.load()).warnings if warning.kind not in ours]
             await job.update(JobState(warnings=(*warnings, *others)))
             self._stored_warnings = warnings

@@ -1,22 +1,18 @@
 """Link order: gives each waiting URL its priority, by its role and the crawl's strategy, and keeps that up to date."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from topiccrawl.crawling.context import Context
+from topiccrawl.frontier.priorities import REDIRECT, ROLE_PRIORITY
 from topiccrawl.options import Strategy
-from topiccrawl.ranking.evidence import is_outdated
 from topiccrawl.ranking.ranker import REPRIORITIZE_HEAD, REPRIORITIZE_SAMPLE, Ranker
-from topiccrawl.records import Entry, Kind, Link, Page, Role
+from topiccrawl.records import Entry, Kind, Link, Page
 from topiccrawl.relevance.lessons import Lessons
 from topiccrawl.relevance.terms import terms_in
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.urls import host_of
 
-# Above any link's priority. A URL that is met in two roles keeps the higher one.
-ROLE_PRIORITY = {Role.EXAMPLE: 3e6, Role.SEED: 2e6, Role.HIT: 1.5e6, Role.PART: 1e6, Role.LINK: 0.0}
-# A redirect within a host is followed next: its page was chosen already, or it shows that the host diverts every page.
-REDIRECT_PRIORITY = 5e5
 # In log odds: what marks add for an anchor's likeness, which is faint beside a page's, and for a marked page's links.
 ANCHOR_WORTH, PARENT_WORTH = 2.0, 1.0
 TAUGHT_SAMPLE = 5000  # waiting links that are ranked again as soon as the marks change; the others follow in turn
@@ -24,7 +20,7 @@ TAUGHT_SAMPLE = 5000  # waiting links that are ranked again as soon as the marks
 
 def _fixed_priority(entry: Entry) -> float:
     is_moved = entry.redirects and entry.parent_url and host_of(entry.parent_url) == host_of(entry.url)
-    return ROLE_PRIORITY[entry.role] or (REDIRECT_PRIORITY if is_moved else 0.0)
+    return ROLE_PRIORITY[entry.role] or (REDIRECT if is_moved else 0.0)
 
 
 class LinkOrder:
@@ -38,7 +34,9 @@ class LinkOrder:
     async def set_topic(self, topic: Topic) -> None:
         """Starts the ranker, with what earlier runs have learned."""
         self._ranker = Ranker(topic)
-        await self.exchange()
+        if self._ranker_in_use:
+            self._ranker.absorb(await self._context.backend.counters.learned())
+            await self._context.backend.frontier.reprioritize({}, self._ranker.host_bonuses())
 
     async def teach(self, lessons: Lessons) -> None:
         """Follows the user's marks. What they add to a rank is not learned, so it goes when they do."""
@@ -50,21 +48,16 @@ class LinkOrder:
         """The evidence on each link's URL: what this page tells, added to what was known."""
         return self._ranker.observe(page, score, links, earlier) if self._ranker else list(earlier)
 
-    def with_current_evidence(self, entries: Iterable[Entry]) -> list[Entry]:
-        """The entries. Evidence that an earlier format stored is replaced by what the link's anchor tells."""
-        current: list[Entry] = []
-        for (outdated, parent), group in groupby(
-            entries, lambda entry: (is_outdated(entry.evidence), entry.parent_url)
-        ):
+    def described_again(self, entries: Iterable[Entry], scores: Mapping[str, float]) -> list[Entry]:
+        """The entries with new evidence, from their anchors and from the `scores` of their parents."""
+        described: list[Entry] = []
+        for parent, group in groupby(sorted(entries, key=lambda e: e.parent_url or ""), lambda e: e.parent_url):
             siblings = list(group)
-            if outdated and parent:
-                links = [Link(entry.url, entry.anchor) for entry in siblings]
-                evidence = self.evidence(
-                    Page(parent, Kind.DOCUMENT), 0.0, links, [entry.evidence for entry in siblings]
-                )
-                siblings = [entry._replace(evidence=each) for entry, each in zip(siblings, evidence, strict=True)]
-            current += siblings
-        return current
+            links, evidence = [Link(entry.url, entry.anchor) for entry in siblings], [b""] * len(siblings)
+            if parent:
+                evidence = self.evidence(Page(parent, Kind.DOCUMENT), scores.get(parent, 0.0), links, evidence)
+            described += (entry._replace(evidence=each) for entry, each in zip(siblings, evidence, strict=True))
+        return described
 
     def priorities(self, entries: Sequence[Entry]) -> list[float]:
         """Each entry's priority. A revisit keeps the one that its refresh gave it."""

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 
-from topiccrawl.store.job_state import Progress
+from topiccrawl.job import Progress
 
 SAMPLES = 60  # that the pace is measured over, at least a second apart
 LEAST_SECONDS = 3.0  # of samples, before they tell a pace
@@ -30,22 +30,3 @@ class ProgressMeter:
             waiting_for=self._awaited if now - self._awaited_at <= WAIT_SHOWN_SECONDS else "",
             seconds_left=math.ceil((budget - spent) * (now - since) / (spent - spent_then)) if measured else None,
         )
-
-
-def rounded_time(seconds: int) -> tuple[int, str]:
-    """A length of time as a whole number of one unit: s, min or h."""
-    if seconds < 90:
-        return seconds, "s"
-    return (round(seconds / 60), "min") if seconds < 3 * 3600 else (round(seconds / 3600), "h")
-
-
-def in_words(progress: Progress) -> list[str]:
-    """A sentence for each thing that is known."""
-    sentences = []
-    if progress.waiting_for:
-        sentences.append(f"Waiting for {progress.waiting_for}, which has the best links.")
-    if progress.seconds_left is not None:
-        sentences.append(
-            "About {} {} left at this pace, until the budget is spent.".format(*rounded_time(progress.seconds_left))
-        )
-    return sentences

@@ -10,15 +10,14 @@ from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.errors import ArgumentError
 from topiccrawl.records import Entry
 from topiccrawl.store.database import open_readonly
-from topiccrawl.store.revisits import plan_refresh
+from topiccrawl.watching.revisits import plan_refresh
 
 logger = logging.getLogger(__name__)
 
 
 async def begin_refresh(context: Context, enqueuer: Enqueuer, *, postpone: bool) -> None:
     """Renews the budget. What to revisit is read from the crawl's file, so on Redis it needs `db`."""
-    file = context.backend.file or context.options.db
-    if file is None:
+    if (file := context.file) is None:
         advice = "give one worker the db that the job is collected into, and start the others after it"
         raise ArgumentError({"refresh": f"Redis does not hold what to revisit; {advice}"})
     revisits = await asyncio.to_thread(_plan, file, context.options.max_pages, context.rules.refresh_share)

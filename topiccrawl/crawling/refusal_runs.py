@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.diversions import Diversions
 from topiccrawl.crawling.visit import Redirect, Visit
+from topiccrawl.job import JobState
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.refusals import is_refusal, refusal_by_redirect, warning_kind
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN
 from topiccrawl.records import Reason
-from topiccrawl.store.job_state import JobState
-from topiccrawl.store.run_warnings import WarningKind
+from topiccrawl.run_warnings import WarningKind
 from topiccrawl.urls import host_of
 
 RUN_LENGTH = 3  # refusals in a row; a healthy site may well have two private pages side by side
@@ -48,7 +48,7 @@ class RefusalRuns:
 
     def resume(self, state: JobState) -> None:
         """Takes over the URLs that earlier runs have listed."""
-        self._listed = set(state.retry_urls or ())
+        self._listed = set(state.retry_urls)
 
     def refusing(self, least: int = RUN_LENGTH) -> dict[str, FetchFailure]:
         """The hosts that refused at least this many of their latest requests, each with its last refusal."""
@@ -137,7 +137,7 @@ class RefusalRuns:
         if changes := self._changes:
             self._changes, job = {}, self._context.backend.job
             self._listed.update(changes)
-            urls = dict.fromkeys((await job.load()).retry_urls or (), True) | changes
+            urls = dict.fromkeys((await job.load()).retry_urls, True) | changes
             await job.update(JobState(retry_urls=tuple(url for url, is_listed in urls.items() if is_listed)))
 
     def _answered(self, visit: Visit) -> None:

@@ -4,15 +4,14 @@ import logging
 from itertools import islice
 
 from topiccrawl.crawling.context import Context
-from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.crawling.judging import Judge
 from topiccrawl.crawling.leases import Leases
-from topiccrawl.crawling.reading import Reading
 from topiccrawl.crawling.visit import FetchResult, Stage, Visit
 from topiccrawl.frontier.protocol import Lease
+from topiccrawl.judging.fate import decide_fate
 from topiccrawl.policy.fetch_failure import FetchFailure
-from topiccrawl.records import Page, Place, Reason, Role, Verdict
-from topiccrawl.relevance.fate import PageFacts, decide_fate
+from topiccrawl.reading import Reading
+from topiccrawl.records import Page, Place, Role, Verdict
 from topiccrawl.relevance.scorers import ScorerError
 from topiccrawl.store.near_misses import page_in
 from topiccrawl.urls import host_of
@@ -28,11 +27,10 @@ GROWTH, LEAST_PAGES = 1.5, 20
 class Replayer:
     """A scan scores all near misses, a slice at each step. Each that passes becomes a visit with its response."""
 
-    def __init__(self, context: Context, *, leases: Leases, enqueuer: Enqueuer, judge: Judge) -> None:
+    def __init__(self, context: Context, *, leases: Leases, judge: Judge) -> None:
         self._context = context
         self._store = context.backend.near_misses
         self._leases = leases
-        self._enqueuer = enqueuer
         self._judge = judge
         self._cursor: int | None = None  # None between scans
         self._scanned_revision: int | None = None
@@ -60,33 +58,16 @@ class Replayer:
         return visits
 
     async def report(self, visit: Visit, result: FetchResult) -> None:
-        """Judges a replayed page. The ranker, the scorer and the trap detection have seen it, so they are not told."""
+        """Judges a replayed page. Its further pages follow it, if they are near misses too."""
         visit.result = result
         if isinstance(result.content, FetchFailure):
             await self._leases.finish(visit, result.content.reason, result.content.detail)
             return
         assert isinstance(result.content, Reading)
-        entry, page, obey_robots = visit.lease.entry, result.content.page, self._context.rules.obey_robots
-        visit.verdict = self._verdict(page)
-        if visit.verdict is None:
-            await self._leases.finish(visit, Reason.ERROR, "the scorer failed on it")
-            return
-        facts = PageFacts(
-            score=visit.verdict.score,
-            noindex=page.noindex and obey_robots,
-            lacks_required=self._judge.lacks_required(visit.verdict),
-            continues_article=entry.role is Role.PART and page.series is not None,
-            mark=self._judge.lessons.verdicts.get(visit.url),
-        )
-        fate = decide_fate(facts, self._context.options.threshold)
-        visit.on_topic = fate.on_topic
-        if fate.on_topic and not (page.nofollow and obey_robots):
-            await self._enqueuer.add_links(entry, page, facts.score, on_topic=True)
+        page = result.content.page
+        await self._judge.judge(visit, page)
+        if visit.on_topic:
             self._passed |= {link.url: True for link in page.links if link.place is Place.PART}
-        if fate.reason is Reason.KEPT:
-            await self._leases.advance(visit, Stage.STORING)
-        else:
-            await self._leases.finish(visit, fate.reason)
 
     def _begin_scan_if_stale(self) -> None:
         is_on = self._context.rules.near_misses > 0 and self._judge.topic is not None
@@ -99,12 +80,14 @@ class Replayer:
 
     async def _score_slice(self, cursor: int) -> None:
         cursor, pages = await self._store.scan(cursor, SLICE)
-        scores = {url: verdict.score for url, page in pages.items() if (verdict := self._verdict(page_in(page)))}
+        scores, standard = {}, self._judge.standard
+        for url, page in ((url, page_in(saved)) for url, saved in pages.items()):
+            if verdict := self._verdict(page):
+                scores[url] = verdict.score
+                if decide_fate(page, verdict, standard).on_topic:
+                    self._passed.setdefault(url, False)
         if scores:
             await self._store.set_scores(scores)
-        for url, score in scores.items():
-            if self._judge.lessons.verdicts.get(url, score >= self._context.options.threshold):
-                self._passed.setdefault(url, False)
         self._cursor = cursor or None
         self._context.changed.set()
 

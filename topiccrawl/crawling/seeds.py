@@ -6,13 +6,14 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.enqueueing import Enqueuer
+from topiccrawl.credentials import without_keys, without_login
 from topiccrawl.discovery.engines import EngineResult
 from topiccrawl.errors import ArgumentError, CrawlError
-from topiccrawl.options import Options, logins_in, typed_url
+from topiccrawl.job import JobState
+from topiccrawl.options import Options
 from topiccrawl.policy.fetch_failure import one_line
 from topiccrawl.records import Role
-from topiccrawl.store.job_state import JobState
-from topiccrawl.urls import without_login
+from topiccrawl.typed_urls import logins_in, typed_url
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +23,10 @@ AskEngines = Callable[[Options], Awaitable[Sequence[EngineResult]]]
 async def add_hits(context: Context, enqueuer: Enqueuer, ask: AskEngines, *, again: bool) -> None:
     """Asks the search engines, unless the job has their hits for this query and `again` is false."""
     options, job = context.options, context.backend.job
-    question, asked = json.dumps([options.query, options.search_url]), (await job.load()).question
+    question, asked = (
+        json.dumps([options.query, list(map(without_keys, options.search_url))]),
+        (await job.load()).question,
+    )
     if not options.query or (asked == question and not again):
         return
     try:

@@ -5,8 +5,7 @@ from topiccrawl.crawling.judging import Judge
 from topiccrawl.crawling.link_order import LinkOrder
 from topiccrawl.records import Entry
 from topiccrawl.relevance.lessons import Lessons
-from topiccrawl.store.database import snapshot
-from topiccrawl.store.job_state import JobState, read_job
+from topiccrawl.store.job_state import job_in
 
 POLL_SECONDS = 0.2
 
@@ -20,17 +19,13 @@ class Steering:
         self._order = order
         self._polled_at = context.clock()
 
-    async def begin(self) -> None:
-        """Takes up the marks that were given since the last run."""
-        context, job = self._context, self._context.backend.job
+    async def take_edits(self) -> None:
+        """Takes up the marks and rescores since the last run. On Redis, a run may end before its collector has."""
         await self._apply_waiting()
-        collected, file = (await job.load()).database, context.options.db
-        if collected and file and file.exists():  # the run may be over before its collector has passed them on
-            with snapshot(file) as connection:
-                stored = read_job(connection)
-            if stored.stamp == collected.id:
-                await job.update(JobState(lessons=stored.lessons))
-        await self.follow((await job.load()).lessons)
+        if self._context.shared and (file := self._context.file):
+            job, stored = await self._context.backend.job.load(), job_in(file)
+            if job.database and job.database.id == stored.stamp:
+                await self._context.backend.job.update(stored.edits_for(job))
 
     async def poll(self, *, now: bool = False) -> None:
         """Applies the marks that wait, if it is time to look."""
@@ -39,9 +34,9 @@ class Steering:
                 await self.follow((await self._context.backend.job.load()).lessons)
             self._polled_at = self._context.clock()
 
-    async def follow(self, lessons: Lessons | None) -> None:
+    async def follow(self, lessons: Lessons) -> None:
         """Judges pages and orders links by these lessons from now on."""
-        if lessons and lessons != self._judge.lessons:
+        if lessons != self._judge.lessons:
             self._judge.teach(lessons)
             await self._order.teach(lessons)
             unsaved = [Entry(url=url, depth=depth) for url, depth in lessons.unsaved.items()]

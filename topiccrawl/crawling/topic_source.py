@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from topiccrawl.crawling.context import Context
 from topiccrawl.discovery.engines import keywords_of
+from topiccrawl.job import JobState
 from topiccrawl.policy.fetch_failure import one_line
 from topiccrawl.records import Page, Role
 from topiccrawl.relevance.inference import infer_topic
 from topiccrawl.relevance.topic import Topic
-from topiccrawl.store.job_state import JobState
 from topiccrawl.text.keywords import parse_keywords
 
 logger = logging.getLogger(__name__)

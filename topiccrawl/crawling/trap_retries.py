@@ -5,9 +5,9 @@ from collections.abc import AsyncIterator
 
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.enqueueing import Enqueuer
+from topiccrawl.job import JobState
 from topiccrawl.policy.traps import RETRIES, STALE_COUNT, pattern_of
 from topiccrawl.records import Entry, Reason
-from topiccrawl.store.job_state import JobState
 
 
 class TrapRetries:
@@ -22,7 +22,7 @@ class TrapRetries:
 
     async def begin(self, state: JobState) -> None:
         """Revives what earlier runs have skipped. The job's flag spares a crawl without traps the search for them."""
-        if state.trapped is False:
+        if not state.trapped:
             return
         probed: Counter[str] = Counter()
         async for entries, stale in self._skipped():
@@ -32,7 +32,8 @@ class TrapRetries:
                     probed[pattern] += 1
                     self.probes.add(entry.url)
             await self._enqueuer.revive([e for e in entries if e.url in self.probes or pattern_of(e.url) not in stale])
-        await self._context.backend.job.update(JobState(trapped=self._has_traps), overwrite=self._has_traps)
+        if not (self._has_traps or self._context.shared):  # another worker may have just found one
+            await self._context.backend.job.update(JobState(trapped=False))
 
     async def note(self) -> None:
         """Stores that this run has skipped a URL as a trap, if it has."""

@@ -5,13 +5,24 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from topiccrawl.crawling.reading import Reading
 from topiccrawl.frontier.backend import Replay
 from topiccrawl.frontier.protocol import Lease
 from topiccrawl.policy.fetch_failure import FetchFailure, one_line
 from topiccrawl.policy.politeness import Slot
 from topiccrawl.policy.robots import Robots
-from topiccrawl.records import Document, HttpResponse, Kind, Outcome, Page, Reason, State, Verdict, state_after
+from topiccrawl.reading import Reading
+from topiccrawl.records import (
+    Document,
+    HttpResponse,
+    Kind,
+    NearMiss,
+    Outcome,
+    Page,
+    Reason,
+    State,
+    Verdict,
+    state_after,
+)
 from topiccrawl.text.fingerprints import fingerprint
 
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
@@ -70,6 +81,8 @@ class Visit:
     result: FetchResult | None = None
     verdict: Verdict | None = None
     on_topic: bool = False
+    topic_version: int = 0  # of the topic that judged it
+    near_miss: NearMiss | None = None  # what is to be saved of it, if it is off topic
     replay: Replay | None = None  # a near miss, whose saved response takes the place of a request
     extracted_text: str | None = None  # the item's text before a project's pipelines saw it
 
@@ -128,4 +141,5 @@ class Visit:
             fingerprint=self.fingerprint,
             replayed=self.replay is not None,
             rendered=rendered,
+            topic_version=self.topic_version,
         )

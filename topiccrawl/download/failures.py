@@ -47,6 +47,10 @@ class InwardAddressError(IgnoreRequest):
     """A request for an address that the crawl may not reach."""
 
 
+class ActionError(IgnoreRequest):
+    """A request with credentials for a link that may act on its site."""
+
+
 class ProxyError(ConnectionError):
     """The proxy is at fault, and not the site."""
 
@@ -77,6 +81,8 @@ def failure_of_status(response: Response, transient: set[int]) -> FetchFailure:
 def failure_of_error(error: BaseException) -> FetchFailure:
     """The failure that a download's exception stands for."""
     words = str(error)
+    if isinstance(error, ActionError):
+        return FetchFailure(Reason.ACTION)
     if isinstance(error, ProxyError):
         return FetchFailure(Reason.CONNECTION, words, blames_proxy=True)
     if status := tunnel_status(error):

@@ -1,14 +1,11 @@
 """Turns a Scrapy response into the result that the run is told: a page, a redirect or a failure."""
 
-import re
-
 from scrapy import Request
 from scrapy.http import Headers, HtmlResponse, Response, TextResponse
 from scrapy.responsetypes import responsetypes
 from scrapy.settings import BaseSettings
-from w3lib.encoding import html_body_declared_encoding, html_to_unicode, http_content_type_encoding, read_bom
+from w3lib.encoding import html_to_unicode
 
-from topiccrawl.crawling.reading import Reading, read_file, read_html, unreadable
 from topiccrawl.crawling.visit import FetchResult, NotModified, Redirect, Visit
 from topiccrawl.download.failures import failure_of_status
 from topiccrawl.download.slots import is_cached
@@ -18,12 +15,11 @@ from topiccrawl.extraction.html.limits import may_be_slow
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import Slot
 from topiccrawl.process_pool import ProcessDiedError, ProcessPool
+from topiccrawl.reading import Reading, read_file, read_html, unreadable
 from topiccrawl.records import HttpResponse, Reason, media_type_of
 from topiccrawl.urls import resolve, route_of
 
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
-CHARACTERS_PER_FAULT = 10  # with this many whole ones outside ASCII for each broken one, a charset may be right
-_TEXT_RUN = re.compile(rb"[^\x00-\x2f<>]+.?", re.DOTALL)  # it ends at a byte that is no part of a Han character
 HAS_CHAIN_COOKIES = "topiccrawl_has_chain_cookies"  # the meta key of a request with cookies from its redirects
 _DECODED = "topiccrawl_decoded"
 _HAS_SESSION = "topiccrawl_has_session"
@@ -49,35 +45,17 @@ def redirect_of(response: Response) -> str | None:
     return resolve(location, response.url) if location else None
 
 
-def with_encoding(response: Response) -> Response:
-    """A web page as an HtmlResponse that decodes rightly, whatever its declared type. Others stay as they are."""
+def as_html(response: Response) -> Response:
+    """A web page as an HtmlResponse in the charset that a browser would take. Others stay as they are."""
     header, body = (response.headers.get("Content-Type") or b"").decode("latin-1"), response.body
-    is_html = isinstance(response, HtmlResponse)
     if _DECODED in response.flags or "replayed" in response.flags:
         return response
-    declared = read_bom(body)[0] or http_content_type_encoding(header) or html_body_declared_encoding(body)
-    if (is_html and declared) or format_of(media_type_of(header), body) is not Format.HTML:
+    is_text = isinstance(response, TextResponse) or starts_as_html(body)
+    if not is_text or format_of(media_type_of(header), body) is not Format.HTML:
         return response
-    if not (isinstance(response, TextResponse) or starts_as_html(body)):
-        return response
-    encoding = declared or _guessed_encoding(body, response.url)
     parts = {name: getattr(response, name) for name in Response.attributes}  # `replace` would guess the charset too
+    encoding = html_to_unicode(header, body, url=response.url)[0]
     return HtmlResponse(**parts | {"encoding": encoding, "flags": [*response.flags, _DECODED]})
-
-
-def _guessed_encoding(body: bytes, url: str) -> str:
-    """The charset of a page that declares none. A character that was cut in two does not mislead it."""
-    if _nearly_decodes(body, "utf-8"):
-        return "utf-8"
-    if _nearly_decodes(body, "gb18030"):  # the detector rules a charset out at its first fault, so it is shown none
-        body = b"".join(run for run in _TEXT_RUN.findall(body) if "\ufffd" not in run.decode("gb18030", "replace"))
-    return html_to_unicode(None, body, url=url)[0]
-
-
-def _nearly_decodes(body: bytes, encoding: str) -> bool:
-    text = body.decode(encoding, "replace")
-    faults = text.count("\ufffd")
-    return len(text) - len(text.encode("ascii", "ignore")) - faults >= CHARACTERS_PER_FAULT * faults
 
 
 def plain_response(url: str, response: Response) -> HttpResponse:
@@ -123,7 +101,7 @@ async def read_response(
     visit: Visit, response: Response, *, slot: Slot, settings: BaseSettings, pool: ProcessPool
 ) -> FetchResult:
     """What a response to a visit's request amounts to."""
-    response = with_encoding(response)
+    response = as_html(response)
     plain, moved_to = plain_response(visit.url, response), _followed_to(visit, response)
     content: Reading | Redirect | NotModified | FetchFailure
     if target := redirect_of(response) or moved_to:

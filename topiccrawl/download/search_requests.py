@@ -10,6 +10,7 @@ from scrapy.http import Response, TextResponse
 from scrapy.http.request import NO_CALLBACK
 from scrapy.settings import BaseSettings
 
+from topiccrawl.credentials import HIDDEN, KeyFilter, without_keys
 from topiccrawl.discovery import engines
 from topiccrawl.discovery.engines import EngineResult
 from topiccrawl.discovery.feeds import read_feed
@@ -20,15 +21,16 @@ from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
 from topiccrawl.extraction.formats import Format, format_of
 from topiccrawl.extraction.html.markup import parse
 from topiccrawl.extraction.html.page import read_page
-from topiccrawl.options import NO_ENGINE, SEARCH_URL, Options, search_urls
+from topiccrawl.options import NO_ENGINE, SEARCH_URL, Options
 from topiccrawl.policy.fetch_failure import one_line
+from topiccrawl.typed_urls import search_urls
 from topiccrawl.urls import host_of, resolve
 
 logger = logging.getLogger(__name__)
 
 FOR_ENGINE = "topiccrawl_search"  # the meta key of these requests
-# A retry would only use up more of a rate limit.
-_META = {FOR_ENGINE: True, "dont_obey_robotstxt": True, "dont_retry": True}
+# A retry would only use up more of a rate limit, and the HTTP cache would save the URL's key.
+_META = {FOR_ENGINE: True, "dont_obey_robotstxt": True, "dont_retry": True, "dont_cache": True}
 _SEARXNG_ADVICE = {
     403: "its JSON format is off; add json to search.formats in its settings.yml",
     429: "its limiter refuses more searches for now; wait, or use an instance of your own",
@@ -38,9 +40,11 @@ _SEARXNG_ADVICE = {
 def engines_of(options: Options, settings: BaseSettings) -> tuple[str, ...]:
     """The search URLs of the argument, or else of the setting. A query needs one."""
     try:
-        found = options.search_url or search_urls(settings[SEARCH_URL] or os.environ.get(SEARCH_URL, ""))
+        usual = search_urls(settings[SEARCH_URL] or os.environ.get(SEARCH_URL, ""))
     except ValueError as error:
         raise CrawlError(f"{SEARCH_URL}: {error}") from None
+    with_keys = {without_keys(url): url for url in usual}
+    found = tuple(with_keys.get(url, url) for url in options.search_url) or usual
     if options.query and not found:
         raise ArgumentError({"search_url": NO_ENGINE})
     return found
@@ -49,9 +53,12 @@ def engines_of(options: Options, settings: BaseSettings) -> tuple[str, ...]:
 async def ask_engines(crawler: Crawler, adjust: Adjust, options: Options) -> list[EngineResult]:
     """The engines' hits, merged by rank. One that fails is logged; if none has a hit, that is an error."""
     asked = engines_of(options, crawler.settings)
+    keys = KeyFilter(asked)
+    for handler in logging.root.handlers:
+        handler.addFilter(keys)
     results = await asyncio.gather(*(_ask(crawler, adjust, engine, options.query) for engine in asked))
     # A search URL may hold a key, so only its host is named.
-    causes = [f"{host_of(url)} ({cause})" for url, (_, cause) in zip(asked, results, strict=True) if cause]
+    causes = [f"{host_of(url)} ({keys.hide(cause)})" for url, (_, cause) in zip(asked, results, strict=True) if cause]
     hits = engines.merged_by_rank(found for found, _ in results)
     if not hits:
         raise CrawlError(Message(f"the query has no hits: {'; '.join(causes) or 'try other words'}", Code.NO_HITS))
@@ -62,6 +69,8 @@ async def ask_engines(crawler: Crawler, adjust: Adjust, options: Options) -> lis
 
 async def _ask(crawler: Crawler, adjust: Adjust, engine: str, query: str) -> tuple[list[EngineResult], str]:
     """An engine's hits, and what went wrong if anything did."""
+    if HIDDEN in engine:
+        return [], f"its key is never stored; give search_url again, or set {SEARCH_URL}"
     hits: dict[str, EngineResult] = {}
     for page in range(1, crawler.settings.getint("TOPICCRAWL_SEARCH_PAGES", 1) + 1):
         if not (url := engines.request_url(engine, query, page)):

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from collections import Counter
 from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -12,10 +13,12 @@ from scrapy.exceptions import NotConfigured
 
 from topiccrawl.backends import shared_job
 from topiccrawl.errors import CrawlError
+from topiccrawl.extensions.report import publish_counts
+from topiccrawl.records import Reason
 from topiccrawl.spiders.topic import TopicSpider, spider_of
 
 if TYPE_CHECKING:
-    from topiccrawl.operations.cluster import JobStatus
+    from topiccrawl.cluster.jobs import JobStatus
 
 
 class CollectingWorker:
@@ -26,6 +29,7 @@ class CollectingWorker:
         self._path = path
         self._collecting: asyncio.Future[None] | None = None
         self._closed_because = ""
+        self._merged: Counter[Reason] = Counter()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -44,6 +48,10 @@ class CollectingWorker:
         self._closed_because = reason
         if self._collecting:
             await self._collecting
+        counts = self._spider.run.context.counts
+        for reason, count in self._merged.items():  # only the collector knows a copy, or a part of an article
+            counts.update({f"reason/{reason}": count, "kept": -count, f"reason/{Reason.KEPT}": -count})
+        publish_counts(self._spider)
 
     async def _watch(self) -> None:
         ended: Future[None] = Future()
@@ -62,13 +70,15 @@ class CollectingWorker:
             self._spider.run.fail(error)
 
     async def _collect(self) -> None:
-        from topiccrawl.operations.cluster import find
-        from topiccrawl.operations.collect import Collector
+        from topiccrawl.cluster.collector import Collector
+        from topiccrawl.cluster.jobs import find
 
         job = shared_job(self._spider.arguments.name, self._spider.settings)
         try:
             await find(job)
-            await Collector(job, self._path).run(self._done)
+            collector = Collector(job, self._path, getattr(self._spider.run.context.backend, "worker", ""))
+            self._merged = collector.merged
+            await collector.run(self._done)
         finally:
             await job.close()
 

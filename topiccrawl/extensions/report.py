@@ -10,13 +10,14 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
-from topiccrawl.crawling.advice import NAMED_HOSTS, warning_in_words
-from topiccrawl.crawling.progress import in_words
+from topiccrawl.crawling.advice import NAMED_HOSTS
+from topiccrawl.job import Round
 from topiccrawl.records import Reason
-from topiccrawl.spiders.topic import spider_of
-from topiccrawl.store.changes import changes_in_words, read_changes
+from topiccrawl.spiders.topic import TopicSpider, spider_of
 from topiccrawl.store.database import snapshot
-from topiccrawl.store.job_state import Round, read_job
+from topiccrawl.store.job_state import read_job
+from topiccrawl.watching.changes import read_changes
+from topiccrawl.words import changes_in_words, progress_in_words, warning_in_words
 
 logger = logging.getLogger("topiccrawl")
 
@@ -32,6 +33,16 @@ def harvest_in_words(counts: Mapping[str, int], where: str = "") -> str:
         return f"{start} {rate}"
     ends = ", ".join(f"{count} {reason}" for reason in _NOT_KEPT if (count := counts.get(f"reason/{reason}")))
     return f"{start}. On topic: {on_topic} {rate}" + (f". Among those not kept: {ends}" if ends else "")
+
+
+def publish_counts(spider: TopicSpider) -> dict[str, int]:
+    """Puts the run's counts into Scrapy's stats, and returns them."""
+    run = spider.run
+    counts = dict.fromkeys(("fetched", "on_topic", "kept"), 0) | run.context.counts
+    counts |= {"waiting": run.status.waiting, "spent": run.status.spent, "budget": run.context.options.max_pages}
+    for name, count in counts.items():
+        spider.crawler.stats.set_value(f"topiccrawl/{name}", count)
+    return counts
 
 
 class Report:
@@ -61,7 +72,7 @@ class Report:
         self._ticker.start(TICK_SECONDS, now=False)
 
     def _tick(self) -> None:
-        counts = self._count()
+        counts = publish_counts(self._spider)
         run = self._spider.run
         if not (self._crawler.engine.running or self._stopping or run.is_over):
             self._stopping = True
@@ -75,22 +86,22 @@ class Report:
         progress = run.meter.progress
         if progress.waiting_for and progress.seconds_left and not self._wait_explained:
             self._wait_explained = True
-            logger.info("%s Poorer links are held back, to save the budget.", " ".join(in_words(progress)))
+            logger.info("%s", " ".join(progress_in_words(progress)))
         if 0 < self._interval <= time.monotonic() - self._logged_at:
             self._logged_at = time.monotonic()
             logger.info("Fetched %(fetched)d, on topic %(on_topic)d, kept %(kept)d, waiting %(waiting)d", counts)
-            if sentences := in_words(run.meter.progress):
+            if sentences := progress_in_words(run.meter.progress):
                 logger.info("%s", " ".join(sentences))
 
     def _spider_closed(self) -> None:
-        self._count()
+        publish_counts(self._spider)
         if self._ticker.running:
             self._ticker.stop()
         else:  # the run could not begin, so the engine will neither start nor stop
             self._closed()
 
     def _closed(self) -> None:
-        run, counts = self._spider.run, self._count()
+        run, counts = self._spider.run, publish_counts(self._spider)
         if run.error:
             self._warn()
             logger.error("%s", run.error)
@@ -103,7 +114,7 @@ class Report:
             logger.info("Pages that were rendered in a browser: %d", rendered)
         if replayed := counts.get("replayed"):
             logger.info("Near misses that were judged again and replayed, with no request: %d", replayed)
-        if file := run.context.backend.file or run.context.options.db:
+        if file := run.context.file:
             logger.info("The documents are in %s", file.absolute())
         else:
             logger.info("The documents are in %s; `topiccrawl collect` writes them to a file", run.context.backend)
@@ -113,22 +124,14 @@ class Report:
         logger.log(logging.INFO if fetched else logging.WARNING, "Stopped: %s", run.stopped)
 
     def _tell_changes(self) -> None:
-        """A file that is collected from Redis may still lack other workers' pages, so a worker says nothing."""
+        """On Redis, only a worker that has collected the job knows."""
         context = self._spider.run.context
-        if not (context.options.refresh and context.backend.file):
+        if not (context.options.refresh and context.file):
             return
-        with snapshot(context.backend.file) as connection:
+        with snapshot(context.file) as connection:
             if changes := read_changes(connection):
                 logger.info("%s", changes_in_words(changes, finished=read_job(connection).round is Round.NONE))
 
     def _warn(self) -> None:
         for warning in self._spider.run.warnings:
             logger.warning("%s", warning_in_words(warning))
-
-    def _count(self) -> dict[str, int]:
-        run = self._spider.run
-        counts = dict.fromkeys(("fetched", "on_topic", "kept"), 0) | run.context.counts
-        counts |= {"waiting": run.status.waiting, "spent": run.status.spent, "budget": run.context.options.max_pages}
-        for name, count in counts.items():
-            self._crawler.stats.set_value(f"topiccrawl/{name}", count)
-        return counts

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Protocol
 
 from topiccrawl.frontier.protocol import Frontier
+from topiccrawl.job import JobState
 from topiccrawl.records import Entry, HttpResponse, Outcome
-from topiccrawl.store.job_state import JobState
 
 
 class JobStore(Protocol):
@@ -30,8 +30,14 @@ class JobStore(Protocol):
 class SharedCounters(Protocol):
     """Counts that outlast a run, and that all workers add to."""
 
+    async def learned(self) -> dict[str, float]:
+        """All that the ranker has learned, in any run."""
+
     async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
-        """Adds to what has been learned. Returns what earlier runs and other workers added, once."""
+        """Adds to what has been learned. Returns what other workers have added since the last call, or `learned`."""
+
+    async def forget(self) -> None:
+        """Deletes what has been learned."""
 
     async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int, page: int) -> int:
         """Records a page's text, and returns the stale count of its URL pattern.

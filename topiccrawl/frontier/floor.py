@@ -8,6 +8,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from topiccrawl.frontier.priorities import LINK_RANKS
+
 GROUP, GOOD_SHARE = 20, 0.9  # links of like rank, and how many of them must have been wanted
 STEP_DOWN = 0.5  # log-odds: where every group was good, somewhat lower ranks are tried too
 
@@ -27,8 +29,8 @@ class Floor:
     most_failures: int = 2  # in a row, of a host that is still waited for,
     longest_back_off: float = 5.0  # if it rests for no more seconds than this
     longest_request: float = 5.0  # seconds; an older one may hang, so neither it nor its host is waited for
-    link_ranks: float = 1e4  # a rank further from 0 is that of a seed, a part, a due revisit or a retry: it never waits
-    good_rank: float = 1e4  # nor does a link from this rank up, as such links have nearly all been wanted
+    link_ranks: float = LINK_RANKS  # a rank further from 0 never waits
+    good_rank: float = LINK_RANKS  # nor does a link from this rank up, as such links have nearly all been wanted
 
     def links_needed(self, remaining: int) -> int:
         """How many clearly better links make a link wait, with this much budget left. 0 if no number does."""

@@ -7,8 +7,6 @@ from typing import Protocol
 from topiccrawl.frontier.floor import Floor
 from topiccrawl.records import Entry, Outcome, Reason
 
-# Added to the priority of a URL that has its place in the budget already, such as a retry.
-CHARGED_FIRST = 1e8
 HEAD_HOSTS = 16  # the head of the queue is taken from this many hosts
 
 

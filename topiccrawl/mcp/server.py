@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from inspect import cleandoc
+from inspect import cleandoc, signature
 from typing import ParamSpec, TypeVar
 
 from mcp.server.mcpserver import MCPServer
@@ -10,9 +10,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from topiccrawl import __version__
-from topiccrawl.api.folder import Folder
 from topiccrawl.errors import CrawlError, NotFoundError
 from topiccrawl.mcp.tools import Tools
+from topiccrawl.serving.folder import Folder
 
 INSTRUCTIONS = (
     "A focused web crawler. Call start_crawl with a start URL and keywords, follow it with crawl_status, then use "
@@ -59,4 +59,5 @@ def _with_errors_shown(tool: Callable[P, T]) -> Callable[P, T]:
             )
             raise ToolError(str(error)[:LONGEST_ERROR] + advice) from None
 
+    call.__signature__ = signature(tool)  # type: ignore[attr-defined]
     return call

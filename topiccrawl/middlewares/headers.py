@@ -1,5 +1,7 @@
 """Sets the headers that depend on the topic or on the host."""
 
+import logging
+import os
 import re
 from collections.abc import Mapping
 from typing import Self
@@ -11,7 +13,11 @@ from scrapy.crawler import Crawler
 from topiccrawl.download.requests import ASKED_BY, OWN_COOKIES, add_cookies, is_cross_site
 from topiccrawl.errors import CrawlError
 from topiccrawl.spiders.topic import TopicSpider, spider_of
+from topiccrawl.typed_urls import logins_in, words_in
 
+logger = logging.getLogger(__name__)
+
+LOGINS = "TOPICCRAWL_LOGINS"
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _HEADER_LINE = re.compile(r"[\w-]+: [^\x00-\x1f\x7f]*", re.ASCII)
 
@@ -19,8 +25,17 @@ _HEADER_LINE = re.compile(r"[\w-]+: [^\x00-\x1f\x7f]*", re.ASCII)
 class HeadersMiddleware:
     """Gives named hosts their login headers, and asks for pages in the keywords' language."""
 
-    def __init__(self, spider: TopicSpider, by_host: Mapping[str, Mapping[str, str]], *, set_language: bool) -> None:
+    def __init__(
+        self,
+        spider: TopicSpider,
+        by_host: Mapping[str, Mapping[str, str]],
+        logins: Mapping[str, str],
+        *,
+        set_language: bool,
+    ) -> None:
         self._spider = spider
+        self._logins = logins
+        spider.run.context.logged_in |= bool(by_host or logins)
         self._by_host = by_host
         self._set_language = set_language
 
@@ -36,7 +51,13 @@ class HeadersMiddleware:
             # The value holds secrets, so the message does not show it.
             raise CrawlError('TOPICCRAWL_HOST_HEADERS must be like {"example.org": {"Cookie": "name=value"}}')
         set_language = not crawler.settings.getpriority("DEFAULT_REQUEST_HEADERS")
-        return cls(spider_of(crawler), by_host, set_language=set_language)
+        spider = spider_of(crawler)
+        typed = crawler.settings[LOGINS] or os.environ.get(LOGINS, "")
+        if typed and not all(map(logins_in, words_in(typed))):
+            raise CrawlError(f"{LOGINS} must be like https://USER:PASSWORD@example.org/, with spaces between several")
+        if spider.arguments.logins and hasattr(spider, "_job"):
+            logger.warning("Scrapyd shows and logs a job's arguments, with this password. Put it in %s instead", LOGINS)
+        return cls(spider, by_host, logins_in(typed) | dict(spider.arguments.logins), set_language=set_language)
 
     def process_request(self, request: Request) -> None:
         if self._set_language and request.headers.get("Accept-Language") == b"en":
@@ -53,7 +74,7 @@ class HeadersMiddleware:
     def _headers_for(self, url: str) -> dict[str, str]:
         parts = urlsplit(url)
         headers = dict(self._by_host.get(parts.netloc) or self._by_host.get(parts.hostname or "") or {})
-        logins = self._spider.arguments.logins
+        logins = self._logins
         # A login that was given for http holds for https too, but never the other way round.
         if login := logins.get(f"{parts.scheme}://{parts.netloc}") or logins.get(f"http://{parts.netloc}"):
             headers["Authorization"] = login

@@ -12,10 +12,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from topiccrawl.crawling.lifecycle import Run
-from topiccrawl.crawling.reading import Reading, item_fields, item_fields_of_html, own_fields
 from topiccrawl.extraction.html.markup import Markup
 from topiccrawl.items import PageItem
 from topiccrawl.process_pool import ProcessPool
+from topiccrawl.reading import Reading, item_fields, item_fields_of_html, own_fields
 from topiccrawl.records import HttpResponse, Reason
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.spiders.topic import spider_of

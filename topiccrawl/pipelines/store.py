@@ -10,9 +10,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from topiccrawl.crawling.lifecycle import Run
-from topiccrawl.crawling.reading import page_fields
 from topiccrawl.items import PageItem
 from topiccrawl.own_fields import storable
+from topiccrawl.reading import page_fields
 from topiccrawl.records import Document, Reason
 from topiccrawl.spiders.topic import spider_of
 from topiccrawl.store.bodies import Body

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.records import Kind, Page, Place, Reason
-from topiccrawl.store.run_warnings import WarningKind
+from topiccrawl.run_warnings import WarningKind
 
 REFUSING_STATUSES = frozenset({401, 403, 412})
 

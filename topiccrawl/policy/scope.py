@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 
 from topiccrawl.options import NAMED_SCOPES, Options
-from topiccrawl.policy import actions
+from topiccrawl.policy.actions import acts
+from topiccrawl.policy.useless import is_useless
 from topiccrawl.records import Entry, Reason, Role
 from topiccrawl.urls import host_of, site_of
 
@@ -43,25 +44,31 @@ class Scope:
         host = host_of(url)
         return self._home_of(host) in self._homes or f".{host}".endswith(self._domains)
 
-    def refusal(self, entry: Entry) -> Reason | None:
+    def refusal(self, entry: Entry, *, logged_in: bool = False) -> Reason | None:
         """Why the entry may not be fetched, if it may not."""
         if entry.redirects > MAX_REDIRECTS:
             return Reason.TOO_MANY_REDIRECTS
         if entry.role in (Role.SEED, Role.EXAMPLE):
-            is_typed = entry.parent_url is None or entry.url in self._typed  # and not a redirect's target
-            return Reason.ACTION if not is_typed and actions.acts(entry.url) else None
+            return Reason.ACTION if self.acts(entry, logged_in=logged_in) else None
         if not self.covers(entry.url):
             return Reason.OUT_OF_SCOPE
-        if actions.link_acts(entry.url, entry.anchor):
+        if self.acts(entry, logged_in=logged_in):
             return Reason.ACTION
         if (self._allow and not self._allow.search(entry.url)) or (self._deny and self._deny.search(entry.url)):
             return Reason.DENIED
         # A site that redirects to a login page may send the crawler back from there.
-        if not (self._allow or entry.redirects) and actions.is_useless(entry.url):
+        if not (self._allow or entry.redirects) and is_useless(entry.url):
             return Reason.USELESS
         if entry.depth > self._max_depth:
             return Reason.TOO_DEEP
         return Reason.TUNNEL if entry.tunnel > self._options.tunnel else None
+
+    def acts(self, entry: Entry, *, logged_in: bool) -> bool:
+        """Whether the entry is an action. What the user typed is none, but where it redirects to may be."""
+        is_given = entry.role in (Role.SEED, Role.EXAMPLE)
+        if is_given and (entry.parent_url is None or entry.url in self._typed):
+            return False
+        return acts(entry.url, "" if is_given else entry.anchor, logged_in=logged_in)
 
     def _home_of(self, host: str) -> str:
         return site_of(host) if self._options.scope == "site" else host

@@ -3,7 +3,7 @@
 import re
 import zlib
 
-from topiccrawl.policy.actions import is_useless
+from topiccrawl.policy.useless import is_useless
 from topiccrawl.records import Kind, Page, Place
 from topiccrawl.text.fingerprints import fingerprint
 

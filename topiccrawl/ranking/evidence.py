@@ -63,7 +63,7 @@ class EvidenceReader:
             self._parts[slots] = np.maximum(self._parts[slots], share / max(len(slots), 1) ** 0.5)
 
     def unpack(self, urls: Sequence[str], evidence: Sequence[bytes]) -> Records:
-        """A record for each URL. One with no evidence, or that of another format, gets what the URL itself tells."""
+        """A record for each URL. One with no evidence gets what the URL itself tells."""
         new = [index for index, each in enumerate(evidence) if len(each) != len(_BLANK)]
         if not new:
             return np.frombuffer(bytearray().join(evidence), RECORD)
@@ -154,10 +154,6 @@ def columns_of(records: Records) -> dict[str, Floats]:
     """The records' numbers by name."""
     table = np.concatenate((records["means"], records["bests"], records["of_url"]), axis=1).T.astype(np.float32, "C")
     return dict(zip(MEANS + BESTS + OF_URL, table, strict=True))
-
-
-def is_outdated(evidence: bytes) -> bool:
-    return len(evidence) not in (0, RECORD.itemsize)
 
 
 def pack(records: Records) -> list[bytes]:

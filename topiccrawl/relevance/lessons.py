@@ -1,10 +1,8 @@
 """What the user's marks say: a verdict on each marked page, and a correction to the scores of all others."""
 
-import json
 import math
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,14 +51,6 @@ class Lessons:
             return 0.0
         places = np.searchsorted(hashes, terms).clip(max=len(hashes) - 1)
         return float(weights[places] @ (hashes[places] == terms)) * presence(len(terms))
-
-    def to_json(self) -> str:
-        values = {each.name: getattr(self, each.name) for each in fields(self)}  # `asdict` would copy each weight
-        return json.dumps(values, ensure_ascii=False, separators=(",", ":"))
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        return cls(**json.loads(text))
 
     @cached_property
     def _arrays(self) -> tuple[Hashes, NDArray[np.float64]]:

@@ -1,12 +1,19 @@
 """What a crawl has learned about its subject, as one value that is stored with the job."""
 
-import json
 import zlib
 from base64 import b64decode, b64encode
-from dataclasses import asdict, dataclass, field
-from typing import Self
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import BeforeValidator, PlainSerializer
 
 SHOWN_WORDS = 20
+
+_Compressed = Annotated[
+    bytes,
+    BeforeValidator(lambda value: zlib.decompress(b64decode(value)) if isinstance(value, str) else value),
+    PlainSerializer(lambda value: b64encode(zlib.compress(value, 1)).decode()),
+]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -25,7 +32,7 @@ class Background:
     """How many off-topic pages hold each term."""
 
     pages: int = 0
-    counts: bytes = field(default=b"", repr=False)  # a byte for each bucket of hashes
+    counts: _Compressed = field(default=b"", repr=False)  # a byte for each bucket of hashes
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -43,16 +50,3 @@ class Profile:
     @property
     def best_words(self) -> list[str]:
         return list(self.words)[:SHOWN_WORDS]
-
-    def to_json(self) -> str:
-        stored = asdict(self)
-        stored["background"]["counts"] = b64encode(zlib.compress(self.background.counts, 1)).decode()
-        return json.dumps(stored, ensure_ascii=False)
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        stored = json.loads(text)
-        exemplars = tuple(Exemplar(**exemplar) for exemplar in stored.pop("exemplars"))
-        background = stored.pop("background")
-        counts = zlib.decompress(b64decode(background["counts"]))
-        return cls(**stored, exemplars=exemplars, background=Background(pages=background["pages"], counts=counts))

@@ -24,7 +24,7 @@ class Scorer(Protocol):
     def score(self, page: Page) -> Verdict: ...
 
 
-_BUILT_IN: dict[str, Callable[[Topic], Scorer]] = {
+BUILT_IN: dict[str, Callable[[Topic], Scorer]] = {
     "default": lambda topic: DefaultScorer(topic, Profile()),
     "keywords": KeywordScorer,
     "classic": ClassicScorer,
@@ -33,7 +33,7 @@ _BUILT_IN: dict[str, Callable[[Topic], Scorer]] = {
 
 def check_scorer(name: str) -> None:
     """Raises ArgumentError unless the name is a built-in scorer's, or a dotted path that can be imported."""
-    if name not in _BUILT_IN:
+    if name not in BUILT_IN:
         _import(name)
 
 
@@ -44,7 +44,7 @@ def learns(name: str) -> bool:
 
 def load_scorer(name: str, topic: Topic) -> Scorer:
     """The named scorer for this topic."""
-    return _BUILT_IN[name](topic) if name in _BUILT_IN else _PlugIn(name, topic)
+    return BUILT_IN[name](topic) if name in BUILT_IN else _PlugIn(name, topic)
 
 
 class _PlugIn:

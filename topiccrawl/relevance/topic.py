@@ -1,8 +1,7 @@
 """The topic: what a crawl is looking for."""
 
-import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -22,13 +21,6 @@ class Topic:
     inferred: bool = False
     require: dict[str, float] = field(default_factory=dict)
     ignore: list[str] = field(default_factory=list)  # learned words that the user struck
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False)
-
-    @classmethod
-    def from_json(cls, stored: str) -> Self:
-        return cls(**json.loads(stored))
 
     def weigh(self, text: str) -> float:
         """Returns the total weight of the keywords in a text. Each keyword counts once."""

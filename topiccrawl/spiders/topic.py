@@ -22,11 +22,11 @@ from topiccrawl.download.browser.process import Browser
 from topiccrawl.download.browser.renderer import Renderer
 from topiccrawl.download.failures import failure_of_error
 from topiccrawl.download.requests import OUR_RULES, adjusted, set_referer, visit_of
-from topiccrawl.download.responses import read_response, rendered_response, session_request, with_encoding
+from topiccrawl.download.responses import as_html, read_response, rendered_response, session_request
 from topiccrawl.download.slots import default_slot, slot_of
 from topiccrawl.errors import CrawlError
 from topiccrawl.items import PageItem
-from topiccrawl.operations.marking import apply_waiting_marks
+from topiccrawl.judging.marking import apply_waiting_marks
 from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessPool
 from topiccrawl.relevance.scorers import check_scorer
@@ -101,7 +101,7 @@ class TopicSpider(Spider):
         if again := session_request(visit, response):
             self.crawler.engine.crawl(again)
             return ()
-        response = with_encoding(response)
+        response = as_html(response)
         assert response.request
         slot = slot_of(self.crawler, response.request)
         result = await read_response(visit, response, slot=slot, settings=self.settings, pool=self.process_pool)

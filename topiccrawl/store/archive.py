@@ -11,6 +11,7 @@ from typing import BinaryIO
 from topiccrawl import __version__
 from topiccrawl.errors import Code, CrawlError, Message
 from topiccrawl.records import HttpResponse
+from topiccrawl.store.database import is_crawl
 
 _CHARSET = "WARC-Identified-Content-Charset"
 # The body is saved as it was after decompression. A cookie may be a login's.
@@ -21,6 +22,14 @@ _CHUNK = 1 << 16
 def archive_path(database: Path) -> Path:
     """Where a crawl's responses are saved."""
     return database.with_suffix(".warc.gz")
+
+
+def delete_archive(database: Path) -> None:
+    """Deletes a crawl's archive, unless a file beside it has the same one, as a backup called `crawl.bak` has."""
+    archive = archive_path(database.resolve())
+    namesakes = (path for path in archive.parent.iterdir() if archive_path(path) == archive)
+    if not any(map(is_crawl, (path for path in namesakes if path != database.parent.resolve() / database.name))):
+        archive.unlink(missing_ok=True)
 
 
 def warc_record(response: HttpResponse, fetched_at: str) -> bytes:
@@ -61,9 +70,15 @@ class Archive:
             if not self._repaired:
                 self._repair(file)
                 self._repaired = True
-            start = file.seek(0, os.SEEK_END)
+            file.seek(0, os.SEEK_END)
             file.write(record)
+            file.flush()
+            start = file.tell() - len(record)  # a namesake's crawl may have appended meanwhile
         self._db.execute("INSERT OR REPLACE INTO archive VALUES (?, ?, ?)", (url, start, len(record)))
+
+    def is_empty(self) -> bool:
+        """Whether the crawl has saved no response."""
+        return not self._db.execute("SELECT 1 FROM archive").fetchone()
 
     def has(self, url: str) -> bool:
         """Whether a response for the URL was saved."""

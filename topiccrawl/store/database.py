@@ -15,7 +15,8 @@ from filelock import FileLock, Timeout
 
 from topiccrawl.errors import Code, CrawlError, InUseError, Message
 from topiccrawl.store import index
-from topiccrawl.store.schema import APPLICATION_ID, MIGRATIONS, migrate
+from topiccrawl.store.migrations import MIGRATIONS, migrate
+from topiccrawl.store.schema import APPLICATION_ID
 
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 BUSY_SECONDS = 10
@@ -31,15 +32,6 @@ _copying = threading.RLock()
 def data_folder(setting: str | None = None) -> Path:
     """Where crawls are kept unless `db` names a file."""
     return Path(setting or os.environ.get("TOPICCRAWL_DATA_DIR") or "crawls").expanduser()
-
-
-def newest_crawl(folder: Path | None = None) -> Path:
-    """The crawl in the data folder that was written last."""
-    folder = folder or data_folder()
-    files = list(folder.glob("*.db"))
-    if not files:
-        raise CrawlError(f"there is no crawl in {folder.absolute()}; name one with --db")
-    return max(files, key=last_written)
 
 
 def last_written(path: Path) -> float:
@@ -101,6 +93,15 @@ def open_for_writing(path: Path) -> Iterator[sqlite3.Connection]:
             if not index.is_current(connection):
                 index.rebuild(connection)
         yield connection
+
+
+def is_crawl(path: Path) -> bool:
+    """Whether a file is a crawl's, of any format. It is left as it is."""
+    try:
+        with path.open("rb") as file:
+            return file.read(72)[68:] == APPLICATION_ID.to_bytes(4) or _has_log(path)  # SQLite's header has it there
+    except OSError:
+        return False
 
 
 def is_running(path: Path) -> bool:

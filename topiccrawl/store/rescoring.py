@@ -2,11 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from topiccrawl.records import Kind, Link, Page, Reason, Role, Verdict
+from topiccrawl.job import JobState
+from topiccrawl.records import Kind, Page, Reason, Role, Verdict
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.store.index import index_document
 
@@ -52,17 +53,8 @@ class StoredDocument:
     relations: dict[str, Reason]  # what each URL is to the document: KEPT, DUPLICATE or PART
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class UnfetchedLinks:
-    """The links of one page that wait or were skipped."""
-
-    parent_url: str
-    parent_score: float
-    links: tuple[Link, ...]
-
-
 class RescoreTables:
-    """A crawl's verdicts, documents and unfetched links, as a rescore needs them."""
+    """A crawl's verdicts and documents, as a rescore needs them."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         connection.row_factory = sqlite3.Row
@@ -93,12 +85,15 @@ class RescoreTables:
 
     def save_profile(self, topic_key: str, profile: Profile) -> None:
         """Saves what was learned under this topic, for going back to it."""
-        self._db.execute("INSERT OR REPLACE INTO job VALUES ('profile of ' || ?, ?)", (topic_key, profile.to_json()))
+        self._db.execute(
+            "INSERT OR REPLACE INTO profiles VALUES (?, ?)",
+            (topic_key, JobState(profile=profile).to_stored()["profile"]),
+        )
 
     def saved_profile(self, topic_key: str) -> Profile | None:
         """What was learned under this topic, if the crawl has had it."""
-        row = self._db.execute("SELECT value FROM job WHERE name = 'profile of ' || ?", (topic_key,)).fetchone()
-        return Profile.from_json(row["value"]) if row else None
+        row = self._db.execute("SELECT profile FROM profiles WHERE topic = ?", (topic_key,)).fetchone()
+        return JobState.from_stored(dict(row)).profile if row else None
 
     def set_verdict(self, page: ReadPage, verdict: Verdict | None, *, on_topic: bool) -> None:
         """Replaces the page's score and terms. None means that it could not be scored."""
@@ -152,25 +147,3 @@ class RescoreTables:
     def set_document_score(self, document: StoredDocument, score: float) -> None:
         """Replaces a document's score alone."""
         self._db.execute("UPDATE documents SET score = ?1 WHERE id = ?2 AND score != ?1", (score, document.id))
-
-    def delete_link_statistics(self) -> None:
-        """Deletes what the ranker has learned."""
-        self._db.execute("DELETE FROM knowledge")
-
-    def unfetched_links(self) -> Iterator[UnfetchedLinks]:
-        """The unfetched links in scope, by the page that led to them. The caller may change each as it comes."""
-        self._db.execute(
-            """CREATE TEMP TABLE unfetched AS SELECT url, anchor, parent_url FROM frontier
-            WHERE state IN ('waiting', 'skipped') AND parent_url IS NOT NULL AND reason IS NOT 'out-of-scope'"""
-        )
-        rows = self._db.execute("SELECT * FROM unfetched ORDER BY parent_url")
-        for parent_url, group in groupby(rows, lambda row: row["parent_url"]):
-            links = tuple(Link(url=row["url"], anchor=row["anchor"]) for row in group)
-            (score,) = self._db.execute("SELECT total(score) FROM urls WHERE url = ?", (parent_url,)).fetchone()
-            yield UnfetchedLinks(parent_url=parent_url, parent_score=score, links=links)
-        self._db.execute("DROP TABLE unfetched")
-
-    def set_evidence(self, links: Iterable[Link], evidence: Iterable[bytes]) -> None:
-        """Replaces what the ranker knows about each link."""
-        urls = (link.url for link in links)
-        self._db.executemany("UPDATE frontier SET evidence = ? WHERE url = ?", zip(evidence, urls, strict=True))

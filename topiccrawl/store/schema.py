@@ -1,11 +1,8 @@
-"""The format of a crawl's file, as numbered migrations."""
-
-import sqlite3
-from collections.abc import Sequence
+"""The format of a crawl's file, as SQL that makes each format from the last. A released script never changes."""
 
 APPLICATION_ID = 0x5443524C  # "TCRL"
 
-_FIRST_FORMAT = """
+FIRST_FORMAT = """
 CREATE TABLE job (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 INSERT INTO job VALUES ('index_version', '1'), ('stamp', hex(randomblob(8)));
 
@@ -121,7 +118,7 @@ SELECT url, state, reason, depth, parent_url, host, anchor, detail, status, scor
 FROM frontier LEFT JOIN outcomes ON url_id = frontier.id WHERE reason IS NOT 'out-of-scope';
 """
 
-_SECOND_FORMAT = r"""
+SECOND_FORMAT = r"""
 -- Off-topic documents that may yet be kept. `score` is the newest, and `page` and `response` are compressed.
 CREATE TABLE near_miss_pages (
     url_id INTEGER PRIMARY KEY REFERENCES frontier,
@@ -169,14 +166,8 @@ SELECT url, title, summary, text, score, published, fetched_at, language, author
 FROM documents WHERE kept;
 """
 
-# Format N is what the first N scripts make. A released script never changes: add one.
-MIGRATIONS = (_FIRST_FORMAT, _SECOND_FORMAT)
-
-
-def migrate(connection: sqlite3.Connection, migrations: Sequence[str] = MIGRATIONS) -> None:
-    """Brings a new or older file up to date, each step whole or not at all."""
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
-    for number, script in enumerate(migrations[version:], version + 1):
-        marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number};"
-        with connection:
-            connection.executescript(f"BEGIN IMMEDIATE; {script}; {marks}")
+THIRD_FORMAT = """
+-- What the scorer had learned under each topic that a rescore has replaced.
+CREATE TABLE profiles (topic TEXT PRIMARY KEY, profile TEXT NOT NULL);
+INSERT INTO profiles SELECT substr(name, 12), value FROM job WHERE name LIKE 'profile of %';
+"""

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,3 +46,21 @@ def read_history(connection: sqlite3.Connection, url: str | None) -> UrlHistory 
 def other_addresses(connection: sqlite3.Connection, url: str) -> list[str]:
     """The URLs of a document's near-duplicates and further pages."""
     return [row[0] for row in connection.execute("SELECT url FROM addresses WHERE page_url = ? ORDER BY 1", (url,))]
+
+
+def scores_of(connection: sqlite3.Connection, urls: Iterable[str]) -> dict[str, float]:
+    """The scores of those of the URLs that have one."""
+    query = "SELECT url, score FROM urls WHERE url IN (SELECT value FROM json_each(?)) AND score IS NOT NULL"
+    return dict(connection.execute(query, (json.dumps([*urls]),)).fetchall())
+
+
+def id_of(connection: sqlite3.Connection, url: str) -> int | None:
+    """The id of the kept document at this URL, if there is one."""
+    row = connection.execute("SELECT id FROM documents WHERE url = ? AND kept", (url,)).fetchone()
+    return row[0] if row else None
+
+
+def title_of(connection: sqlite3.Connection, url: str) -> str | None:
+    """The title of the document at this URL, if there is one."""
+    row = connection.execute("SELECT title FROM documents WHERE url = ?", (url,)).fetchone()
+    return row[0] if row else None

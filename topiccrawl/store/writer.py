@@ -106,6 +106,12 @@ class Writer:
             self._archive.append(url, outcome.warc)
         return outcome
 
+    def forget_score(self, url: str) -> None:
+        """Makes the next judging of the stored pages score this one anew."""
+        self._connection.execute(
+            "UPDATE outcomes SET score = NULL WHERE url_id = (SELECT id FROM frontier WHERE url = ?)", (url,)
+        )
+
     def _archives_all(self) -> bool:
         options = read_options(self._connection)
         return options is not None and options.archive is Archiving.ALL

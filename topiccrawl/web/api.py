@@ -1,15 +1,15 @@
 """The JSON API."""
 
 from dataclasses import asdict
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Depends, Query, Request, Response
+from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response
 from pydantic import BaseModel
 
-from topiccrawl.api.folder import Folder
-from topiccrawl.api.remote_arguments import crawl_schema
-from topiccrawl.api.selection import ExportSelection, Selection
-from topiccrawl.api.served_crawl import ServedCrawl
+from topiccrawl.api.selection import FORMATS, ExportSelection, Selection
+from topiccrawl.serving.folder import Folder
+from topiccrawl.serving.remote_arguments import crawl_schema
+from topiccrawl.serving.served_crawl import ServedCrawl
 from topiccrawl.web import downloads
 
 MAX_MORE = 100_000_000
@@ -139,7 +139,7 @@ def download_originals(crawl: Crawl, document_id: int) -> Response:
 def export_crawl(
     crawl: Crawl,
     selection: Annotated[ExportSelection, Query()],
-    extension: Literal["csv", "xlsx", "docx", "jsonl", "zip"],
+    extension: Annotated[str, Path(pattern=f"^({'|'.join(FORMATS)})$")],
 ) -> Response:
     """All documents that match."""
     return downloads.exported(crawl, selection, extension)

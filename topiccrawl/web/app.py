@@ -10,7 +10,6 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from topiccrawl import __version__
-from topiccrawl.api.folder import Folder
 from topiccrawl.errors import (
     ArgumentError,
     Code,
@@ -20,6 +19,7 @@ from topiccrawl.errors import (
     TimeLimitError,
     validation_message,
 )
+from topiccrawl.serving.folder import Folder
 from topiccrawl.web import api, pages, review, topic
 from topiccrawl.web.guard import Guard
 from topiccrawl.web.media_types import TypedStaticFiles

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Any
 
-from topiccrawl.api.results import Phase
+from topiccrawl.api.documents import NEVER_SEEN, Case
+from topiccrawl.api.status import Phase
 from topiccrawl.errors import Code, as_message
-from topiccrawl.operations.why import NEVER_SEEN, Case
 from topiccrawl.records import Reason, State
-from topiccrawl.store.run_warnings import WarningKind
+from topiccrawl.run_warnings import WarningKind
 
 Overview = Mapping[str, Any]
 

@@ -14,13 +14,12 @@ from fastapi import Request, Response
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
-from topiccrawl.api.selection import ExportSelection, Selection
-from topiccrawl.api.served_crawl import ServedCrawl
-from topiccrawl.extraction.formats import format_of
-from topiccrawl.records import TIME_FORMAT, HttpResponse
-from topiccrawl.store.search import Order
+from topiccrawl.api.documents import extension_of
+from topiccrawl.api.selection import ExportSelection, Order, Selection
+from topiccrawl.records import TIME_FORMAT
+from topiccrawl.serving.feed_tokens import feed_token
+from topiccrawl.serving.served_crawl import ServedCrawl
 from topiccrawl.web.addresses import own_path
-from topiccrawl.web.feed_tokens import feed_token
 from topiccrawl.web.media_types import media_type_of_file
 from topiccrawl.web.rendering import TEMPLATES
 
@@ -40,8 +39,8 @@ def exported(crawl: ServedCrawl, selection: ExportSelection, extension: str) -> 
 
 def original(crawl: ServedCrawl, document_id: int) -> Response:
     """A saved response's body, as a download: shown here, a crawled page would run as part of this app."""
-    response = crawl.original(document_id)
-    return _attachment(f"document-{document_id}.{_extension(response)}", response.body)
+    response = next(iter(crawl.originals(document_id).values()))
+    return _attachment(f"document-{document_id}.{extension_of(response)}", response.body)
 
 
 def originals(crawl: ServedCrawl, document_id: int) -> Response:
@@ -49,12 +48,8 @@ def originals(crawl: ServedCrawl, document_id: int) -> Response:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, response in crawl.originals(document_id).items():
-            archive.writestr(f"page-{number:02}.{_extension(response)}", response.body)
+            archive.writestr(f"page-{number:02}.{extension_of(response)}", response.body)
     return _attachment(f"document-{document_id}.zip", file.getvalue())
-
-
-def _extension(response: HttpResponse) -> str:
-    return format_of(response.media_type, response.body) or "bin"
 
 
 def _attachment(name: str, body: bytes) -> Response:

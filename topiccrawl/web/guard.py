@@ -10,9 +10,10 @@ from fastapi import Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
 
 from topiccrawl.errors import Code
+from topiccrawl.serving.feed_tokens import feed_token
 from topiccrawl.web.addresses import address_without
-from topiccrawl.web.feed_tokens import feed_token
-from topiccrawl.web.rendering import language_of, text_of
+from topiccrawl.web.rendering import language_of
+from topiccrawl.words import text_of
 
 COOKIE = "topiccrawl_token"
 MAX_BODY = 1_000_000  # bytes

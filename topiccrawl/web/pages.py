@@ -10,21 +10,17 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BeforeValidator
 
-from topiccrawl.api.remote_arguments import RunSettingsForm
-from topiccrawl.api.selection import Selection
-from topiccrawl.api.start_form import plain_address, plain_number
-from topiccrawl.api.topic_editor import TopicEditor
+from topiccrawl.api.selection import PAGE_SIZE, Body, Selection, parse_query
 from topiccrawl.errors import ArgumentError, Code
-from topiccrawl.options import SEARCH_URL, Options
+from topiccrawl.options import SEARCH_URL
 from topiccrawl.own_fields import as_text
-from topiccrawl.store.bodies import Body
-from topiccrawl.store.query import parse_query
-from topiccrawl.store.search import PAGE_SIZE
+from topiccrawl.serving.remote_arguments import offered_fields
+from topiccrawl.serving.start_form import plain_address, plain_number
 from topiccrawl.web.api import MAX_MORE, Crawl, Crawls, Selected
 from topiccrawl.web.reader import body_html
 from topiccrawl.web.rendering import crawl_url, render
 
-DEFAULTS = {name: field.default for name, field in (Options.model_fields | RunSettingsForm.model_fields).items()}
+DEFAULTS = {name: field.default for name, field in offered_fields().items()}
 
 router = APIRouter()
 
@@ -90,7 +86,7 @@ def watch(request: Request, crawl: Crawl) -> Response:
     overview = crawl.overview()
     if overview["correctable"] and not overview["needs_login"]:
         return RedirectResponse("/?" + urlencode({"correct": crawl.name}), 303)
-    return render(request, "crawl.html", name=crawl.name, crawl=overview, topic=TopicEditor(crawl).read())
+    return render(request, "crawl.html", name=crawl.name, crawl=overview, topic=crawl.topic())
 
 
 @router.post("/crawls/{name}/pause")

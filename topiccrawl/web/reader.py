@@ -9,9 +9,7 @@ from markdown_it.utils import EnvType, OptionsDict
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from topiccrawl.store.bodies import Body
-from topiccrawl.store.query import Phrase
-from topiccrawl.store.snippets import mark
+from topiccrawl.api.selection import Body, Phrase, mark
 
 MARKED_CHARACTERS = 100_000  # at the start of a long document: marking is slow
 LONGEST_MARKDOWN = 1_000_000  # characters, which take seconds to parse; a longer document is shown as paragraphs

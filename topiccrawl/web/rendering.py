@@ -1,28 +1,25 @@
 """Renders a template, with all text escaped, in the reader's language."""
 
 import re
-import tomllib
 from functools import partial
-from importlib.resources import files
 from urllib.parse import quote, urlencode
 
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from topiccrawl.crawling.progress import rounded_time
-from topiccrawl.store.brief import MOST_DOCUMENTS
-from topiccrawl.store.changes import local_time
+from topiccrawl.api.selection import MOST_DOCUMENTS
+from topiccrawl.job import Progress
+from topiccrawl.run_warnings import RunWarning
+from topiccrawl.serving.feed_tokens import feed_token
 from topiccrawl.web.addresses import address_without
 from topiccrawl.web.cures import failure_cures, obstacle_kind, page_cures, warning_cures
-from topiccrawl.web.feed_tokens import feed_token
 from topiccrawl.web.flash import FLASH, flashed
+from topiccrawl.words import LANGUAGES, local_time, progress_in_words, text_of, warning_in_words
 
-LANGUAGES = ("en", "zh")  # in the order of words.toml
 COOKIE = "topiccrawl_language"
 YEAR = 365 * 24 * 3600
 
-_WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
 _ACCEPTED = re.compile(r"\b(en|zh)\b[\w-]*(?:\s*;\s*q=(0\.\d+|[01]))?")
 
 
@@ -40,7 +37,6 @@ TEMPLATES.globals |= {
     function.__name__: function for function in (failure_cures, obstacle_kind, page_cures, warning_cures)
 }
 TEMPLATES.globals["brief_limit"] = MOST_DOCUMENTS
-TEMPLATES.filters["rounded_time"] = rounded_time
 TEMPLATES.filters["local_time"] = local_time
 TEMPLATES.filters["number"] = "{:,}".format
 
@@ -68,12 +64,6 @@ def _first_language(*choices: str | None) -> str | None:
     return next((choice for choice in choices if choice in LANGUAGES), None)
 
 
-def text_of(language: str, key: str, /, **values: object) -> str:
-    """A text of words.toml, by `table.name`."""
-    table, _, name = key.partition(".")
-    return str(_WORDS[table][name][LANGUAGES.index(language)].format(**values))
-
-
 def render(request: Request, template: str, status: int = 200, /, **values: object) -> Response:
     """A page. In the template, `t(key, **values)` gives a text of words.toml."""
     language = language_of(request)
@@ -82,6 +72,8 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
     switch = "?" + urlencode({**request.query_params, "lang": LANGUAGES[1 - column]})
     shared = {
         "t": partial(text_of, language),
+        "say_warning": lambda warning: warning_in_words(RunWarning(**warning), language),
+        "say_progress": lambda progress: progress_in_words(Progress(**progress), language),
         "language": language,
         "switch": switch,
         "here": address_without(request, FLASH),

@@ -43,7 +43,7 @@ def mark(
 
 def _is_readable(crawl: Crawl, url: str) -> bool:
     try:
-        crawl.id_of(url)
+        crawl.document(url)
     except NotFoundError:
         return False
     return True

@@ -1,14 +1,14 @@
 """The topic editor's pages and API routes."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Form, Request, Response
 
-from topiccrawl.api.start_form import plain_address, plain_number
-from topiccrawl.api.topic_editor import TopicEditor
 from topiccrawl.errors import ArgumentError
 from topiccrawl.options import Options
+from topiccrawl.serving.start_form import plain_address, plain_number
 from topiccrawl.web.api import Crawl, Json
 from topiccrawl.web.flash import redirect_with
 from topiccrawl.web.rendering import crawl_url, render
@@ -25,19 +25,25 @@ page_router = APIRouter()
 @api_router.get("/crawls/{name}/topic")
 def show_topic(crawl: Crawl) -> Json:
     """The topic and the scope as they would be typed, and the `earlier` ones."""
-    return TopicEditor(crawl).read()
+    return crawl.topic()
 
 
 @api_router.patch("/crawls/{name}/topic")
 def edit_topic(crawl: Crawl, given: Annotated[Json, Body()]) -> Json:
-    """Changes `keywords`, `require`, `exclude`, `ignore`, `threshold` or `scope`, or adds to `seed`."""
-    return TopicEditor(crawl).edit(given)
+    """Changes `keywords`, `require`, `exclude`, `ignore`, `threshold`, `scorer` or `scope`, or adds to `seed`."""
+    return _edited(crawl, given)
 
 
 @api_router.post("/crawls/{name}/topic/back")
 def restore_topic(crawl: Crawl, version: int) -> Json:
     """Goes back to one of the `earlier` topics, counted from 0."""
-    return TopicEditor(crawl).go_back(version)
+    return asdict(crawl.rescore(version=version))
+
+
+def _edited(crawl: Crawl, given: Json) -> Json:
+    if "version" in given:
+        raise ArgumentError({"version": "it cannot be changed; post it to topic/back"})
+    return asdict(crawl.rescore(**given))
 
 
 async def _typed(request: Request) -> dict[str, str]:
@@ -45,7 +51,7 @@ async def _typed(request: Request) -> dict[str, str]:
 
 
 def _editor(request: Request, crawl: Crawl, typed: dict[str, str], problems: dict[str, str]) -> Response:
-    values = {"topic": TopicEditor(crawl).read(), "typed": typed, "problems": problems}
+    values = {"topic": crawl.topic(), "typed": typed, "problems": problems}
     return render(request, "topic.html", 422 if problems else 200, name=crawl.name, **values)
 
 
@@ -58,21 +64,21 @@ def editor(request: Request, crawl: Crawl) -> Response:
 def edit(request: Request, crawl: Crawl, typed: Annotated[dict[str, str], Depends(_typed)]) -> Response:
     given = {name: _PLAIN.get(name, str)(text) for name, text in typed.items()}
     try:
-        return redirect_with(TopicEditor(crawl).edit(given), crawl_url(crawl.name))
+        return redirect_with(_edited(crawl, given), crawl_url(crawl.name))
     except ArgumentError as error:
         return _editor(request, crawl, typed, error.problems)
 
 
 @page_router.post("/crawls/{name}/topic/accept")
 def accept(crawl: Crawl, word: Annotated[str, Form()]) -> Response:
-    return redirect_with(TopicEditor(crawl).accept(word), crawl_url(crawl.name))
+    return redirect_with(asdict(crawl.accept(word)), crawl_url(crawl.name))
 
 
 @page_router.post("/crawls/{name}/topic/strike")
 def strike(crawl: Crawl, word: Annotated[str, Form()]) -> Response:
-    return redirect_with(TopicEditor(crawl).strike(word), crawl_url(crawl.name))
+    return redirect_with(asdict(crawl.strike(word)), crawl_url(crawl.name))
 
 
 @page_router.post("/crawls/{name}/topic/back")
 def go_back(crawl: Crawl, version: Annotated[int, Form()]) -> Response:
-    return redirect_with(TopicEditor(crawl).go_back(version), crawl_url(crawl.name))
+    return redirect_with(asdict(crawl.rescore(version=version)), crawl_url(crawl.name))

@@ -15,6 +15,7 @@ from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 from scrapy.http.request import NO_CALLBACK
 
+from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.download.browser.exchange import PageRequest, Resource
 from topiccrawl.download.failures import failure_of_error, failure_of_status
 from topiccrawl.download.requests import (
@@ -31,7 +32,6 @@ from topiccrawl.download.robots_requests import fetch_robots
 from topiccrawl.policy import robots
 from topiccrawl.policy.actions import acts
 from topiccrawl.policy.fetch_failure import FetchFailure
-from topiccrawl.policy.politeness import PolitenessPolicy
 from topiccrawl.policy.refusals import refusal_by_redirect
 from topiccrawl.policy.robots import Robots
 from topiccrawl.records import HttpResponse, Reason
@@ -82,10 +82,10 @@ class _SharedCache(Generic[T]):
 class PageDownloads:
     """What the pages of one run share: their scripts and styles, and the robots.txt of the origins that they ask."""
 
-    def __init__(self, crawler: Crawler, adjust: Adjust, politeness: PolitenessPolicy) -> None:
+    def __init__(self, crawler: Crawler, adjust: Adjust, run: Run) -> None:
         self._crawler = crawler
         self._adjust = adjust
-        self._politeness = politeness
+        self._politeness, self._context = run.politeness, run.context
         self._files = _SharedCache[HttpResponse | FetchFailure](CACHE_SECONDS, _size_of, _is_lasting)
         self._robots = _SharedCache[Robots | FetchFailure](robots.LIFETIME, _size_of, _is_lasting)
         self._unknown_robots = _SharedCache[Robots | FetchFailure](
@@ -120,7 +120,7 @@ class PageDownloads:
     async def _download(self, asked: PageRequest, asked_by: str, jar: CookieJar) -> Response | FetchFailure:
         if not (url := resolve(asked.url)):
             return FetchFailure(Reason.DROPPED, "its URL cannot be requested")
-        if _may_act(asked) or acts(url):
+        if _may_act(asked) or any(acts(each, logged_in=self._context.logged_in) for each in (url, asked.url)):
             return FetchFailure(Reason.DROPPED, "it may change something on the site")
         refusal, delay = await self._ruling(url, asked.url)
         if refusal:
@@ -173,7 +173,7 @@ def failure_of(response: HttpResponse) -> FetchFailure:
 
 def _may_act(asked: PageRequest) -> bool:
     methods = {asked.method, *(value.upper() for name, value in asked.headers if name.lower() in _METHOD_HEADERS)}
-    return not methods <= _METHODS or acts(asked.url) or bool(_GRAPHQL_MUTATION.search(asked.body))
+    return not methods <= _METHODS or bool(_GRAPHQL_MUTATION.search(asked.body))
 
 
 def _redirected(asked: PageRequest, response: Response, target: str, page_url: str) -> PageRequest:

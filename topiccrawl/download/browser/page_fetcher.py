@@ -98,7 +98,7 @@ class PageFetchers:
     """Makes the fetcher of each page. They share one cache."""
 
     def __init__(self, crawler: Crawler, adjust: Adjust, run: Run) -> None:
-        self._downloads = PageDownloads(crawler, adjust, run.politeness)
+        self._downloads = PageDownloads(crawler, adjust, run)
         self._context = run.context
 
     def for_visit(self, visit: Visit) -> PageFetcher:

@@ -8,7 +8,6 @@ from dataclasses import replace
 from weakref import WeakValueDictionary
 
 from topiccrawl.crawling.context import Context
-from topiccrawl.crawling.reading import Reading
 from topiccrawl.crawling.render_choice import RenderChoice, adds_content, template_of
 from topiccrawl.crawling.visit import FetchResult, Redirect, Visit
 from topiccrawl.download.browser.exchange import NoBrowserError, RenderError, Snapshot
@@ -21,6 +20,7 @@ from topiccrawl.options import Rendering
 from topiccrawl.policy.fetch_failure import TRANSIENT, FetchFailure
 from topiccrawl.policy.refusals import is_refusal, refusal_by_redirect
 from topiccrawl.process_pool import ProcessPool
+from topiccrawl.reading import Reading
 from topiccrawl.records import RENDERED, TITLE_ANCHOR_BYTES, Gap, HttpResponse, Kind, Link, Page, Place
 from topiccrawl.urls import resolve_route, route_of
 

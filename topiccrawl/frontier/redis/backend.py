@@ -18,6 +18,13 @@ class RedisCounters:
         self._exchanges = 0  # numbers the calls, so that one that is sent twice counts once
         self._read_to: dict[str, str] = {}
 
+    async def learned(self) -> dict[str, float]:
+        self._read_to = {}
+        return await self.exchange({})
+
+    async def forget(self) -> None:
+        await self._job.run("forget")
+
     async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
         self._exchanges += 1
         flat = [text for name, value in increments.items() for text in (name, repr(float(value)))]
@@ -49,7 +56,7 @@ class RedisBackend:
     file = None
 
     def __init__(self, job: Job, *, max_backlog: int = MAX_BACKLOG, lifetime: float = LIFETIME) -> None:
-        worker = process_name()
+        self.worker = worker = process_name()
         self.job = job
         self.frontier = RedisFrontier(job, worker, max_backlog=max_backlog, lifetime=lifetime)
         self.counters = RedisCounters(job, worker)

@@ -9,6 +9,7 @@ import socket
 import time
 import uuid
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from typing import Any, TypeVar
@@ -18,11 +19,13 @@ from redis.asyncio import Redis
 from redis.commands.core import AsyncScript
 
 from topiccrawl.errors import CrawlError
-from topiccrawl.store.job_state import JobState
+from topiccrawl.frontier.priorities import CHARGED_FIRST
+from topiccrawl.job import JobState
+from topiccrawl.store.migrations import third_format_values
 
 logger = logging.getLogger(__name__)
 
-FORMAT = 2  # of the keys and the stream; a job of an earlier format is continued as it is
+FORMAT = 3  # of the keys and the stream. The stored id begins with it
 PATIENCE = 75.0  # seconds without Redis
 FIRST_PATIENCE = 3.0  # before it has ever answered, a wrong address is the likelier cause
 RETRY_SECONDS = 0.5
@@ -42,11 +45,17 @@ _TRANSIENT = {
 T = TypeVar("T")
 
 
+class _GoneError(CrawlError):
+    """The server no longer holds the job under the id that this process knows."""
+
+
 @cache
 def _source(script: str) -> str:
     folder = files(__package__) / "lua"
     parts = ("common", "floor", script) if script in ("lease", "status") else ("common", script)
-    return "".join((folder / f"{part}.lua").read_text("utf-8") for part in parts)
+    return f"local CHARGED_FIRST = {CHARGED_FIRST}\n" + "".join(
+        (folder / f"{part}.lua").read_text("utf-8") for part in parts
+    )
 
 
 def process_name() -> str:
@@ -81,7 +90,7 @@ class Job:
 
     def __init__(self, client: Redis, name: str, patience: float = PATIENCE) -> None:
         self.name = name
-        self.id = ""
+        self.id = self._stored_id = ""
         self._client = client
         self._prefix = f"topiccrawl:{{{name}}}:"
         self._patience = patience
@@ -101,16 +110,32 @@ class Job:
             new = f"{FORMAT}-{uuid.uuid4().hex}"
             await self._patiently(lambda: self._client.hsetnx(key, "id", new))
         found = await self._patiently(lambda: self._client.hget(key, "id"))
-        self.id = found.decode() if isinstance(found, bytes) else ""
-        if self.id and not self.id.startswith(tuple(f"{known}-" for known in range(1, FORMAT + 1))):
+        self._stored_id = found.decode() if isinstance(found, bytes) else ""
+        version, _, self.id = self._stored_id.partition("-")
+        if self.id and int(version) > FORMAT:
             raise CrawlError(f"{self} was made by a newer topiccrawl; upgrade to work on it")
+        if self.id and int(version) < FORMAT:
+            await self._migrate()
         return bool(self.id)
+
+    async def _migrate(self) -> None:
+        """It is one script, so it happens once, whole or not at all."""
+        new_id = f"{FORMAT}-{self.id}"
+        with suppress(_GoneError):  # another process was first
+            values = third_format_values(await self.run("job_state"))
+            if not await self.run("migrate", values=values | {"id": new_id}):
+                advice = f"Stop them, and upgrade them all together; a killed one counts for {LIFETIME} s"
+                raise CrawlError(f"{self} has workers or a collector of an earlier topiccrawl. {advice}")
+        self._stored_id = new_id
 
     async def run(self, script: str, /, *payload: bytes, **arguments: object) -> Any:
         """Runs a script and decodes its JSON. Each script is safe to run twice, as after a lost reply."""
         if script not in self._scripts:
             self._scripts[script] = self._client.register_script(_source(script))
-        keys, values = [self._prefix, f"{self.name}:start_urls"], [self.id.encode(), encode(arguments), *payload]
+        keys, values = (
+            [self._prefix, f"{self.name}:start_urls"],
+            [self._stored_id.encode(), encode(arguments), *payload],
+        )
         reply = await self._patiently(lambda: self._scripts[script](keys, values))
         return json.loads(reply) if isinstance(reply, bytes) else reply
 
@@ -181,7 +206,7 @@ class Job:
             cause, failure = str(error), f"cannot reach {self}"
         elif "GONE" in str(error):
             advice = "Redis came back empty, or the job was deleted; it needs appendonly yes to keep a crawl"
-            raise CrawlError(f"{self} is gone: {advice}") from None
+            raise _GoneError(f"{self} is gone: {advice}") from None
         else:
             raise CrawlError(f"Redis refused a step of {self}: {error}") from None
         patience = self._patience if self._has_answered else min(FIRST_PATIENCE, self._patience)

@@ -100,7 +100,7 @@ def unpack_outcome(packed: str) -> Outcome:
     fields = json.loads(packed)
     for name, kind in (("verdict", Verdict), ("document", Document)):
         fields[name] = fields[name] and kind(**fields[name])
-    if near_miss := fields.get("near_miss"):  # the first format has none
+    if near_miss := fields.get("near_miss"):
         fields["near_miss"] = NearMiss(**near_miss | {name: b64decode(near_miss[name]) for name in _COMPRESSED})
     fields["warc"] = b64decode(fields["warc"])
     return Outcome(**fields | {"state": State(fields["state"]), "reason": Reason(fields["reason"])})

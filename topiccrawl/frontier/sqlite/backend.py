@@ -11,8 +11,9 @@ from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.sqlite.frontier import EACH, SqliteFrontier
 from topiccrawl.frontier.sqlite.journal import Journal
 from topiccrawl.frontier.sqlite.near_misses import SqliteNearMisses
+from topiccrawl.job import JobState
 from topiccrawl.store.database import open_for_writing, storage_errors
-from topiccrawl.store.job_state import JobState, read_job, update_job
+from topiccrawl.store.job_state import read_job, update_job
 
 
 class SqliteJob:
@@ -29,15 +30,13 @@ class SqliteJob:
 
     async def add_hosts(self, hosts: JobState) -> None:
         before = read_job(self._db)
-        homes, seed_hosts = _union(before.homes, hosts.homes), _union(before.seed_hosts, hosts.seed_hosts)
-        update_job(self._db, JobState(homes=homes, seed_hosts=seed_hosts))
+        added = {
+            name: tuple(dict.fromkeys(getattr(before, name) + getattr(hosts, name))) for name in hosts.model_fields_set
+        }
+        update_job(self._db, JobState.model_validate(added))
 
     async def has_workers(self) -> bool:
         return False
-
-
-def _union(before: tuple[str, ...] | None, added: tuple[str, ...] | None) -> tuple[str, ...] | None:
-    return tuple(dict.fromkeys((*(before or ()), *added))) if added else None
 
 
 class SqliteCounters:
@@ -45,16 +44,19 @@ class SqliteCounters:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
-        self._has_read = False
+
+    async def learned(self) -> dict[str, float]:
+        return dict(self._db.execute("SELECT name, value FROM knowledge"))
+
+    async def forget(self) -> None:
+        self._db.execute("DELETE FROM knowledge")
 
     async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
-        unseen = {} if self._has_read else dict(self._db.execute("SELECT name, value FROM knowledge"))
-        self._has_read = True
         self._db.executemany(
             "INSERT INTO knowledge VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET value = value + ?2",
             increments.items(),
         )
-        return unseen
+        return {}
 
     async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int, page: int) -> int:
         is_repeat = not self._db.execute("INSERT OR IGNORE INTO seen_text VALUES (?)", (page,)).rowcount
@@ -84,7 +86,7 @@ class SqliteBackend:
             state = read_job(self._db)
             if state.shared_job:
                 raise CrawlError(f"{path} is collected from a job on Redis; set REDIS_URL to go on with that job")
-            self._journal = stack.enter_context(closing(Journal(path, state.stamp or "")))
+            self._journal = stack.enter_context(closing(Journal(path, state.stamp)))
             self.frontier = SqliteFrontier(self._db, self._journal, clock)
             self.frontier.recover_leases()
             self._commit()

@@ -8,7 +8,8 @@ from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequen
 from typing import Any
 
 from topiccrawl.frontier.floor import Floor
-from topiccrawl.frontier.protocol import CHARGED_FIRST, HEAD_HOSTS, Lease, Politeness, QueueStatus, head_shares
+from topiccrawl.frontier.priorities import CHARGED_FIRST
+from topiccrawl.frontier.protocol import HEAD_HOSTS, Lease, Politeness, QueueStatus, head_shares
 from topiccrawl.frontier.sqlite.host_queue import HostQueue
 from topiccrawl.frontier.sqlite.journal import Journal
 from topiccrawl.records import PAGE_READ, Entry, Outcome, Reason

@@ -20,9 +20,5 @@ for i = 1, #flat, 2 do
     url.attempts, url.deaths = 0, 0
     call('HDEL', 'retryable', id)
     if url.state == ENDED or url.state == SKIPPED then wait_again(id, url) end
-  elseif flat[i + 1] == 'trap' then -- a job of format 1 has ended such URLs for good
-    local url = load(URL, 'urls', id)
-    call('HDEL', 'retryable', id)
-    if url.state == ENDED then end_url(id, url, 'trap', false) end
   end
 end

@@ -7,7 +7,6 @@ local args = cjson.decode(ARGV[2])
 local clock = redis.call('TIME')
 local now = clock[1] + clock[2] / 1e6
 
-local CHARGED_FIRST = 1e8 -- as in protocol.py
 local NEVER = 1e12
 local WAITING, ACTIVE, SKIPPED, ENDED = 1, 2, 3, 4
 
@@ -30,7 +29,6 @@ end
 -- Its parent is a number, since a page's links would each repeat its address; `parents` maps both ways.
 local URL = { 'state', 'reason', 'charged', 'attempts', 'deaths', 'order', 'priority', 'depth', 'tunnel', 'host',
   'body', 'evidence', 'parent' }
--- A stored host or lease may lack the last two fields.
 local HOST = { 'bonus', 'out', 'limit', 'failures', 'ready_at', 'interval', 'rest' }
 local LEASE = { 'worker', 'token', 'host', 'released', 'at', 'priority' }
 
@@ -68,7 +66,7 @@ local function entry(url)
 end
 
 local function load_host(name)
-  return load(HOST, 'hosts', name) or { bonus = 0, out = 0, limit = 1, failures = 0, ready_at = 0 }
+  return load(HOST, 'hosts', name) or { bonus = 0, out = 0, limit = 1, failures = 0, ready_at = 0, interval = 0, rest = 0 }
 end
 
 -- Queues hold negated ranks, so that the best member is the first.

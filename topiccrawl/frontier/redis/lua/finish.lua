@@ -1,7 +1,7 @@
 -- Ends a lease, and in the same step hands its outcome and document (ARGV[3]) to the collector.
 local lease = held(args.id)
 if not lease then return end
-call('XADD', 'results', '*', 'outcome', ARGV[3])
+call('XADD', 'results', '*', 'outcome', ARGV[3], 'worker', args.worker)
 local url = end_lease(args.id, lease)
 url.charged = args.charged
 count('spent', args.charged - 1)

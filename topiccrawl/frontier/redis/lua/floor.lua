@@ -18,7 +18,7 @@ end
 
 -- The priority above which a host's links are waited for, if any are.
 local function priority_to_wait_for(link_rank, host)
-  local least = rank_to_wait_for(link_rank, math.max(host.rest or 0, host.ready_at - now), host.failures)
+  local least = rank_to_wait_for(link_rank, math.max(host.rest, host.ready_at - now), host.failures)
   return least and least - host.bonus
 end
 
@@ -31,7 +31,7 @@ local function awaited(ready)
 
   local young, too_old_at, in_flight, leader = {}, NEVER, {}, nil
   each_lease(function(_, lease)
-    if (lease.at or 0) + floor.longest_request <= now then return end
+    if lease.at + floor.longest_request <= now then return end
     young[lease.host], too_old_at = true, math.min(too_old_at, lease.at + floor.longest_request)
     in_flight[#in_flight + 1] = lease
   end)

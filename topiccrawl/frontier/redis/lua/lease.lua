@@ -20,7 +20,7 @@ while #leases < args.count and call('XLEN', 'results') < args.max_backlog do
   dequeue(id, url)
   count('spent', 1 - url.charged)
   url.state, url.charged, host.out = ACTIVE, 1, host.out + 1
-  if (host.interval or 0) > 0 then host.ready_at = now + host.interval end
+  if host.interval > 0 then host.ready_at = now + host.interval end
   save(URL, 'urls', id, url)
   save(HOST, 'hosts', name, host)
   save(LEASE, 'leases', id,

@@ -1,6 +1,6 @@
 -- Ends a replay, and in the same step hands its outcome and document (ARGV[3]) to the collector.
 if call('HGET', 'replays', args.id) ~= args.worker then return end
-call('XADD', 'results', '*', 'outcome', ARGV[3])
+call('XADD', 'results', '*', 'outcome', ARGV[3], 'worker', args.worker)
 local url = load(URL, 'urls', args.id)
 local body = load(NEAR_MISS, 'near_misses', args.id).body
 replace_near_miss(args.id, body, args.near_miss, ARGV[3])

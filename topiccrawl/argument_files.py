@@ -1,0 +1,77 @@
+"""Reads the files that a crawl's arguments name."""
+
+import re
+import tomllib
+from collections.abc import Container, Mapping
+from pathlib import Path
+
+from topiccrawl.credentials import without_login
+from topiccrawl.errors import ArgumentError
+from topiccrawl.typed_urls import looks_like_url, typed_url, words_in
+
+MAX_FILE_BYTES = 20_000_000
+
+
+def read_file(argument: str, path: Path) -> str:
+    """The text of the file that an argument names."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise ArgumentError({argument: f"{path} is larger than {MAX_FILE_BYTES // 1_000_000} MB"})
+        return path.read_text("utf-8-sig")
+    except OSError as error:
+        raise ArgumentError({argument: f"cannot read {path}: {error.strerror}"}) from None
+    except UnicodeDecodeError:
+        raise ArgumentError({argument: f"{path} is not UTF-8 text; save it as UTF-8"}) from None
+
+
+def read_seed_file(path: Path) -> list[str]:
+    """The file's URLs as they are typed, without comments and without the titles beside them."""
+    seeds: list[str] = []
+    for number, line in enumerate(read_file("seed_file", path).splitlines(), 1):
+        try:
+            seeds += _seeds_in(re.split(r"(?:^|\s)#", line, maxsplit=1)[0])
+        except ValueError as error:
+            raise ArgumentError({"seed_file": f"{path}, line {number}: {error}"}) from None
+    if not seeds:
+        raise ArgumentError({"seed_file": f"{path} holds no URL"})
+    return seeds
+
+
+def _seeds_in(line: str) -> list[str]:
+    """Beside a URL with its scheme, all else is a title. Any other line must begin with an address."""
+    words = words_in(line)
+    if not (seeds := [word for word in words if "://" in word]):
+        seeds = words if all(map(looks_like_url, words)) else words[:1]
+    if not all(map(looks_like_url, seeds)):
+        raise ValueError(f"{without_login(line[:200])!r} is not a URL; start a comment with #")
+    if len(words) > len(seeds) and re.search("[,;，；|]", seeds[-1]):
+        raise ValueError("it is not clear where its URL ends; put a space or a tab before the title")
+    for seed in seeds:
+        typed_url(seed)
+    return seeds
+
+
+def read_topic_file(path: Path, arguments: Container[str]) -> dict[str, object]:
+    """The arguments in a TOML file. `arguments` are all their names."""
+    try:
+        table = tomllib.loads(read_file("topic_file", path))
+    except tomllib.TOMLDecodeError as error:
+        raise ArgumentError({"topic_file": f"{path} is not valid TOML: {error}"}) from None
+    given = {name.lower().replace("-", "_"): value for name, value in table.items()}
+    for name, value in given.items():
+        if isinstance(value, dict) and name != "fields":
+            raise ArgumentError({"topic_file": f"{path}: {name} is a table; write each argument as name = value"})
+        if name in ("seed_file", "cookies_file", "db"):
+            given[name] = path.parent / Path(str(value)).expanduser()
+    if isinstance(fields := given.get("fields"), dict):
+        _refuse_arguments_among(fields, path, arguments)
+    return given
+
+
+def _refuse_arguments_among(fields: Mapping[str, object], path: Path, arguments: Container[str]) -> None:
+    """TOML puts every line below `[fields]` into that table, and plain words pass for a selector of tags."""
+    for name, value in fields.items():
+        is_selector = isinstance(value, str) and "://" not in value and re.search(r"[.#\[]\w|::", value)
+        if name.lower().replace("-", "_") in arguments and not is_selector:
+            advice = "move the argument above [fields], or give the field another name"
+            raise ArgumentError({"topic_file": f"{path}: {name} is an argument, but stands among the fields; {advice}"})

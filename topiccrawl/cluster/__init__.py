@@ -1,0 +1,1 @@
+"""The collector, and the commands on a job that many workers share."""

@@ -1,0 +1,1 @@
+"""Writes documents to files for spreadsheets, Word and programs."""

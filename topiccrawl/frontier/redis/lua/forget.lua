@@ -1,0 +1,2 @@
+-- Deletes what the ranker has learned.
+call('DEL', 'knowledge')

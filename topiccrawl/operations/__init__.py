@@ -1,1 +1,0 @@
-"""Jobs on a stored crawl."""

@@ -1,0 +1,1 @@
+"""Queries, filters and snippets over a crawl's documents."""
