@@ -72,10 +72,15 @@ def read_file(response: HttpResponse, found: Format, anchor: str) -> Reading:
 
 def item_fields(reading: Reading, topic: Topic, given: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """Extracts the fields of a kept page. Those that are `given` are kept, and the summary is made from them."""
-    fields = asdict(reading.article()) | dict(given or {})
+    fields = dated_fields(asdict(reading.article()) | dict(given or {}))
+    return {"summary": summarize(fields["title"], fields["text"], topic.weigh)} | fields
+
+
+def dated_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    """An article's fields, with an age such as "3 days ago" turned into a date by `fetched_at`."""
     if (age := fields.pop("age")) is not None and fields.get("fetched_at") and not fields["published"]:
         fields["published"] = date_before(fields["fetched_at"], age, fields["language"])
-    return {"summary": summarize(fields["title"], fields["text"], topic.weigh)} | fields
+    return fields
 
 
 def item_fields_of_html(response: HttpResponse, topic: Topic, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from stored import run
 
 from topiccrawl import Crawl
 from topiccrawl.api import editing
-from topiccrawl.cli import COMMANDS
+from topiccrawl.cli import COMMANDS, build_parser
 from topiccrawl.web.app import create_app
 
 OPERATIONS = {
@@ -46,6 +46,7 @@ def test_each_front_end_has_every_operation_and_no_other(tmp_path):
     paths, crawl = create_app(tmp_path).openapi()["paths"], "/api/crawls/{name}"
     routes = {f"{verb.upper()} {path.removeprefix(crawl)}" for path in paths if crawl in path for verb in paths[path]}
     assert {name for name in vars(Crawl) if name[0] != "_"} - {"phase", "wait"} == set(OPERATIONS)
+    build_parser()
     assert set(COMMANDS) - NOT_ON_ONE_CRAWL == {command for command, _ in OPERATIONS.values()}
     assert routes - OTHER_FORMS == {route for _, route in OPERATIONS.values()}
 

@@ -10,8 +10,7 @@ from fastapi.testclient import TestClient
 from loopback import article, prose
 from redis_server import until
 
-from topiccrawl.api.crawl import Crawl
-from topiccrawl.api.status import Phase
+from topiccrawl.api.crawl import Crawl, Phase
 from topiccrawl.job import JobState, Progress
 from topiccrawl.records import Reason
 from topiccrawl.store.job_state import update_job

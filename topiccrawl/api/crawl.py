@@ -1,5 +1,6 @@
 """One crawl: its file, and its process."""
 
+import json
 import logging
 import os
 import sqlite3
@@ -7,7 +8,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import fields
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, get_args
 
@@ -16,8 +17,6 @@ from topiccrawl.api.editing import Edit, Rescored, apply_edit, checked_values, p
 from topiccrawl.api.process import POLL_SECONDS, CrawlProcess
 from topiccrawl.api.progress_display import progress_display
 from topiccrawl.api.selection import Selection
-from topiccrawl.api.settings import checked_settings
-from topiccrawl.api.status import CrawlStatus, Phase
 from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
 from topiccrawl.export.formats import export
 from topiccrawl.export.rows import Cover, Language
@@ -30,13 +29,14 @@ from topiccrawl.records import HttpResponse
 from topiccrawl.search.hits import Results, matching, search
 from topiccrawl.search.listings import StoredPage, field_names
 from topiccrawl.store.archive import Archive, delete_archive
-from topiccrawl.store.database import snapshot, storage_errors
-from topiccrawl.store.job_state import job_in, read_job, write_job
+from topiccrawl.store.database import data_folder, newest_crawl, snapshot, storage_errors
+from topiccrawl.store.job_state import job_in, write_job
 from topiccrawl.store.marks import Mark, MarkInbox, MarkTable
-from topiccrawl.watching.status import Counts, read_counts, read_status
+from topiccrawl.watching.status import Counts, Phase, Status, read_counts, read_status
 from topiccrawl.words import warning_in_words
 
 _FILES = ("", "-wal", "-shm", ".lock", ".leases", ".log", ".pause", ".cookies", ".marks", ".marks.lock")
+__all__ = ["Crawl", "Phase", "Status", "checked_settings", "data_folder", "newest_crawl"]
 
 logger = logging.getLogger("topiccrawl")
 
@@ -135,16 +135,16 @@ class Crawl:
         with self._changing:
             return self._apply(plan_edit(self._job(), checked_values(changes), version))
 
-    def status(self) -> CrawlStatus:
+    def status(self) -> Status:
         """The crawl's `phase`, counts, best hosts and warnings."""
         phase = self.phase  # first, so that a crawl that is called finished has its last counts
         with self._reader() as connection:
-            status, job = read_status(connection), read_job(connection)
-        values = {field.name: getattr(status, field.name) for field in fields(status)}
-        if phase is Phase.FAILED:
-            values["stopped"] = self._process.error.message if self._process.error else job.stopped
-        running = phase in (Phase.RUNNING, Phase.PAUSING)
-        return CrawlStatus(**values, phase=phase, running=running, progress=job.progress if running else None)
+            status = read_status(connection, phase)
+        return (
+            replace(status, stopped=error.message)
+            if phase is Phase.FAILED and (error := self._process.error)
+            else status
+        )
 
     @property
     def phase(self) -> Phase:
@@ -271,3 +271,18 @@ class Crawl:
     def _counts(self) -> Counts:
         with snapshot(self.path) as connection:
             return read_counts(connection)
+
+
+def checked_settings(settings: Mapping[str, object] | None) -> dict[str, object]:
+    """Raises ArgumentError for what cannot be sent to another process, or would not use the crawl's file."""
+    for name, value in (settings or {}).items():
+        if name == "REDIS_URL" and value:
+            raise ArgumentError({"settings": "REDIS_URL makes a worker; start workers with `topiccrawl crawl`"})
+        try:
+            json.dumps(value, default=os.fspath)
+        except TypeError:
+            advice = "Name a class by its dotted path, in a module that can be imported"
+            raise ArgumentError(
+                {"settings": f"{name} must be plain data, as the crawl has its own process. {advice}"}
+            ) from None
+    return dict(settings or {})

@@ -1,21 +1,17 @@
 """Reads one web page, with no crawl."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 
 from w3lib.encoding import html_to_unicode
 
-from topiccrawl.errors import ArgumentError
-from topiccrawl.extraction.ages import date_before
+from topiccrawl.errors import ArgumentError, UnreadableError
 from topiccrawl.extraction.formats import Format, format_of
-from topiccrawl.extraction.html.article import read_article
-from topiccrawl.extraction.html.limits import PageRefused
-from topiccrawl.extraction.html.markup import parse
-from topiccrawl.extraction.html.page import read_page
 from topiccrawl.extraction.html.selecting import select_fields
 from topiccrawl.own_fields import parse_fields
-from topiccrawl.records import TIME_FORMAT
+from topiccrawl.reading import dated_fields, read_html
+from topiccrawl.records import TIME_FORMAT, HttpResponse
 from topiccrawl.typed_urls import typed_url
 
 
@@ -55,21 +51,9 @@ def extract(html: str | bytes, url: str, *, fields: str | Mapping[str, str] | No
         raise ArgumentError({"html": "this is a file, not a web page; a crawl with its URL as the seed reads it"})
     encoding, text = html_to_unicode(None, html, url=url) if isinstance(html, bytes) else ("utf-8", html)
     try:
-        markup = parse(text)
-        article = read_article(read_page(url, markup, encoding), markup, encoding)
-    except PageRefused as refusal:
-        raise ArgumentError({"html": str(refusal)}) from None
-    published = article.published
-    if not published and article.age is not None:
-        published = date_before(datetime.now(UTC).strftime(TIME_FORMAT), article.age, article.language)
-    return ExtractedPage(
-        url=url,
-        title=article.title,
-        text=article.text,
-        markdown=article.markdown,
-        published=published,
-        language=article.language,
-        author=article.author,
-        source=article.source,
-        fields=select_fields(text, selectors) if selectors else {},
-    )
+        article = read_html(HttpResponse(url, 200, (), b"", encoding), text).article()
+    except UnreadableError as error:
+        raise ArgumentError({"html": error.detail}) from None
+    values = dated_fields(asdict(article) | {"fetched_at": datetime.now(UTC).strftime(TIME_FORMAT)})
+    del values["fetched_at"]
+    return ExtractedPage(url=url, **values, fields=select_fields(text, selectors) if selectors else {})

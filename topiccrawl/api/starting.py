@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeGuard
 
-from topiccrawl.api.crawl import Crawl
-from topiccrawl.api.settings import checked_settings
+from topiccrawl.api.crawl import Crawl, checked_settings
 from topiccrawl.errors import ArgumentError
 from topiccrawl.job import JobState
 from topiccrawl.options import Options

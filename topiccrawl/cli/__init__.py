@@ -6,11 +6,11 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
-from typing import Protocol, cast
 
 from topiccrawl import __version__
+from topiccrawl.cli.options import COMMANDS
 from topiccrawl.errors import CrawlError
 from topiccrawl.text.printable import printable
 
@@ -20,54 +20,20 @@ INTERRUPTED = 130  # as a shell reports Ctrl-C
 CLOSED_PIPE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
 
-class Command(Protocol):
-    """A module that is one command. It imports Scrapy and other slow libraries only inside `run`."""
-
-    HELP: str
-
-    def add_arguments(self, parser: argparse.ArgumentParser) -> None: ...
-
-    def run(self, arguments: argparse.Namespace) -> int: ...
-
-
-COMMANDS = (
-    "demo",
-    "crawl",
-    "pause",
-    "status",
-    "search",
-    "show",
-    "why",
-    "export",
-    "serve",
-    "mcp",
-    "review",
-    "mark",
-    "marks",
-    "topic",
-    "rescore",
-    "rerank",
-    "collect",
-    "delete",
-)
-
-
-def _command(name: str) -> Command:
-    return cast("Command", import_module(f"{__name__}.{name}"))
-
-
-def build_parser(names: Iterable[str] = COMMANDS) -> argparse.ArgumentParser:
-    """The parser of these commands."""
+def build_parser() -> argparse.ArgumentParser:
+    """The parser of all commands."""
+    for module in ("demo", "running", "status", "reading", "steering", "servers"):
+        import_module(f"{__name__}.{module}")
     parser = argparse.ArgumentParser(prog="topiccrawl", description="A focused web crawler for Chinese and English.")
     parser.add_argument("--version", action="version", version=f"topiccrawl {__version__}")
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
-    for name in names:
-        command = _command(name)
+    for name, (run, options) in COMMANDS.items():
         # Without abbreviations, a new option cannot break a script, and --topic is not taken for --topic-file.
-        own = commands.add_parser(name, help=command.HELP, description=command.HELP, allow_abbrev=False, add_help=False)
+        own = commands.add_parser(name, help=run.__doc__, description=run.__doc__, allow_abbrev=False, add_help=False)
         # Where there is a query, -h would take -hybrid for itself.
         own.add_argument(*["-h"] * (name not in WITH_QUERY), "--help", action="help", help="show this help")
-        command.add_arguments(own)
+        for names, settings in options:
+            own.add_argument(*names, **settings)
     return parser
 
 
@@ -76,8 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console's encoding may lack a title's characters
     gc.set_threshold(YOUNG_OBJECTS)
-    words = sys.argv[1:] if argv is None else argv
-    parser = build_parser(words[:1] if words and words[0] in COMMANDS else COMMANDS)  # the others need not be imported
+    parser = build_parser()
     arguments, rest = parser.parse_known_args(argv)
     # A query's words may stand between options, and one that is excluded looks like an option.
     if arguments.command in WITH_QUERY and rest == ["-h"] and not arguments.query:
@@ -87,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     try:
-        return _command(arguments.command).run(arguments)
+        return COMMANDS[arguments.command][0](arguments) or 0
     except CrawlError as error:
         print(f"topiccrawl: {printable(str(error))}", file=sys.stderr)
         return error.exit_status

@@ -1,22 +1,21 @@
 """`topiccrawl demo`: crawls the bundled site best-first and breadth-first, and shows the difference."""
 
-import argparse
 import os
 import shlex
 import subprocess
 import sys
+from argparse import Namespace
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from topiccrawl.api.crawl import Crawl
-from topiccrawl.api.locations import data_folder
+from topiccrawl.api.crawl import Crawl, data_folder
 from topiccrawl.api.starting import start
 from topiccrawl.cli.display import say, show_table
+from topiccrawl.cli.options import command
 from topiccrawl.demo.server import HOST, serve_site
 from topiccrawl.errors import CrawlError
 
-HELP = "crawl a bundled news site on this machine, and show the result"
 FILE_NAME = "topiccrawl-demo.db"
 KEYWORDS = "电动汽车, 电池, 充电, electric vehicle, battery, charging"
 BUDGET = 30  # about a quarter of the site, so that the order of requests matters
@@ -26,11 +25,9 @@ QUESTIONS = ("What is the battery of a used car worth?", "冬天续航会少多�
 SETTINGS = {"DOWNLOAD_DELAY": 0, "CONCURRENT_REQUESTS": 1, "TOPICCRAWL_BROWSER": "none"}
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """The demo has no options."""
-
-
-def run(arguments: argparse.Namespace) -> int:
+@command()
+def demo(arguments: Namespace) -> None:
+    """Crawl a bundled news site on this machine, and show the result."""
     path = data_folder() / FILE_NAME
     if path.exists() and Crawl(path).status().running:
         raise CrawlError(f"another demo is writing {path}; let it finish")
@@ -63,7 +60,6 @@ def run(arguments: argparse.Namespace) -> int:
     say(f"  {program} serve --dir {_quoted(str(path.parent))}    # read, review and steer it in a browser", "bold")
     say(f"  {program} export brief.docx --db {_quoted(str(path))}    # or .xlsx, or a .zip of Markdown", "bold")
     say(f"  {program} crawl https://example.org/ --keywords {_quoted('your, topic')}", "bold")
-    return 0
 
 
 def _quoted(word: str) -> str:

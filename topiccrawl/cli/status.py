@@ -1,38 +1,30 @@
 """`topiccrawl status`: the counts of a stored crawl or a shared job."""
 
-import argparse
+from argparse import Namespace
 from dataclasses import asdict
 
-from topiccrawl.api.status import CrawlStatus, Phase
-from topiccrawl.cli.db_options import add_db_option, add_json_option, chosen_crawl
+from topiccrawl.api.crawl import Phase, Status
 from topiccrawl.cli.display import say, show_json, show_table
-from topiccrawl.cli.redis_options import add_job_options, chosen_job
+from topiccrawl.cli.options import DB, JOB, JSON, chosen_crawl, chosen_job, command
 from topiccrawl.job import Progress
 from topiccrawl.run_warnings import RunWarning
 from topiccrawl.words import changes_in_words, progress_in_words, warning_in_words
 
-HELP = "show a crawl's counts, hosts and harvest rate, or a shared job's workers"
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_db_option(parser)
-    add_job_options(parser)
-    add_json_option(parser)
-
-
-def run(arguments: argparse.Namespace) -> int:
+@command(DB, *JOB, JSON)
+def status(arguments: Namespace) -> None:
+    """Show a crawl's counts, hosts and harvest rate, or a shared job's workers."""
     if arguments.redis or arguments.job:
         _show_job(arguments)
-        return 0
+        return
     crawl = chosen_crawl(arguments)
     if arguments.json:
         show_json({"db": str(crawl.path)} | asdict(crawl.status()))
     else:
         _show(crawl.status())
-    return 0
 
 
-def _show_job(arguments: argparse.Namespace) -> None:
+def _show_job(arguments: Namespace) -> None:
     job = chosen_job(arguments).status()
     if arguments.json:
         show_json(asdict(job))
@@ -63,7 +55,7 @@ def _show_words(heading: str, words: list[str]) -> None:
         say(f"{heading}: {', '.join(words)}")
 
 
-def _show(status: CrawlStatus) -> None:
+def _show(status: Status) -> None:
     topic = ", ".join(status.keywords) or "not known yet"
     budget = f"a budget of {status.budget:,}" if status.budget else "no limit"
     say(f"Topic{' (inferred)' if status.inferred else ''}: {topic}", "bold")

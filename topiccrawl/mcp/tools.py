@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from topiccrawl.api.crawl import Phase, Status
 from topiccrawl.api.selection import PAGE_SIZE
-from topiccrawl.api.status import CrawlStatus, Phase
 from topiccrawl.errors import ArgumentError
 from topiccrawl.mcp.parts import split_markdown
 from topiccrawl.options import Trait
@@ -200,7 +200,7 @@ def _lines(texts: list[str]) -> list[str]:
     return [text[:LONGEST_LINE] for text in texts[:LISTED]]
 
 
-def _next_step(status: CrawlStatus) -> str:
+def _next_step(status: Status) -> str:
     if status.running:
         return "Call again with wait_seconds, or search what it has kept so far."
     if status.phase is Phase.FAILED:

@@ -1,11 +1,12 @@
 """The scorer that counts only the given words. It uses the density, the variety and the positions of the keywords."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 
 from topiccrawl.records import Page, Verdict
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.relevance.vocabulary import judged_text
+from topiccrawl.text.matching import Matcher
 from topiccrawl.text.normalize import normalize
 
 BYTES_PER_WORD = 6  # in UTF-8, about right for an English word with its space and for two Han characters
@@ -25,18 +26,8 @@ class KeywordScorer:
 
     def score(self, page: Page) -> Verdict:
         topic, text = self._topic, normalize(judged_text(page))
-        words = len(text.encode()) / BYTES_PER_WORD
-        lead_end = len(text) * LEAD_WORDS / max(words, 1)
-        matches = topic.matcher.find(text)
-        in_text = Counter(number for number, _, _ in matches)
-        in_lead = {number for number, start, _ in matches if start < lead_end}
-        in_title = Counter(number for number, _, _ in topic.matcher.find(normalize(page.title)))
-        terms = in_text + in_title
-        strength = 0.0
-        for number in terms:
-            density = 1000 * in_text[number] / (words + PADDING_WORDS)
-            density += IN_TITLE * (number in in_title) + IN_LEAD * (number in in_lead)
-            strength += topic.shares[number] * math.sqrt(density)
+        terms, densities = densities_of(topic.matcher, normalize(page.title), text, len(text.encode()) / BYTES_PER_WORD)
+        strength = sum(topic.shares[number] * math.sqrt(density) for number, density in densities.items())
         # A keyword in the section counts only if the title or the text also supports the topic.
         if strength > 0 and (in_section := best_keyword(topic, page.section)) is not None:
             strength += topic.shares[in_section] * math.sqrt(IN_SECTION)
@@ -54,3 +45,18 @@ def best_keyword(topic: Topic, text: str) -> int | None:
     """The number of the heaviest keyword in a text."""
     found = [number for number, _, _ in topic.matcher.find(normalize(text)) if topic.shares[number] > 0]
     return max(found, key=topic.shares.__getitem__, default=None)
+
+
+def densities_of(matcher: Matcher, title: str, text: str, words: float) -> tuple[Counter[int], defaultdict[int, float]]:
+    """Each term's matches, and its matches per thousand words with the bonuses for the title and the lead."""
+    matches, lead_end = matcher.find(text), len(text) * LEAD_WORDS / max(words, 1)
+    counts = Counter([number for number, _, _ in matches])
+    in_title = [number for number, _, _ in matcher.find(title)]
+    densities = defaultdict(float, {number: 1000 * n / (words + PADDING_WORDS) for number, n in counts.items()})
+    for number in {number for number, start, _ in matches if start < lead_end}:
+        densities[number] += IN_LEAD
+    for number in set(in_title):
+        densities[number] += IN_TITLE
+    for number in in_title:
+        counts[number] += 1
+    return counts, densities

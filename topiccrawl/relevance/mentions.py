@@ -2,17 +2,15 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 
 from topiccrawl.relevance.keywords import (
     BYTES_PER_WORD,
-    IN_LEAD,
     IN_SECTION,
-    IN_TITLE,
-    LEAD_WORDS,
     PADDING_WORDS,
     best_keyword,
+    densities_of,
     midpoint_of,
 )
 from topiccrawl.relevance.terms import is_common, join_pairs
@@ -66,7 +64,7 @@ class MentionCounter:
     def count(self, title: str, text: str, section: str) -> Mentions:
         """The title and the text must be normalised."""
         topic, words = self._topic, len(text.encode()) / BYTES_PER_WORD
-        terms, densities = _densities(topic.matcher, title, text, words)
+        terms, densities = densities_of(topic.matcher, title, text, words)
         in_parts = self._credit_parts(densities, title, text, words) if self._compounds else {}
         for number, count in terms.items():
             if compound := self._compounds.get(number):
@@ -83,7 +81,7 @@ class MentionCounter:
 
     def _credit_parts(self, densities: defaultdict[int, float], title: str, text: str, words: float) -> dict[str, int]:
         """Raises the keywords' densities by those of their parts. Names the parts of keywords that are not whole."""
-        counts, of_parts = _densities(self._matcher, title, text, words)
+        counts, of_parts = densities_of(self._matcher, title, text, words)
         named: dict[str, int] = {}
         if not counts:
             return named
@@ -126,18 +124,3 @@ class MentionCounter:
             return None
         self._parts += parts
         return _Compound(units=units, repeat_worth=min(length, MOST_LENGTH) ** REPEAT_POWER)
-
-
-def _densities(matcher: Matcher, title: str, text: str, words: float) -> tuple[Counter[int], defaultdict[int, float]]:
-    """Each term's matches, and its matches per thousand words with the bonuses for the title and the lead."""
-    matches, lead_end = matcher.find(text), len(text) * LEAD_WORDS / max(words, 1)
-    counts = Counter([number for number, _, _ in matches])
-    in_title = [number for number, _, _ in matcher.find(title)]
-    densities = defaultdict(float, {number: 1000 * n / (words + PADDING_WORDS) for number, n in counts.items()})
-    for number in {number for number, start, _ in matches if start < lead_end}:
-        densities[number] += IN_LEAD
-    for number in set(in_title):
-        densities[number] += IN_TITLE
-    for number in in_title:
-        counts[number] += 1
-    return counts, densities

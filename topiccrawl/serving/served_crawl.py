@@ -10,9 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from topiccrawl.api.crawl import Crawl
+from topiccrawl.api.crawl import Crawl, Phase, Status
 from topiccrawl.api.editing import Rescored, checked_values, plan_edit
-from topiccrawl.api.status import CrawlStatus, Phase
 from topiccrawl.credentials import without_keys
 from topiccrawl.errors import Code, Message, TimeLimitError, as_message
 from topiccrawl.job import JobState
@@ -26,7 +25,7 @@ from topiccrawl.store.database import snapshot, storage_errors
 from topiccrawl.store.job_state import read_job, write_job
 from topiccrawl.typed_urls import typed_url
 from topiccrawl.watching.changes import read_changes
-from topiccrawl.watching.status import Status, count_fetched, count_kept, harvest_curve
+from topiccrawl.watching.status import count_fetched, count_kept, harvest_curve
 
 QUERY_SECONDS = 15
 PLOT_POINTS = 60
@@ -179,7 +178,7 @@ def stored_form(typed: Mapping[str, str]) -> dict[str, str]:
     return {name: without_keys(text) if name == "search_url" else text for name, text in typed.items()}
 
 
-def _blames_form(status: CrawlStatus) -> bool:
+def _blames_form(status: Status) -> bool:
     has_failed = status.phase is Phase.FAILED and as_message(status.stopped).code in _FORM_FAILURES
     return has_failed and not (status.kept or status.on_topic)
 

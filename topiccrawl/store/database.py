@@ -233,3 +233,12 @@ def _format_of(path: Path) -> int:
             Message(f"{path} has format {version}, from a newer topiccrawl; upgrade to open it", Code.NEWER_FORMAT)
         )
     return int(version)
+
+
+def newest_crawl(folder: Path | None = None) -> Path:
+    """The crawl in the data folder that was written last."""
+    folder = folder or data_folder()
+    files = list(folder.glob("*.db"))
+    if not files:
+        raise CrawlError(f"there is no crawl in {folder.absolute()}; name one with --db")
+    return max(files, key=last_written)

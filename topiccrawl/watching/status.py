@@ -2,9 +2,11 @@
 
 import sqlite3
 from dataclasses import dataclass
+from enum import StrEnum
 from itertools import accumulate
 from typing import NamedTuple
 
+from topiccrawl.job import Progress
 from topiccrawl.records import Changes, State
 from topiccrawl.run_warnings import RunWarning, WarningKind
 from topiccrawl.store.job_state import read_job, read_options
@@ -12,6 +14,16 @@ from topiccrawl.store.marks import MarkTable
 from topiccrawl.watching.changes import read_changes
 
 LISTED_HOSTS = 10
+
+
+class Phase(StrEnum):
+    """Where a crawl stands."""
+
+    RUNNING = "running"
+    PAUSING = "pausing"
+    PAUSED = "paused"
+    FAILED = "failed"
+    FINISHED = "finished"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,6 +59,9 @@ class Status:
     stopped: str | None  # why the last run ended; None while it runs, or if it was killed
     warnings: list[RunWarning]  # of the last run
     changes: Changes | None  # since the last refresh began, if there was one
+    phase: Phase
+    running: bool
+    progress: Progress | None  # while it runs
 
 
 class Counts(NamedTuple):
@@ -66,7 +81,7 @@ def read_counts(connection: sqlite3.Connection) -> Counts:
     return Counts(spent=spent, budget=options.max_pages if options else 0, kept=count_kept(connection))
 
 
-def read_status(connection: sqlite3.Connection) -> Status:
+def read_status(connection: sqlite3.Connection, phase: Phase = Phase.FINISHED) -> Status:
     """Counts a crawl's URLs by state, reason and host."""
     states = {state.value: 0 for state in State}
     reasons: dict[str, dict[str, int]] = {}
@@ -107,6 +122,9 @@ def read_status(connection: sqlite3.Connection) -> Status:
         stopped=job.stopped or None,
         warnings=warnings,
         changes=read_changes(connection),
+        phase=phase,
+        running=(running := phase in (Phase.RUNNING, Phase.PAUSING)),
+        progress=job.progress if running else None,
     )
 
 

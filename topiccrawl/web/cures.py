@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Any
 
+from topiccrawl.api.crawl import Phase
 from topiccrawl.api.documents import NEVER_SEEN, Case
-from topiccrawl.api.status import Phase
 from topiccrawl.errors import Code, as_message
 from topiccrawl.records import Reason, State
 from topiccrawl.run_warnings import WarningKind

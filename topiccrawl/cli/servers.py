@@ -1,30 +1,31 @@
-"""`topiccrawl serve`: the web app over a folder of crawls."""
+"""Commands that serve a folder of crawls."""
 
-import argparse
 import os
 import re
 import secrets
 import socket
+from argparse import Namespace
+from importlib.util import find_spec
 from ipaddress import ip_address
 from pathlib import Path
 
-from topiccrawl.api.locations import data_folder
+from topiccrawl.api.crawl import data_folder
 from topiccrawl.cli.display import say
+from topiccrawl.cli.options import command, option
 from topiccrawl.errors import ArgumentError, CrawlError
 
-HELP = "open the web app, to start, watch, search and export crawls"
 TOKEN = re.compile(r"[\w-]{12,}", re.ASCII)
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--dir", type=Path, help="the folder of crawls; by default crawls/")
-    parser.add_argument("--host", default="127.0.0.1", help="any but a loopback address needs a token")
-    parser.add_argument("--port", type=int, default=8000, help="0 takes a free one (default: 8000)")
-    parser.add_argument("--token", help="by default the TOPICCRAWL_TOKEN variable, or a new one where one is needed")
-    parser.add_argument("--allow-private", action="store_true", help="with a token, still admit private start URLs")
-
-
-def run(arguments: argparse.Namespace) -> int:
+@command(
+    option("--dir", type=Path, help="the folder of crawls; by default crawls/"),
+    option("--host", default="127.0.0.1", help="any but a loopback address needs a token"),
+    option("--port", type=int, default=8000, help="0 takes a free one (default: 8000)"),
+    option("--token", help="by default the TOPICCRAWL_TOKEN variable, or a new one where one is needed"),
+    option("--allow-private", action="store_true", help="with a token, still admit private start URLs"),
+)
+def serve(arguments: Namespace) -> None:
+    """Open the web app, to start, watch, search and export crawls."""
     import uvicorn
 
     from topiccrawl.serving.feed_tokens import stored_feed_key
@@ -45,7 +46,21 @@ def run(arguments: argparse.Namespace) -> int:
         app = create_app(folder, token=token, feed_key=feed_key, allow_private=arguments.allow_private or not token)
         # An access log would hold the token.
         uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False)).run([listener])
-    return 0
+
+
+@command(
+    option("--dir", type=Path, help="the folder of crawls; by default crawls/"),
+    option("--allow-private", action="store_true", help="admit private and loopback start URLs"),
+)
+def mcp(arguments: Namespace) -> None:
+    """Serve crawls to an AI agent, by MCP on standard input and output."""
+    if not find_spec("mcp"):
+        raise CrawlError("the MCP server needs its extra: pip install 'topiccrawl[mcp]'")
+    from topiccrawl.mcp.server import create_server
+    from topiccrawl.serving.folder import Folder
+
+    path = (arguments.dir or data_folder()).expanduser().absolute()
+    create_server(Folder(path, allow_private=arguments.allow_private)).run("stdio")
 
 
 def _listen(host: str, port: int) -> socket.socket:
