@@ -52,6 +52,11 @@ def test_a_password_can_be_given_outside_the_arguments(site, crawler):
         "Node.js news\thttps://a.test/",
         "a.test Battery news",
         "https://a.test/, Node.js",
+        "https://a.test/，电池新闻",
+        'title,url\n"Battery, news","https://a.test/"',
+        "电池：https://a.test/",
+        "[Battery](https://a.test/)",
+        "Battery <https://a.test/>",
     ],
 )
 def test_a_title_beside_a_seed_is_left_out(tmp_path, line):

@@ -11,6 +11,12 @@ from topiccrawl.typed_urls import looks_like_url, typed_url, words_in
 
 MAX_FILE_BYTES = 20_000_000
 
+_URL = re.compile(r'(?<![a-z])[a-z]{2,10}://[^\s<>"，；]+', re.IGNORECASE)
+_TITLE_AFTER_COMMA = re.compile(r"[,;|](?:[A-Z][a-z]+|[^\x00-\x7f]+)$")
+_HEADER = re.compile(
+    r"\W*(?:(?:urls?|links?|title|name|网址|链接|标题|名称)\b\W*){1,4}", re.IGNORECASE
+)  # of a spreadsheet
+
 
 def read_file(argument: str, path: Path) -> str:
     """The text of the file that an argument names."""
@@ -40,15 +46,22 @@ def read_seed_file(path: Path) -> list[str]:
 def _seeds_in(line: str) -> list[str]:
     """Beside a URL with its scheme, all else is a title. Any other line must begin with an address."""
     words = words_in(line)
-    if not (seeds := [word for word in words if "://" in word]):
+    if seeds := [_without_closing(found[0]) for found in _URL.finditer(" ".join(words))]:
+        has_more = "://" not in words[-1]
+        if (has_more and re.search("[,;|]", seeds[-1])) or _TITLE_AFTER_COMMA.search(seeds[-1]):
+            raise ValueError("it is not clear where its URL ends; put a space or a tab before the title")
+    elif not _HEADER.fullmatch(line):
         seeds = words if all(map(looks_like_url, words)) else words[:1]
-    if not all(map(looks_like_url, seeds)):
-        raise ValueError(f"{without_login(line[:200])!r} is not a URL; start a comment with #")
-    if len(words) > len(seeds) and re.search("[,;，；|]", seeds[-1]):
-        raise ValueError("it is not clear where its URL ends; put a space or a tab before the title")
+        if not all(map(looks_like_url, seeds)):
+            raise ValueError(f"{without_login(line[:200])!r} is not a URL; start a comment with #")
     for seed in seeds:
         typed_url(seed)
     return seeds
+
+
+def _without_closing(url: str) -> str:
+    """Without the bracket that closes a Markdown link."""
+    return url.removesuffix(")") if url.count(")") > url.count("(") else url
 
 
 def read_topic_file(path: Path, arguments: Container[str]) -> dict[str, object]:

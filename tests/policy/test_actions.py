@@ -91,7 +91,14 @@ def test_a_page_with_such_a_word_in_its_url_is_left_alone(path):
         ("/list.php?id=3", "关注", False, False),
         ("/video/", "Watch", False, False),
         ("/16/sql-delete.html", "DELETE", False, True),
-        ("/index.php?title=Logout", "Logout", False, True),
+        ("/index.php?title=Logout", "Logout", False, False),
+        ("/posts/delete/my-post", "Delete this post", True, True),
+        ("/cpp/algorithm/remove", "Remove", False, True),
+        ("/vote?id=4&how=up", "▲", True, True),
+        ("/tasks/4/complete", "", True, True),
+        ("/admin/users/5/make-admin", "", False, True),
+        ("/release/12", "Release 12", False, False),
+        ("/tag/update", "Update", False, False),
     ],
 )
 def test_a_links_text_counts_if_it_is_that_of_a_button(path, label, without_login, with_login):

@@ -33,15 +33,17 @@ def search(arguments: Namespace) -> None:
 @command(
     option("page", metavar="URL", help="one of its addresses, or a hit's id"),
     DB,
-    option("--original", type=Path, metavar="FILE", help="write the archived response's body there"),
+    option("--original", type=Path, metavar="FILE", help="write the archived response's body to a new file"),
     JSON,
 )
 def show(arguments: Namespace) -> None:
     """Print a document as Markdown, or save its archived original."""
     crawl, page = chosen_crawl(arguments), int(arguments.page) if arguments.page.isdecimal() else arguments.page
     if arguments.original:
+        body = next(iter(crawl.originals(page).values())).body
         try:
-            arguments.original.expanduser().write_bytes(next(iter(crawl.originals(page).values())).body)
+            with arguments.original.expanduser().open("xb") as file:
+                file.write(body)
         except OSError as error:
             raise CrawlError(f"cannot write {arguments.original}: {error.strerror}") from None
     elif arguments.json:

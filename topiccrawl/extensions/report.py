@@ -112,6 +112,10 @@ class Report:
             logger.info("%s", harvest_in_words(counts, where))
         if rendered := counts.get("rendered"):
             logger.info("Pages that were rendered in a browser: %d", rendered)
+        if skipped := counts.get(f"reason/{Reason.ACTION}"):
+            logger.info(
+                "Links that were left alone, as they may act on the site: %d. A seed is fetched all the same", skipped
+            )
         if replayed := counts.get("replayed"):
             logger.info("Near misses that were judged again and replayed, with no request: %d", replayed)
         if file := run.context.file:

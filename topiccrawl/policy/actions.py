@@ -6,7 +6,7 @@ With credentials, any sign is enough. Without, it must be sure: a token, or a co
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 
@@ -69,8 +69,9 @@ def _sign_in_path(url: UrlWords) -> Sign:
     if not (verb := _verb_of(last, any_object=is_program or _is_identifier(last))):
         before = _verb_of(names[-2]) if folders else ""
         return Sign.POSSIBLE if before and before not in _ALSO_NOUNS else Sign.NONE
-    is_at_top = all(name in WORDS["top_folders"] for name in folders) and not url.segments[0].is_id
-    if verb == last.joined and verb in _ALSO_NOUNS and is_at_top and not (is_program and url.parameters):
+    is_at_top = _is_at_top(names) and not url.segments[0].is_id
+    is_given_id = bool(url.parameters) and (is_program or (url.has_id and verb in WORDS["section_verbs"]))
+    if verb == last.joined and verb in _ALSO_NOUNS and is_at_top and not is_given_id:
         return Sign.NONE  # a section's name
     if "wiki" in folders and last.text[:1].isupper():
         return Sign.POSSIBLE  # an article's title
@@ -103,12 +104,23 @@ def _sign_in_label(label: str, url: str) -> Sign:
         return Sign.NONE
     words = words_of(url)
     is_page = words.is_static or _only_reads(words)
-    if verb in _ALSO_NOUNS and (is_page or (len(words.segments) <= 1 and not words.parameters)):
-        return Sign.NONE  # a section's name
-    is_its_title = label.strip() in (words.path.rpartition("/")[2], *(value for _, value in words.parameters))
+    is_section = (_is_at_top(words.segments) and not words.parameters) or words.path.lower().startswith(f"/{verb}")
+    is_entry = any(
+        name in ("id", "title") and value.lower() == label.strip().lower() for name, value in words.parameters
+    )
+    if is_entry or (verb in _ALSO_NOUNS and (is_page or is_section)):
+        return Sign.NONE  # the name of a wiki's page, or of a section
+    is_its_title = label.strip() == words.path.rpartition("/")[2]
     if verb in WORDS["whole_commands"] and not is_its_title:
         return Sign.SURE if words.segments or words.parameters else Sign.NONE
-    return _sign_of(verb, is_told=bool(words.parameters) and words.has_id and not (is_page or is_its_title))
+    names = [segment.joined for segment in words.segments]
+    is_repeated = verb in names and name_of(label).joined not in names  # as by "Delete this post" on /delete/my-post
+    return _sign_of(verb, is_told=(is_repeated or (bool(words.parameters) and words.has_id)) and not is_page)
+
+
+def _is_at_top(path: Sequence[Name]) -> bool:
+    """Whether a path's last name stands where a site has its sections."""
+    return all(folder.joined in WORDS["top_folders"] for folder in path[:-1])
 
 
 def _sign_of(verb: str, *, is_told: bool) -> Sign:
