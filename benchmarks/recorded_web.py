@@ -1,6 +1,8 @@
 """A recorded web, and the tasks to crawl it for.
 
 A web is a folder with `pages.tsv` (url, file, labels) and the files that it names. `:00000` stands for the port.
+With an `origin.txt`, which has a host and a port, the web is a site that runs there on loopback. Its `pages.tsv` then
+only gives the labels, and each response is recorded when it is first asked for.
 A task has `web`, `name`, `seed`, `budget`, `keywords`, and either a `label` or a list of `wanted` pages. It may have
 `doubtful` pages, which do not count, a `set`, and further spider `arguments`. A file of tasks is TSV or JSON lines.
 
@@ -11,16 +13,20 @@ pages in `simulate_tasks.jsonl` are model-labelled, from the titles and excerpts
 import csv
 import hashlib
 import json
+import os
 import pickle
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from w3lib.encoding import html_to_unicode
 
-from topiccrawl import extraction
+from topiccrawl import discovery, extraction
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.formats import format_of
 from topiccrawl.reading import Reading, read_file
@@ -45,7 +51,10 @@ class Web:
     def __init__(self, folder: Path, cache_folder: Path) -> None:
         self._folder = folder
         self._rows = {key_of(row["url"]): row for row in read_rows(folder / "pages.tsv")}
-        code = b"".join(map(Path.read_bytes, sorted(Path(extraction.__file__).parent.rglob("*.py"))))
+        self._origin = (folder / "origin.txt").read_text().strip() if (folder / "origin.txt").exists() else None
+        self.scope = "site" if self._origin else "web"  # each host of a recording is an address of its own
+        sources = (path for package in (extraction, discovery) for path in Path(package.__file__).parent.rglob("*.py"))
+        code = b"".join(path.read_bytes() for path in sorted(sources) if path.parent.name != "sources")
         stamp = hashlib.sha256(code + (folder / "pages.tsv").read_bytes()).hexdigest()[:16]
         self._cache = cache_folder / f"{folder.name}-{stamp}"
         self._cache.mkdir(parents=True, exist_ok=True)
@@ -54,6 +63,8 @@ class Web:
         return frozenset(key for key, row in self._rows.items() if is_under(row["labels"].split("|"), label))
 
     def response(self, url: str) -> HttpResponse | None:
+        if self._origin:
+            return _cached(self._folder / "responses", url, self._download)
         if not (row := self._rows.get(key_of(url))):
             return None
         body = (self._folder / row["file"]).read_bytes().replace(b":00000", PORT.encode())
@@ -61,18 +72,37 @@ class Web:
 
     def reading(self, url: str) -> Reading | None:
         """The parsed page with its article, if the web has it and it can be read."""
-        cached = self._cache / hashlib.sha256(url.encode()).hexdigest()[:24]
-        if cached.exists():
-            return pickle.loads(cached.read_bytes())
-        if not (response := self.response(url)):
-            return None
+        return _cached(self._cache, url, self._read)
+
+    def _read(self, url: str) -> Reading | None:
+        response = self.response(url)
+        found = response and response.status == 200 and format_of(response.media_type, response.body)
         try:
-            reading = read_file(response, format_of("text/html", response.body), "")
+            return read_file(response, found, "") if found else None
         except UnreadableError:
             return None
-        (partial := cached.with_suffix(f".{id(reading)}")).write_bytes(pickle.dumps(reading))
-        partial.replace(cached)
-        return reading
+
+    def _download(self, url: str) -> HttpResponse | None:
+        _, _, host, target = url.split("/", 3)
+        if host != f"127.0.0.1{PORT}":
+            return None
+        with closing(HTTPConnection(self._origin)) as connection:
+            connection.request("GET", f"/{target}", headers={"Host": host})
+            reply = connection.getresponse()
+            body = reply.read().replace(self._origin.encode(), host.encode())
+        encoding = html_to_unicode(reply.getheader("Content-Type"), body)[0]
+        return HttpResponse(url, reply.status, tuple(reply.getheaders()), body, encoding)
+
+
+def _cached(folder: Path, url: str, make: Callable[[str], Any]) -> Any:
+    path = folder / hashlib.sha256(url.encode()).hexdigest()[:24]
+    if path.exists():
+        return pickle.loads(path.read_bytes())
+    made = make(url)
+    folder.mkdir(exist_ok=True)
+    (partial := path.with_suffix(f".{os.getpid()}")).write_bytes(pickle.dumps(made))
+    partial.replace(path)
+    return made
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,7 +20,7 @@ import asyncio
 import re
 import sqlite3
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
@@ -37,15 +37,17 @@ from virtual_crawl import Clock, crawl, settings_of
 from topiccrawl import Crawl
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.lifecycle import Run
-from topiccrawl.crawling.visit import FetchResult, Stage, Visit
+from topiccrawl.crawling.visit import FetchResult, Redirect, Stage, Visit
+from topiccrawl.errors import UnreadableError
 from topiccrawl.frontier.sqlite.backend import SqliteBackend
 from topiccrawl.options import Options
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.robots import Robots
 from topiccrawl.ranking import link_value
-from topiccrawl.records import Reason
+from topiccrawl.reading import Reading, read_source
+from topiccrawl.records import HttpResponse, Reason
 from topiccrawl.spiders.topic import rules_of
-from topiccrawl.urls import origin_of
+from topiccrawl.urls import origin_of, resolve
 
 LATENCY = (0.05, 0.35)  # seconds
 STOPS, MARKS_A_STOP = (0.5, 0.75, 1), 7
@@ -71,8 +73,15 @@ class Result:
         }
 
 
-def simulate(task: Task, arguments: dict[str, str], settings: dict[str, str], *, marks: bool = False) -> Result:
-    """One crawl. It is the same each time."""
+def simulate(
+    task: Task,
+    arguments: dict[str, str],
+    settings: dict[str, str],
+    *,
+    marks: bool = False,
+    watch: Callable[[Run, int], Awaitable[None]] | None = None,
+) -> Result:
+    """One crawl. It is the same each time. `watch` is called with the number of each request."""
     clock, random, rules = Clock(), Random(0), rules_of(settings_of(settings))
     requested: list[str] = []
 
@@ -80,11 +89,15 @@ def simulate(task: Task, arguments: dict[str, str], settings: dict[str, str], *,
         seconds = random.uniform(*LATENCY)
         if visit.stage is Stage.FETCHING_ROBOTS:
             file = task.web.response(f"{origin_of(visit.url)}/robots.txt")
-            robots = Robots.from_response("topiccrawl", 200 if file else 404, file.body if file else b"")
+            robots = Robots.from_response("topiccrawl", file.status if file else 404, file.body if file else b"")
             return FetchResult(content=robots, slot=rules.slot), seconds
         requested.append(key_of(visit.url))
-        if reading := task.web.reading(visit.url):
-            response = task.web.response(visit.url)
+        if watch:
+            await watch(run, len(requested))
+        response = task.web.response(visit.url)
+        if response and (target := response.header("Location")):
+            return FetchResult(content=Redirect(resolve(target, visit.url)), slot=rules.slot), seconds
+        if reading := _read(visit, response, task):
             return FetchResult(content=reading, slot=rules.slot, status=200, response=response), seconds
         return FetchResult(content=FetchFailure(Reason.NOT_FOUND, "404"), slot=rules.slot, status=404), seconds
 
@@ -92,7 +105,7 @@ def simulate(task: Task, arguments: dict[str, str], settings: dict[str, str], *,
         return []
 
     with tempfile.TemporaryDirectory() as folder:
-        given = {"seed": task.seed, "keywords": task.keywords, "max_pages": task.budget, "scope": "web"}
+        given = {"seed": task.seed, "keywords": task.keywords, "max_pages": task.budget, "scope": task.web.scope}
         options = Options.parse(given | {"db": Path(folder, "crawl.db")} | task.arguments | arguments)
         for share in STOPS if marks else (1,):
             context = Context(
@@ -111,6 +124,15 @@ def simulate(task: Task, arguments: dict[str, str], settings: dict[str, str], *,
         with closing(sqlite3.connect(options.db)) as file:
             stored = {key_of(url) for (url,) in file.execute("SELECT url FROM pages UNION SELECT url FROM addresses")}
     return Result(task=task, requested=requested, stored=stored, seconds=clock.now)
+
+
+def _read(visit: Visit, response: HttpResponse | None, task: Task) -> Reading | None:
+    if not (visit.source and response and response.status == 200):
+        return None if visit.source else task.web.reading(visit.url)
+    try:
+        return read_source(response, visit.source, visit.query)
+    except UnreadableError:
+        return None
 
 
 def answer_review(stored: Crawl, task: Task) -> None:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
 from pydantic_core import to_json
 
+from topiccrawl.discovery.sources import Offer
 from topiccrawl.errors import Message, as_message
 from topiccrawl.options import Options, Trait, arguments_with
 from topiccrawl.relevance.lessons import Lessons
@@ -111,6 +112,7 @@ class JobState(BaseModel):
     postponed: bool = False  # a refresh has set waiting links aside
     trapped: bool = False  # a URL has been skipped as a trap
     retry_urls: tuple[str, ...] = ()  # plain errors that may have begun a run of refusals
+    offers: dict[str, tuple[Offer, ...]] = {}  # by site: its sources, the one in use first
     question: str | None = None  # the query and the search engines that `hits` came from
     hits: tuple[tuple[str, str], ...] = ()
 

@@ -42,6 +42,13 @@ _MISTAKES = {
 _MISTAKEN_NAMES = {"topic": "keywords", "url": "seed", "start_url": "seed", "start_urls": "seed", "depth": "max_depth"}
 
 
+class SiteSearch(StrEnum):
+    """Whether a seed's own site may be sent the topic's words."""
+
+    AUTO = "auto"
+    NEVER = "never"
+
+
 class Trait(Enum):
     """What the front ends and a resumed crawl need to know of an argument."""
 
@@ -170,6 +177,10 @@ class Options(BaseModel):
     )
     search_url: Annotated[tuple[str, ...], BeforeValidator(search_urls), Trait.LIST] = Field(
         (), description="SearXNG instances, or search pages with {query} in their URL"
+    )
+    site_search: Annotated[SiteSearch, AnyCase, Trait.LIMIT] = Field(
+        SiteSearch.AUTO,
+        description="auto may send the topic's words to the search of a seed's own site; never does not",
     )
     refresh: Annotated[bool, Trait.UNSTORED] = Field(
         False, description="1 revisits the crawl for what is new, with a new budget"

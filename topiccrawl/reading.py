@@ -2,27 +2,35 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
 from topiccrawl.discovery.feeds import read_feed, read_sitemap
+from topiccrawl.discovery.sources import Listing, Source
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.ages import date_before
 from topiccrawl.extraction.files.attachments import read_attachment
 from topiccrawl.extraction.formats import Format, format_of
 from topiccrawl.extraction.html.article import read_article
 from topiccrawl.extraction.html.limits import PageRefused
+from topiccrawl.extraction.html.links import MAX_ANCHOR
 from topiccrawl.extraction.html.markup import Markup, parse
 from topiccrawl.extraction.html.page import read_page, robots_rules
 from topiccrawl.extraction.html.selecting import select_fields
 from topiccrawl.extraction.summary import summarize
 from topiccrawl.process_pool import ProcessDiedError, ProcessPool
-from topiccrawl.records import Article, HttpResponse, Kind, Page, Reason
+from topiccrawl.records import Article, Extent, HttpResponse, Kind, Link, Page, Preview, Reason
 from topiccrawl.relevance.topic import Topic
+from topiccrawl.urls import is_media, resolve
 
 logger = logging.getLogger(__name__)
+
+# What one response of a source may bring.
+MOST_PREVIEWS, MOST_FURTHER = 20_000, 200
+PREVIEW_CHARACTERS, MOST_PREVIEW_CHARACTERS = 20_000, 20_000_000
+HALF_HIT = 20  # the place among a search's hits that counts half as much as the first
 
 
 class Reading(NamedTuple):
@@ -31,6 +39,7 @@ class Reading(NamedTuple):
     page: Page
     source: Markup | Article | None = None  # the article itself if the process pool has read it; nothing for a feed
     encoding: str = "utf-8"  # of the page, and so of the queries in its links
+    listing: Listing | None = None  # of a source; its previews are in the page's links
 
     def article(self) -> Article:
         """Extracts the article."""
@@ -42,7 +51,7 @@ class Reading(NamedTuple):
 def read_html(response: HttpResponse, html: str | None = None) -> Reading:
     """Reads a web page, which may have been decoded already. Raises UnreadableError for one past a limit."""
     if html is None:
-        html = _decoded(response)
+        html = decoded(response)
     refresh, robots = response.header("Refresh"), response.header("X-Robots-Tag")
     try:
         markup = parse(html, response.url if response.is_rendered else None)
@@ -52,7 +61,8 @@ def read_html(response: HttpResponse, html: str | None = None) -> Reading:
         raise UnreadableError(Reason.TOO_LARGE, str(refusal)) from None
 
 
-def _decoded(response: HttpResponse) -> str:
+def decoded(response: HttpResponse) -> str:
+    """A web page's text, in the charset that was found for it."""
     return html_to_unicode(f"charset={response.encoding}", response.body)[1]
 
 
@@ -68,6 +78,27 @@ def read_file(response: HttpResponse, found: Format, anchor: str) -> Reading:
     article = read_attachment(response, found, anchor)
     noindex = not robots_rules(response.header("X-Robots-Tag"), "").isdisjoint(("noindex", "none"))
     return Reading(Page(response.url, Kind.DOCUMENT, article.title, article.text, noindex=noindex), article)
+
+
+def read_source(response: HttpResponse, source: Source, query: str) -> Reading:
+    """Reads a source's response. It is meant for the process pool, and raises UnreadableError."""
+    try:
+        listing = source.read(response, query)
+        links: dict[str, Link] = {}
+        room = MOST_PREVIEW_CHARACTERS
+        for place, (href, title, text, extent, tags) in enumerate(listing.previews[:MOST_PREVIEWS]):
+            if (url := resolve(href, response.url)) and not is_media(url) and url not in links:
+                shown = text[: min(PREVIEW_CHARACTERS, max(room // (len(listing.previews) - place), 0))]
+                preview = Preview(url, title[:MAX_ANCHOR], shown, Extent(extent), tags[:PREVIEW_CHARACTERS])
+                links[url] = Link(url, preview.title, preview=preview, hit=bool(query) / (1 + place / HALF_HIT))
+                room -= len(shown)
+        further = [url for href in listing.further[:MOST_FURTHER] if (url := resolve(href, response.url))]
+    except MemoryError:
+        raise
+    except Exception as error:  # noqa: BLE001 - the response may be anything, and the source a user's
+        raise UnreadableError(Reason.BROKEN, f"the {source.name} cannot be read: {error!r:.200}") from None
+    page = Page(response.url, Kind.LIST, links=tuple(links.values()), feed=True)
+    return Reading(page, listing=replace(listing, previews=(), further=further))
 
 
 def item_fields(reading: Reading, topic: Topic, given: Mapping[str, Any] | None = None) -> dict[str, Any]:
@@ -93,7 +124,7 @@ def own_fields(response: HttpResponse, selectors: Mapping[str, str], pool: Proce
     if not selectors or format_of(response.media_type, response.body) is not Format.HTML:
         return {}
     try:
-        return pool.call_and_wait(select_fields, _decoded(response), selectors)
+        return pool.call_and_wait(select_fields, decoded(response), selectors)
     except (ProcessDiedError, MemoryError) as error:
         logger.error("%s is stored without its fields: %s. Try simpler selectors", response.url, unreadable(error))
         return {}
@@ -101,7 +132,13 @@ def own_fields(response: HttpResponse, selectors: Mapping[str, str], pool: Proce
 
 def page_fields(page: Page) -> dict[str, Any]:
     """The fields of a stored document that come from the parsed page, and are no part of the item."""
-    return {"canonical": page.canonical, "series": page.series, "part": page.part, "section": page.section}
+    return {
+        "canonical": page.canonical,
+        "series": page.series,
+        "part": page.part,
+        "section": page.section,
+        "tags": page.tags,
+    }
 
 
 def unreadable(error: ProcessDiedError | MemoryError) -> UnreadableError:

@@ -30,6 +30,7 @@ class Reason(StrEnum):
     OFF_TOPIC = "off-topic"
     LIST = "list"
     FEED = "feed"  # or a sitemap
+    SOURCE = "source"  # a page of a site search's hits, or of an index
     REDIRECT = "redirect"
     DUPLICATE = "duplicate"
     PART = "part"
@@ -89,7 +90,7 @@ def state_after(reason: Reason) -> State:
 # The reasons that show that a page with text or links was fetched.
 PAGE_READ = frozenset(
     {Reason.KEPT, Reason.OFF_TOPIC, Reason.LIST, Reason.FEED, Reason.DUPLICATE, Reason.PART, Reason.NOINDEX}
-    | {Reason.DROPPED, Reason.UNCHANGED}
+    | {Reason.DROPPED, Reason.UNCHANGED, Reason.SOURCE}
 )
 
 
@@ -101,6 +102,11 @@ class Role(StrEnum):
     EXAMPLE = "example"
     HIT = "hit"  # of a search engine
     PART = "part"  # a further page of a kept article, or the file that a page is there to show
+    INDEX = "index"  # of a site's pages; its anchor names its source
+    SEARCH = "search"  # of a seed's site; its anchor is its source's name, a colon, and the query
+
+
+SOURCE_ROLES = frozenset({Role.INDEX, Role.SEARCH})
 
 
 class Kind(StrEnum):
@@ -136,6 +142,26 @@ class Place(StrEnum):
     SCRIPT = "script"  # a refresh or a script's target on a page that has main text
 
 
+class Extent(StrEnum):
+    """How much of a page a preview shows."""
+
+    TITLE = "title"
+    SNIPPET = "snippet"  # the words around a search's matches
+    WORDS = "words"  # all its words, without their order or their counts
+    EXCERPT = "excerpt"
+    WHOLE = "whole"
+
+
+class Preview(NamedTuple):
+    """What a site says of a page before it is fetched."""
+
+    url: str
+    title: str
+    text: str = ""
+    extent: Extent = Extent.EXCERPT
+    tags: str = ""  # one a line
+
+
 class Link(NamedTuple):
     """One link of a page. `url` is absolute, and in the form that `urls.resolve` gives."""
 
@@ -147,6 +173,8 @@ class Link(NamedTuple):
     fresh: float = 0.0  # in a feed or a sitemap: 1 for the newest date, and less for older ones
     translation: bool = False  # the page names it as itself in another language, with `hreflang`
     acts: bool = False  # its markup says that a click changes something, as with `data-method`
+    preview: Preview | None = None
+    hit: float = 0.0  # among a site search's hits: 1 for the first, and less for later ones
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,6 +224,7 @@ class Page:
     nofollow: bool = False
     feed: bool = False  # a list that is a feed or a sitemap
     section: str = ""  # where a document's title says that the site files it
+    tags: str = ""  # and the tags and categories that the page names, one a line
     gap: Gap | None = None
 
 
@@ -241,6 +270,7 @@ class Document:
     series: str | None = None
     part: int = 1
     section: str = ""
+    tags: str = ""
     fields: dict[str, Any] = field(default_factory=dict)  # the user's own, as JSON values
 
 

@@ -4,12 +4,13 @@ import asyncio
 import sqlite3
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
 
+from topiccrawl.discovery.sources import Source, load_sources
 from topiccrawl.frontier.backend import Backend
 from topiccrawl.options import Options, Rendering
 from topiccrawl.policy.login_cookies import LoginCookies
@@ -31,6 +32,7 @@ class Rules:
     depth_limit: int = 0
     refresh_share: float | None = None  # None rechecks as many documents as the budget allows
     near_misses: int = NEAR_MISSES
+    sources: Mapping[str, Source] = field(default_factory=load_sources)
     wait_for_seeds: bool = False
     missing_browser: str = ""  # how to get one, if there is none
 

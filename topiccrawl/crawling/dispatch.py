@@ -104,7 +104,12 @@ class Dispatcher:
             await self._after_robots(visit, content, result)
             return
         visit.result = result
-        if isinstance(result.content, Reading) and result.response and self._context.login_cookies.names_at(visit.url):
+        if (
+            isinstance(result.content, Reading)
+            and result.response
+            and not visit.source
+            and self._context.login_cookies.names_at(visit.url)
+        ):
             content = login_form_in(result.content.page, result.response.body) or content
         failure = self.refusals.after_response(visit, content)
         politeness = self._politeness.after_page(visit.lease, failure, result.slot)
@@ -119,7 +124,7 @@ class Dispatcher:
                 await self._leases.finish(visit, Reason.UNCHANGED)
             case Reading(page):
                 await self._judge.judge(visit, page)
-        if not isinstance(content, Redirect | NotModified):
+        if not (isinstance(content, Redirect | NotModified) or visit.source):
             self._note_result(visit)
 
     async def abandon(self, visit: Visit, reason: Reason, detail: str) -> None:
@@ -169,6 +174,8 @@ class Dispatcher:
 def _content_of(reading: Reading, result: FetchResult) -> Reading | Redirect | FetchFailure:
     """A page without main text or links is a redirect, or a failure. So is a login or verification page."""
     page = reading.page
+    if reading.listing:
+        return reading
     if refusal := refusal_in(page):
         return refusal
     if page.kind is Kind.REDIRECT:

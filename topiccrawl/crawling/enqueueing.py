@@ -9,11 +9,12 @@ from topiccrawl.job import JobState, Outdated
 from topiccrawl.options import NAMED_SCOPES, Trait, arguments_with
 from topiccrawl.policy import actions
 from topiccrawl.policy.scope import GIVEN, LIMITS, Scope
+from topiccrawl.ranking.evidence import PreviewScore
 from topiccrawl.ranking.ranker import VERSION
-from topiccrawl.records import TITLE_ANCHOR_BYTES, Entry, Kind, Link, Page, Place, Reason, Role
+from topiccrawl.records import SOURCE_ROLES, TITLE_ANCHOR_BYTES, Entry, Kind, Link, Page, Place, Reason, Role
 from topiccrawl.store.database import snapshot
 from topiccrawl.store.url_history import scores_of
-from topiccrawl.urls import host_of, resolve
+from topiccrawl.urls import host_of, resolve, site_of
 
 MAX_SITEMAPS = 100  # of one robots.txt
 REMEMBERED_URLS = 100_000  # fetched URLs kept in memory, to spare a look-up for every menu link
@@ -116,8 +117,20 @@ class Enqueuer:
             links = tuple(Link(url, place=Place.FEED) for url in urls)
             await self.add_links(source, Page(robots_url, Kind.LIST, links=links, feed=True), 0.0, on_topic=False)
 
+    async def add_requests(self, entries: Sequence[Entry]) -> int:
+        """Adds requests to sources, unless they have been added before. Returns how many now wait."""
+        known = await self._frontier.lookup([entry.url for entry in entries])
+        new = [e for e in entries if e.url not in known or ((old := known[e.url]) and old.role is Role.LINK)]
+        await self._add(new, {})
+        return len(self.within_limits(new))
+
     async def add_redirect(self, source: Entry, target: str, *, with_cookie: bool = False) -> None:
         """A redirect is a link that adds no depth and no tunnel. With a cookie, it may lead back along its chain."""
+        if source.role in SOURCE_ROLES:  # another site must not get the topic's words
+            if site_of(host_of(target)) == site_of(host_of(source.url)):
+                moved = source._replace(url=target, parent_url=source.url, redirects=source.redirects + 1, revisit="")
+                await self.add_requests([moved])
+            return
         if not self._scope.covers(target):
             await self._widen_scope([host_of(target)], source.role)
         moved = source._replace(url=target, parent_url=source.url, redirects=source.redirects + 1, revisit="")
@@ -128,17 +141,24 @@ class Enqueuer:
             await self._frontier.reopen_redirect(moved._replace(priority=self._order.priorities([moved])[0]))
 
     async def add_links(
-        self, source: Entry, page: Page, score: float, *, on_topic: bool, trapped: bool = False
+        self,
+        source: Entry,
+        page: Page,
+        score: float,
+        *,
+        on_topic: bool,
+        trapped: bool = False,
+        previews: Mapping[str, PreviewScore] | None = None,
     ) -> None:
         """Records a page's links. The new links of a page in a trap are recorded as skipped."""
-        links = [link for link in page.links if link.url not in self._settled]
+        links = self.unsettled(page.links)
         known = await self._lookup([link.url for link in links])
         links = [link for link in links if link.url not in (known if trapped or link.acts else self._settled)]
         earlier = [entry.evidence if (entry := known.get(link.url)) else b"" for link in links]
         tunnel = 0 if on_topic or source.role in GIVEN else source.tunnel + (not page.feed)
         is_list = page.kind is Kind.LIST  # its further pages are no further from the topic than it is
         entries = []
-        for link, evidence in zip(links, self._order.evidence(page, score, links, earlier), strict=True):
+        for link, evidence in zip(links, self._order.evidence(page, score, links, earlier, previews), strict=True):
             is_content = link.place is Place.EMBEDDED and source.role is not Role.PART  # a file leads to no further one
             new = Entry(
                 url=link.url,
@@ -152,6 +172,10 @@ class Enqueuer:
             entries.append(merged(known.get(link.url), new))
         skipped = {link.url: Reason.ACTION if link.acts else Reason.TRAP for link in links if trapped or link.acts}
         await self._add(entries, known, skipped)
+
+    def unsettled(self, links: Iterable[Link]) -> list[Link]:
+        """The links whose URL may still be waiting."""
+        return [link for link in links if link.url not in self._settled]
 
     async def add_unfollowed(self, source: Entry, page: Page) -> None:
         """Records the new links of a nofollow page as skipped. A link on another page revives them."""
@@ -200,6 +224,8 @@ class Enqueuer:
         if len(self._settled) > REMEMBERED_URLS:
             self._settled.clear()
         self._settled.update(
-            url for url, entry in known.items() if entry is None or entry.revisit or entry.reason not in _REVIVABLE
+            url
+            for url, entry in known.items()
+            if entry is None or entry.revisit or entry.role in SOURCE_ROLES or entry.reason not in _REVIVABLE
         )
         return known

@@ -4,18 +4,25 @@ import asyncio
 import logging
 from dataclasses import replace
 
+from cachetools import LRUCache
+
+from topiccrawl.crawling.asking import Asking
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.link_order import LinkOrder
+from topiccrawl.crawling.previews import Previews
 from topiccrawl.crawling.topic_source import TopicSource
 from topiccrawl.crawling.visit import FetchResult, Stage, Visit
+from topiccrawl.discovery.sources import Listing
 from topiccrawl.extraction.html.series import as_further_page, split_part
 from topiccrawl.job import JobState
 from topiccrawl.judging.fate import Standard, decide_fate
 from topiccrawl.judging.near_misses import near_miss_of
+from topiccrawl.options import Strategy
 from topiccrawl.policy import traps
 from topiccrawl.policy.scope import GIVEN
+from topiccrawl.ranking.evidence import PreviewScore
 from topiccrawl.reading import Reading
 from topiccrawl.records import Entry, Gap, Kind, Page, Reason, Role, Verdict
 from topiccrawl.relevance.default import opening_terms
@@ -30,6 +37,7 @@ logger = logging.getLogger(__name__)
 
 # The profile is revised when the run's pages have grown by this share, within these numbers of pages.
 REVISION_SHARE, FEWEST_PAGES, MOST_PAGES = 0.15, 3, 250
+TOPICAL_LISTS = 1000  # remembered lists whose title has a keyword
 
 
 def with_series(entry: Entry, result: FetchResult) -> FetchResult:
@@ -44,7 +52,9 @@ def with_series(entry: Entry, result: FetchResult) -> FetchResult:
 class Judge:
     """Judges pages once the topic is known. Pages that arrive earlier wait, and the topic is inferred from them."""
 
-    def __init__(self, context: Context, *, leases: Leases, enqueuer: Enqueuer, order: LinkOrder) -> None:
+    def __init__(
+        self, context: Context, *, leases: Leases, enqueuer: Enqueuer, order: LinkOrder, asking: Asking
+    ) -> None:
         self.topic: Topic | None = None
         self.topic_version = 0
         self.revision = 0  # grows whenever the scorer would judge differently
@@ -54,6 +64,10 @@ class Judge:
         self._leases = leases
         self._enqueuer = enqueuer
         self._order = order
+        self._asking = asking
+        self._previews: Previews | None = None
+        self._previews_revision = 0
+        self._topical_lists: LRUCache[str, str] = LRUCache(TOPICAL_LISTS)  # their titles, by URL
         self._scorer: Scoring | None = None
         self._observed = self._revised_at = 0  # in pages of this run
         self._topic_known = asyncio.Event()
@@ -65,6 +79,7 @@ class Judge:
         self.topic_source.clear()
         await self._order.set_topic(topic)
         self._scorer = Scoring(self._context.options.scorer, topic)
+        self._previews = Previews(self._scorer, self._order)
         self.follow(state.profile)
         self.revision += 1
         self._topic_known.set()
@@ -78,6 +93,17 @@ class Judge:
         """Follows the user's marks from now on."""
         self.lessons = lessons
         self.revision += 1
+
+    @property
+    def profile(self) -> Profile:
+        """What the scorer has learned."""
+        return self._scorer.profile if self._scorer else Profile()
+
+    async def judge_previews_again(self) -> None:
+        """Ranks the previewed links anew, if the scorer has changed since the last time."""
+        if self._previews and self._previews_revision != self.revision:
+            self._previews_revision = self.revision
+            await self._previews.judge_again(self.lessons)
 
     @property
     def standard(self) -> Standard:
@@ -118,8 +144,13 @@ class Judge:
         entry = visit.lease.entry
         if not (scorer := self._scorer or await self._await_topic(visit, page)):
             return
-        if self._observed - self._revised_at >= min(max(REVISION_SHARE * self._observed, FEWEST_PAGES), MOST_PAGES):
-            await self.revise()
+        await self._revise_if_due()
+        if visit.reading and visit.reading.listing:
+            await self._take_listing(visit, page, visit.reading.listing)
+            return
+        if not visit.replay:
+            await self._asking.look_at(visit)
+            page = self._in_context(visit, page)
         # A shell says nothing of the topic or of a trap.
         is_shell = page.gap is Gap.SHELL and bool(visit.result and visit.result.unrendered)
         is_new = not (page.feed or entry.revisit or is_shell or visit.replay)
@@ -141,8 +172,11 @@ class Judge:
         if not fate.follows_links:
             await self._enqueuer.add_unfollowed(entry, page)
         elif fate.on_topic or not visit.replay:
+            previews = await self._judge_previews(page) if page.kind is Kind.LIST else None
             trapped = stale_count >= traps.STALE_COUNT and entry.role not in GIVEN
-            await self._enqueuer.add_links(entry, page, fate.worth, on_topic=fate.on_topic, trapped=trapped)
+            await self._enqueuer.add_links(
+                entry, page, fate.worth, on_topic=fate.on_topic, trapped=trapped, previews=previews
+            )
         same_text = entry.revisit and visit.fingerprint and visit.fingerprint == visit.last_visit["fingerprint"]
         # An own field, such as a price, may change while the text does not.
         if same_text and not (self._context.options.fields and fate.reason is Reason.KEPT):
@@ -159,6 +193,40 @@ class Judge:
     async def record_dead_link(self, visit: Visit) -> None:
         """Tells the ranker that a URL has no page. That says nothing of the text of others, so it makes no trap."""
         await self._order.learn(visit.lease.entry, None, 0.0)
+
+    async def _revise_if_due(self) -> None:
+        if self._observed - self._revised_at >= min(max(REVISION_SHARE * self._observed, FEWEST_PAGES), MOST_PAGES):
+            await self.revise()
+
+    async def _take_listing(self, visit: Visit, page: Page, listing: Listing) -> None:
+        """The crawler has asked for these links, so they are candidates whatever the page says of robots."""
+        previews = await self._judge_previews(page)
+        await self._enqueuer.add_links(visit.lease.entry, page, 0.0, on_topic=True, previews=previews)
+        await self._asking.after_listing(visit, page, listing, self._order.last_yield)
+        await self._leases.finish(visit, Reason.SOURCE, f"{len(page.links)} found")
+
+    async def _judge_previews(self, page: Page) -> dict[str, PreviewScore]:
+        previews = [link.preview for link in self._enqueuer.unsettled(page.links) if link.preview]
+        if not (previews and self._previews) or self._context.options.strategy is not Strategy.BEST:
+            return {}
+        taught = await self._previews.read(previews)
+        self._observed += taught
+        await self._revise_if_due()
+        return self._previews.scores(previews, self.lessons)
+
+    def _in_context(self, visit: Visit, page: Page) -> Page:
+        """The page with what the crawl knows of it: that it is a page of hits, or that a topical list holds it."""
+        assert self.topic
+        changed = page
+        if self._asking.is_search(page.url):
+            changed = replace(page, kind=Kind.LIST)
+        elif page.kind is Kind.LIST and self.topic.weigh(page.title):
+            self._topical_lists[page.url] = page.title
+        elif page.kind is Kind.DOCUMENT and (title := self._topical_lists.get(visit.lease.entry.parent_url or "")):
+            changed = replace(page, section=page.section or title)
+        if changed is not page and visit.result and visit.reading:
+            visit.result = replace(visit.result, content=visit.reading._replace(page=changed))
+        return changed
 
     def _corrected(self, page: Page, verdict: Verdict) -> Verdict:
         """Marks teach about documents, so a list keeps its score."""

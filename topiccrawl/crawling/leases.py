@@ -9,7 +9,7 @@ from topiccrawl.frontier.protocol import Lease, Politeness
 from topiccrawl.options import Archiving
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.scope import GIVEN
-from topiccrawl.records import Document, Outcome, Reason
+from topiccrawl.records import SOURCE_ROLES, Document, Entry, Outcome, Reason
 from topiccrawl.store.archive import warc_record
 from topiccrawl.store.near_misses import BYTES_EACH
 
@@ -34,6 +34,7 @@ class Leases:
 
     def __init__(self, context: Context) -> None:
         self.seed_failures: dict[str, FetchFailure] = {}  # why each seed gave no page
+        self.failed_sources: list[tuple[Entry, FetchFailure]] = []  # until `Asking` has taken note
         self.has_read = False  # whether this run has had a page
         self._context = context
         self._frontier = context.backend.frontier
@@ -69,6 +70,8 @@ class Leases:
     def open(self, lease: Lease) -> Visit:
         """Opens a visit."""
         visit = self._open[lease.entry.url] = Visit(lease, leased_at=self._context.clock())
+        if lease.entry.role in SOURCE_ROLES:
+            visit.source = self._context.rules.sources.get(lease.entry.anchor.partition(": ")[0])
         return visit
 
     async def advance(self, visit: Visit, stage: Stage, politeness: Politeness | None = None) -> None:
@@ -145,6 +148,8 @@ class Leases:
             counts["on_topic"] += outcome.on_topic
         counts["kept"] += reason is Reason.KEPT
         counts[f"reason/{reason}"] += 1
+        if visit.lease.entry.role in SOURCE_ROLES and not outcome.read_as and reason is not Reason.REDIRECT:
+            self.failed_sources.append((visit.lease.entry, FetchFailure(reason, outcome.detail, status=outcome.status)))
         if visit.lease.entry.role in GIVEN and not outcome.read_as:
             cause = f"redirects to {outcome.detail}" if reason is Reason.REDIRECT else outcome.detail or reason
             self.seed_failures[visit.url] = FetchFailure(reason, cause, status=outcome.status)

@@ -9,6 +9,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from topiccrawl.crawling import ending
 from topiccrawl.crawling.advice import host_warnings, rendering_warnings, why_nothing_kept, with_lapsed_logins
+from topiccrawl.crawling.asking import Asking
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.dispatch import Dispatcher
 from topiccrawl.crawling.enqueueing import Enqueuer
@@ -82,7 +83,8 @@ class Run:
         self.politeness = PolitenessPolicy(
             obey_robots=rules.obey_robots, jitter=rules.jitter, clock=context.clock, random=context.random
         )
-        self.judge = Judge(context, leases=self.leases, enqueuer=self.enqueuer, order=order)
+        self._asking = Asking(context, leases=self.leases, enqueuer=self.enqueuer)
+        self.judge = Judge(context, leases=self.leases, enqueuer=self.enqueuer, order=order, asking=self._asking)
         self._dispatcher = Dispatcher(
             context,
             leases=self.leases,
@@ -94,7 +96,7 @@ class Run:
         self._refusals = self._dispatcher.refusals
         self._replayer = Replayer(context, leases=self.leases, judge=self.judge)
         self._steering = Steering(context, judge=self.judge, order=order)
-        self._order = order
+        self.order = order
         self._proxy_outage = ProxyOutage(context.clock)
         self._progress_stored_at = context.clock()
         self._begun = self._new_refresh = self._had_pages = False
@@ -162,6 +164,7 @@ class Run:
             fresh.model_copy(update={"options": options, "pace": pace, "obeys_robots": rules.obey_robots})
         )
         self._refusals.resume(state)
+        self._asking.follow(state)
         self.enqueuer.set_scope(state)
         self._new_refresh = options.refresh and state.round not in (Round.REFRESH, None)
         if self._new_refresh or (state.round is Round.REFRESH and Outdated.PLAN in state.outdated and context.file):
@@ -204,12 +207,14 @@ class Run:
     async def step(self, *, may_lease: bool = True, blocked: bool = False) -> list[Visit]:
         """Commits if it is time, and returns new visits. `blocked` says that no more pages can arrive just now."""
         if self.leases.commit_due:
-            await self._order.exchange()
+            await self.order.exchange()
             await self._store_trouble()
             await self._dispatcher.trap_retries.note()
             await self.leases.commit()
             await add_pushed_seeds(self.context, self.enqueuer)
         await self._steering.poll()
+        await self._asking.step(self.judge.topic, self.judge.profile)
+        await self.judge.judge_previews_again()
         visits = await self._replayer.step() if may_lease else []
         visits += await self._dispatcher.lease() if may_lease and not self.politeness.outage else []
         frontier, budget = self.context.backend.frontier, self.context.options.max_pages
@@ -309,6 +314,7 @@ class Run:
             if Outdated.EVIDENCE in state.outdated:
                 await self.enqueuer.apply_limits(revive_postponed=False)
         self.judge.follow(state.profile)
+        self._asking.follow(state)
         await self._steering.follow(state.lessons)
 
     async def _forget_outdated_statistics(self) -> None:
@@ -327,6 +333,8 @@ class Run:
             return True
         if await add_pushed_seeds(self.context, self.enqueuer):
             return False
+        if await self._asking.step(self.judge.topic, self.judge.profile):
+            return False
         if await self._dispatcher.trap_retries.revive_recovered(self.status.spent):
             return False
         return not self.context.rules.wait_for_seeds or 0 < self.context.options.max_pages <= self.status.spent
@@ -344,7 +352,7 @@ class Run:
         self.stopped = ending.why_over(self.status, self._failing_hosts(), budget)
 
     async def _record_stop(self, why: str, *, failed: bool = False) -> None:
-        await self._order.exchange()
+        await self.order.exchange()
         await self.judge.revise()
         await self._steering.poll(now=True)
         await self._store_trouble()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from topiccrawl.discovery.sources import Source
 from topiccrawl.frontier.backend import Replay
 from topiccrawl.frontier.protocol import Lease
 from topiccrawl.policy.fetch_failure import FetchFailure, one_line
@@ -81,6 +82,7 @@ class Visit:
     result: FetchResult | None = None
     verdict: Verdict | None = None
     on_topic: bool = False
+    source: Source | None = None  # that reads the response, if this is a request for an index or a search
     topic_version: int = 0  # of the topic that judged it
     near_miss: NearMiss | None = None  # what is to be saved of it, if it is off topic
     replay: Replay | None = None  # a near miss, whose saved response takes the place of a request
@@ -90,6 +92,11 @@ class Visit:
     def url(self) -> str:
         """The URL as the frontier knows it."""
         return self.lease.entry.url
+
+    @property
+    def query(self) -> str:
+        """The words that it asks a site's search for."""
+        return self.lease.entry.anchor.partition(": ")[2] if self.source else ""
 
     @property
     def response(self) -> HttpResponse | None:

@@ -16,10 +16,11 @@ from w3lib.encoding import html_to_unicode
 from w3lib.html import remove_tags, replace_entities
 
 from topiccrawl.discovery.sitemap_xml import sitemap_entries
+from topiccrawl.discovery.sources.markup import plain_text
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.html.layout import tidy
-from topiccrawl.extraction.html.links import MAX_ANCHOR
-from topiccrawl.records import Kind, Link, Page, Place, Reason
+from topiccrawl.extraction.html.links import MAX_ANCHOR, SHORTEST_EXCERPT
+from topiccrawl.records import Extent, Kind, Link, Page, Place, Preview, Reason
 from topiccrawl.urls import is_media, resolve
 
 # The limits of the sitemap protocol. URLs after the first MAX_URLS are ignored.
@@ -41,6 +42,8 @@ class _Item(NamedTuple):
     description: str = ""
     day: date | None = None
     place: Place = Place.LIST
+    text: str = ""  # a feed may have all of it
+    tags: str = ""
 
 
 def read_sitemap(url: str, body: bytes, *, today: date | None = None) -> Page:
@@ -78,6 +81,8 @@ def read_feed(url: str, body: bytes, content_type: str = "", *, today: date | No
             href=entry.link,
             title=_plain(entry.get("title")),
             description=_plain(entry.get("summary")),
+            text=plain_text(entry.content[0].value) if entry.get("content") else "",
+            tags="\n".join(tag.get("term") or "" for tag in entry.get("tags", ())),
             # The entry's own `get` warns of a missing `updated_parsed`.
             day=_day_of_time(entry.get("published_parsed")) or _day_of_time(dict.get(entry, "updated_parsed")),
         )
@@ -126,6 +131,13 @@ def _sitemap_items(text: str) -> Iterator[_Item]:
         )
 
 
+def _preview(url: str, item: _Item) -> Preview | None:
+    if len(item.text) > len(item.description):
+        return Preview(url, item.title, item.text, Extent.WHOLE, item.tags)
+    is_excerpt = len(item.description.encode(errors="replace")) >= SHORTEST_EXCERPT
+    return Preview(url, item.title, item.description, Extent.EXCERPT, item.tags) if is_excerpt else None
+
+
 def _page(url: str, title: str, listed: Iterable[_Item], today: date | None) -> Page:
     """A date in the future counts as none: all other entries would look old beside it."""
     latest = (today or datetime.now(UTC).date()) + _ZONES
@@ -142,6 +154,7 @@ def _page(url: str, title: str, listed: Iterable[_Item], today: date | None) -> 
                 context=item.description[:_CONTEXT],
                 place=item.place,
                 fresh=fresh,
+                preview=_preview(target, item),
             )
             links.setdefault(target, link)
     return Page(url=url, kind=Kind.LIST, title=title, links=tuple(links.values()), feed=True)

@@ -1,5 +1,7 @@
 """Turns a Scrapy response into the result that the run is told: a page, a redirect or a failure."""
 
+from collections.abc import Callable
+
 from scrapy import Request
 from scrapy.http import Headers, HtmlResponse, Response, TextResponse
 from scrapy.responsetypes import responsetypes
@@ -15,7 +17,7 @@ from topiccrawl.extraction.html.limits import may_be_slow
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import Slot
 from topiccrawl.process_pool import ProcessDiedError, ProcessPool
-from topiccrawl.reading import Reading, read_file, read_html, unreadable
+from topiccrawl.reading import Reading, read_file, read_html, read_source, unreadable
 from topiccrawl.records import HttpResponse, Reason, media_type_of
 from topiccrawl.urls import resolve, route_of
 
@@ -111,6 +113,8 @@ async def read_response(
         content = Redirect(target, with_cookie=carried or "Set-Cookie" in response.headers)
     elif response.status == 304 and visit.last_visit:
         content = NotModified()
+    elif 200 <= response.status < 300 and visit.source:
+        content = await _in_pool(pool, read_source, plain, visit.source, visit.query)
     elif 200 <= response.status < 300:
         content = await _read_page(plain, response, visit.lease.entry.anchor, pool)
     else:
@@ -152,12 +156,19 @@ async def _read_page(plain: HttpResponse, response: Response, anchor: str, pool:
     found = None if _is_cut_short(response) else format_of(plain.media_type, plain.body)
     if found is Format.HTML and not isinstance(response, TextResponse):
         found = None
+    if not found:
+        return FetchFailure(Reason.UNWANTED_TYPE, f"it is {plain.media_type or 'binary'}, which is not read")
+    if found is not Format.HTML or may_be_slow(plain.body):
+        return await _in_pool(pool, read_file, plain, found, anchor)
     try:
-        if found is Format.HTML and not may_be_slow(plain.body):
-            return read_html(plain, response.text)
-        if found:
-            return await pool.call(read_file, plain, found, anchor)
-        fault = UnreadableError(Reason.UNWANTED_TYPE, f"it is {plain.media_type or 'binary'}, which is not read")
+        return read_html(plain, response.text)
+    except UnreadableError as error:
+        return FetchFailure(error.reason, error.detail)
+
+
+async def _in_pool(pool: ProcessPool, read: Callable[..., Reading], *arguments: object) -> Reading | FetchFailure:
+    try:
+        return await pool.call(read, *arguments)
     except (ProcessDiedError, MemoryError) as error:
         fault = unreadable(error)
     except UnreadableError as error:

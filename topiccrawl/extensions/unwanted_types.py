@@ -33,7 +33,12 @@ class UnwantedTypes:
 
     def _check_headers(self, headers: Headers, body_length: object, request: Request) -> None:
         small = isinstance(body_length, int) and body_length <= SMALL_BODY
-        if small or not visit_of(request) or (media_type := content_type(headers)) in HTML_TYPES:
+        if (
+            small
+            or not (visit := visit_of(request))
+            or visit.source
+            or (media_type := content_type(headers)) in HTML_TYPES
+        ):
             return
         disposition = (headers.get("Content-Disposition") or b"").decode("latin-1")
         compressed = headers.get("Content-Encoding") not in (None, b"identity")

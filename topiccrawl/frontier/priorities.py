@@ -1,10 +1,11 @@
 """The bands of priority, from first to last. A link's own priority is a log-odds, which lies near 0."""
 
-from topiccrawl.records import Role
+from topiccrawl.records import SOURCE_ROLES, Role
 
 CHARGED_FIRST = 1e8  # added for a URL that has its place in the budget already, such as a retry
 # A URL that is met in two roles keeps the higher one.
 ROLE_PRIORITY = {Role.EXAMPLE: 3e6, Role.SEED: 2e6, Role.HIT: 1.5e6, Role.PART: 1e6, Role.LINK: 0.0}
+ROLE_PRIORITY |= dict.fromkeys(SOURCE_ROLES, 4e5)  # while they are sure to pay; then they are ranked as links are
 REVISIT_SEEDS, REVISIT_LISTS, REVISIT_DOCUMENTS, REVISIT_UNSAVED = 9e5, 8e5, 7e5, 6e5
 # A redirect within a host is followed next: its page was chosen already, or it shows that the host diverts every page.
 REDIRECT = 5e5

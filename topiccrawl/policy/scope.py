@@ -4,10 +4,13 @@ import math
 import re
 from collections.abc import Iterable
 
-from topiccrawl.options import NAMED_SCOPES, Options
+from topiccrawl.options import NAMED_SCOPES, Options, SiteSearch
 from topiccrawl.policy.actions import acts
 from topiccrawl.policy.useless import is_useless
-from topiccrawl.records import Entry, Reason, Role
+from topiccrawl.records import SOURCE_ROLES, Entry, Reason, Role
+from topiccrawl.text.keywords import parse_keywords
+from topiccrawl.text.matching import Matcher
+from topiccrawl.text.normalize import normalize
 from topiccrawl.urls import host_of, site_of
 
 MAX_REDIRECTS = 10
@@ -54,7 +57,11 @@ class Scope:
             return Reason.OUT_OF_SCOPE
         if self.acts(entry, logged_in=logged_in):
             return Reason.ACTION
-        if (self._allow and not self._allow.search(entry.url)) or (self._deny and self._deny.search(entry.url)):
+        if self._deny and self._deny.search(entry.url):
+            return Reason.DENIED
+        if entry.role in SOURCE_ROLES:  # `allow` is about the pages that they show
+            return Reason.DENIED if entry.role is Role.SEARCH and not self._may_send(entry.anchor) else None
+        if self._allow and not self._allow.search(entry.url):
             return Reason.DENIED
         # A site that redirects to a login page may send the crawler back from there.
         if not (self._allow or entry.redirects) and is_useless(entry.url):
@@ -68,7 +75,15 @@ class Scope:
         is_given = entry.role in (Role.SEED, Role.EXAMPLE)
         if is_given and (entry.parent_url is None or entry.url in self._typed):
             return False
-        return acts(entry.url, "" if is_given else entry.anchor, logged_in=logged_in)
+        return acts(entry.url, "" if is_given or entry.role in SOURCE_ROLES else entry.anchor, logged_in=logged_in)
+
+    def _may_send(self, anchor: str) -> bool:
+        """A query may have been queued before the user forbade it."""
+        options = self._options
+        excluded = options.exclude and Matcher(parse_keywords(options.exclude)).find(
+            normalize(anchor.partition(": ")[2])
+        )
+        return options.site_search is SiteSearch.AUTO and not excluded
 
     def _home_of(self, host: str) -> str:
         return site_of(host) if self._options.scope == "site" else host

@@ -26,6 +26,8 @@ RECORD = np.dtype(
         ("means", "<f2", len(MEANS)),
         ("bests", "<f2", len(BESTS)),
         ("of_url", "<f2", len(OF_URL)),
+        ("preview", "<f2", 2),  # the log-odds of its score, and how far that is trusted
+        ("hits", "<f2"),  # over the site search's queries
         ("terms", "<u2", ANCHOR_TERMS),  # slots of the longest anchor's words
         ("siblings", "<u4"),  # the hash of a good parent, and of the link's block there
         ("host", "<u4"),  # these three are hashes too
@@ -40,6 +42,13 @@ NEARBY_LINKS = 3  # on each side
 EARLY_FEEDS = 20  # of one page: few enough for one update of priorities to take their head start back
 
 _BLANK = bytes(RECORD.itemsize)
+
+
+class PreviewScore(NamedTuple):
+    """What the page scorer makes of a link's preview."""
+
+    log_odds: float
+    trust: float  # from 0 to 1: how much of the page the preview shows
 
 
 class _Lines(NamedTuple):
@@ -110,6 +119,8 @@ class EvidenceReader:
         adopted = score**0.5 >= earlier_bests[:, BESTS.index("best_parent")] - 0.1
         records["siblings"][adopted] = hashes_of([page.url]) + blocks[adopted] + 1
         records["in_links"] = count
+        if page.feed:
+            records["hits"] += [link.hit for link in links]
         records["means"] = earlier + (_table(means, MEANS, len(links)) - earlier) / count[:, None]
         records["bests"] = np.maximum(earlier_bests, _table(bests, BESTS, len(links)))
         unnamed = earlier_bests[:, BESTS.index("size")] == 0
@@ -153,7 +164,9 @@ class EvidenceReader:
 def columns_of(records: Records) -> dict[str, Floats]:
     """The records' numbers by name."""
     table = np.concatenate((records["means"], records["bests"], records["of_url"]), axis=1).T.astype(np.float32, "C")
-    return dict(zip(MEANS + BESTS + OF_URL, table, strict=True))
+    odds, trust = records["preview"].T.astype(np.float32)
+    previews = {"trust": trust, "preview": trust * odds, "hits": np.sqrt(records["hits"].astype(np.float32))}
+    return dict(zip(MEANS + BESTS + OF_URL, table, strict=True)) | previews
 
 
 def pack(records: Records) -> list[bytes]:

@@ -26,12 +26,15 @@ WANTED = {
     "like_anchors": 1.58,  # how links with those words have scored
     "found": 1.24,  # the same, against all links that were seen with those words
     "seen_with": 1.67,  # how often one of the words shares an anchor with a keyword
+    "hits": 1.5,  # its places among a site search's hits
     "menu": -0.8,
     "away": -0.64,  # it leaves its parents' host
     "size": -0.42,  # of the anchor: in a long one, a keyword says less
     "siblings": 1.12,  # how the links of its list or paragraph have done, against their promise
     "channel": 5.53,  # the mean score of its host, unless that host is most of the known web
 }
+# A preview takes the place of the evidence above, as far as it is trusted.
+PREVIEW = {"trust": -0.5, "preview": 1.0}
 LEARNED_FROM_RESULTS = ("siblings", "channel")  # a link's own promise is its chance without these
 
 # The chance that the page is a list, until pages of its URL pattern have been fetched.
@@ -76,10 +79,10 @@ class LinkValues:
         self.features |= self._of_parents() | self._of_words() | self._of_groups()
 
     def promise(self) -> Floats:
-        return self._chance({name: weight for name, weight in WANTED.items() if name not in LEARNED_FROM_RESULTS})
+        return self._with_preview({name: weight for name, weight in WANTED.items() if name not in LEARNED_FROM_RESULTS})
 
     def wanted(self) -> Floats:
-        return self._chance(WANTED)
+        return self._with_preview(WANTED)
 
     def looks_like_list(self) -> Floats:
         return self._chance(LIST)
@@ -88,7 +91,8 @@ class LinkValues:
         """The record of its URL pattern. Its looks count as one page, as far as looks have been right on its host."""
         lists = self._statistics.lists
         trust = np.minimum(_mean(lists, self._records["host"], usual=1.0, doubt=1), 1)
-        return _mean(lists, self._records["pattern"], usual=trust * self.looks_like_list(), doubt=1)
+        chance = _mean(lists, self._records["pattern"], usual=trust * self.looks_like_list(), doubt=1)
+        return np.asarray(chance * (1 - self.features["trust"]))
 
     def ranks(self) -> Floats:
         """The log-odds of each value, less the host's bonus, which the frontier adds."""
@@ -97,9 +101,14 @@ class LinkValues:
         value = wanted + (1 - wanted) * self.is_list() * LIST_WORTH * self._chance(YIELD)
         return np.asarray(np.log(value / (1 - value)) - WANTED["channel"] * self.features["channel"])
 
+    def _with_preview(self, weights: Mapping[str, float]) -> Floats:
+        return _logistic((1 - self.features["trust"]) * self._log_odds(weights) + self._log_odds(PREVIEW))
+
     def _chance(self, weights: Mapping[str, float]) -> Floats:
-        log_odds = np.array(list(weights.values()), np.float32) @ np.array([self.features[name] for name in weights])
-        return np.asarray(1 / (1 + np.exp(-log_odds.clip(-MOST_LOG_ODDS, MOST_LOG_ODDS))))
+        return _logistic(self._log_odds(weights))
+
+    def _log_odds(self, weights: Mapping[str, float]) -> Floats:
+        return np.asarray(np.array(list(weights.values()), np.float32) @ np.array([self.features[n] for n in weights]))
 
     def _of_parents(self) -> dict[str, Floats]:
         count = self._records["in_links"].astype(np.float32)
@@ -155,6 +164,10 @@ class LinkValues:
 def host_bonuses(hosts: Slots, statistics: LinkStatistics) -> Floats:
     """What each host adds to the ranks of its links. It is 0 for one that has not been tried."""
     return WANTED["channel"] * _channel(hosts, statistics)
+
+
+def _logistic(log_odds: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-log_odds.clip(-MOST_LOG_ODDS, MOST_LOG_ODDS))))
 
 
 def _channel(hosts: Slots, statistics: LinkStatistics) -> Floats:

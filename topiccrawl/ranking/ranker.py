@@ -4,19 +4,19 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from topiccrawl.ranking.evidence import EvidenceReader, Records, pack
+from topiccrawl.ranking.evidence import EvidenceReader, PreviewScore, Records, pack
 from topiccrawl.ranking.hashed_statistics import Slots
 from topiccrawl.ranking.link_statistics import EVERY_HOST, LinkStatistics, hashes_of
 from topiccrawl.ranking.link_value import LinkValues, host_bonuses
 from topiccrawl.ranking.translations import Translations
-from topiccrawl.records import Kind, Link, Page
+from topiccrawl.records import Entry, Kind, Link, Page
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.relevance.vocabulary import judged_text
 from topiccrawl.text.hashing import code_points, hash_terms
 from topiccrawl.text.normalize import normalize
 from topiccrawl.urls import host_of
 
-VERSION = 2  # of ranks and evidence: links that another version left waiting are ranked again
+VERSION = 3  # of ranks and evidence: links that another version left waiting are ranked again
 REPRIORITIZE_HEAD, REPRIORITIZE_SAMPLE = 200, 400  # the best waiting links, and others
 REPRIORITIZE_GROWTH = 1 / 16  # it is due when the run has grown by this share,
 REPRIORITIZE_PAGES = (2, 250)  # within these bounds
@@ -37,6 +37,7 @@ class Ranker:
         self._reader = EvidenceReader(topic, self._statistics)
         self._translations = Translations(topic.keywords, self._statistics.languages)
         self._pages = self._due_at = 0
+        self.last_yield = 0.0  # the wanted pages that the new links of the last list promise
 
     def learn(self, url: str, evidence: bytes, page: Page | None, score: float, *, duplicate: bool = False) -> None:
         """Takes in a fetched URL's result: no page and a score of 0 for an error.
@@ -60,24 +61,44 @@ class Ranker:
             statistics.words.add(self._terms(page), worth)
         self._pages += 1
 
-    def observe(self, page: Page, score: float, links: Sequence[Link], known: Sequence[bytes]) -> list[bytes]:
+    def observe(
+        self,
+        page: Page,
+        score: float,
+        links: Sequence[Link],
+        known: Sequence[bytes],
+        previews: Mapping[str, PreviewScore] | None = None,
+    ) -> list[bytes]:
         """The evidence for each of these links of the page, merged with what was known (b"" if nothing)."""
         records = self._reader.unpack([link.url for link in links], known)
         new = records["in_links"] == 0
         self._translations.observe(page)
         if links:
             self._reader.add_links(records, page, score, links)
+        for at, link in enumerate(links if previews else ()):
+            if previews and (preview := previews.get(link.url)) and preview.trust >= records["preview"][at, 1] - 0.01:
+                records["preview"][at] = preview
         if page.kind is Kind.LIST:
-            self._learn_list(page.url, records[new])
+            self.last_yield = self._learn_list(page.url, records[new])
+        return pack(records)
+
+    def with_previews(self, entries: Sequence[Entry], previews: Mapping[str, PreviewScore]) -> list[bytes]:
+        """The entries' evidence, with these scores of their previews."""
+        records = self._reader.unpack([entry.url for entry in entries], [entry.evidence for entry in entries])
+        records["preview"] = [previews[entry.url] for entry in entries]
         return pack(records)
 
     def rank(self, urls: Sequence[str], evidence: Sequence[bytes]) -> list[float]:
         """The priority of each URL, without its host's bonus."""
         if not urls:
             return []
-        values = LinkValues(self._reader.unpack(urls, evidence), self._statistics)
+        values = self.values_of(urls, evidence)
         ranks: list[float] = (values.ranks() + TRANSLATION * self._translations.are_late(urls)).tolist()
         return ranks
+
+    def values_of(self, urls: Sequence[str], evidence: Sequence[bytes]) -> LinkValues:
+        """The features and the chances of some links, as they are now."""
+        return LinkValues(self._reader.unpack(urls, evidence), self._statistics)
 
     def take_due(self) -> bool:
         """Whether so much has been learned that what waits should be ranked again."""
@@ -101,8 +122,8 @@ class Ranker:
         for key, value in counters.items():
             self._statistics.absorb(key, value)
 
-    def _learn_list(self, url: str, new_links: Records) -> None:
-        """Counts how many new links a list showed, and how promising they are."""
+    def _learn_list(self, url: str, new_links: Records) -> float:
+        """Counts how many new links a list showed. Returns how many wanted pages are expected among them."""
         statistics, values = self._statistics, LinkValues(new_links, self._statistics)
         is_list = values.is_list()
         count = min(float((1 - (1 - LIST_AS_LINK) * is_list).sum()), MOST_NEW_LINKS)
@@ -110,6 +131,7 @@ class Ranker:
         keys = np.concatenate((EVERY_HOST, _keys(self._reader.unpack([url], [b""]), "host", "pattern")))
         statistics.novelty.add(statistics.novelty.slots(keys), count)
         statistics.yields.add(statistics.yields.slots(keys), promise, weight=count)
+        return promise
 
     def _terms(self, page: Page) -> Slots:
         start = f"{page.title}\n{judged_text(page)}".encode(errors="replace")[:LEARNED_BYTES]

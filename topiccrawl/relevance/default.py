@@ -2,14 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topiccrawl.records import Page, Verdict
+from topiccrawl.relevance.keywords import IN_TITLE, PADDING_WORDS, midpoint_of
 from topiccrawl.relevance.mentions import MentionCounter, Mentions
 from topiccrawl.relevance.profile import Profile
-from topiccrawl.relevance.terms import Hashes, count_terms, hashes_of
+from topiccrawl.relevance.terms import Hashes, count_terms, hashes_of, terms_in
 from topiccrawl.relevance.topic import RELATED, Topic
 from topiccrawl.relevance.vocabulary import judged_text
 from topiccrawl.text.normalize import normalize
@@ -18,8 +20,13 @@ OPENING_BYTES = 3000  # likeness is measured on this much of a text; more is slo
 PADDING_TERMS = 20  # added to every page's size, so that one term does not make a short page alike
 SIZE_POWER = 0.65  # above a cosine's 0.5, because a long page meets more learned terms by chance
 # With full confidence, a page's strength is the sum of these two shares of its keywords' strength and its likeness.
-KEYWORDS_WORTH, LIKENESS_WORTH = 0.9, 2.0
+KEYWORDS_WORTH, LIKENESS_WORTH = 0.9, 1.6
 USUAL_STRENGTH = 2.0  # where exemplars are stronger than this, keywords are cheap, and count for less
+LEAST_STRENGTH = 0.7  # of an exemplar. If the mean is lower, they were chosen by a hint, and can only rank pages
+HINTED_WORTH = 0.5
+# A learned word that begins as a keyword does is a form of it that no stemmer finds: acquire for acquisition.
+FORM_LETTERS, FORM_PLACES, FORM_WORTH = 5, 25, 0.8
+HINT_IN_TITLE, FULL_HINT, MOST_HINT, HINT_WORTH = 2.0, 3.0, 0.69, 0.4
 NAMED_WORDS = 8  # learned words in a verdict
 
 
@@ -31,11 +38,29 @@ class Analysis:
     opening: str  # the title and the start of the text, normalised
     hashes: Hashes  # of the opening's distinct terms, in order
     counts: NDArray[np.intp]
+    title_hashes: Hashes
 
 
 def term_worth(size: int) -> float:
     """What one term counts for in a page of `size` distinct terms."""
     return math.pow(size + PADDING_TERMS, -SIZE_POWER)
+
+
+def hint_of(page: Analysis, hashes: Hashes, weights: NDArray[np.float64]) -> float:
+    """How much a page says the keywords' single characters, from 0 up to MOST_HINT."""
+    if not (len(hashes) and len(page.hashes)):
+        return 0.0
+    counts = np.sqrt(_counts_of(page, hashes)) + HINT_IN_TITLE * _in_title(page, hashes)
+    return min((float(weights @ counts) / math.sqrt(len(page.hashes) + 100) / FULL_HINT) ** 2, MOST_HINT)
+
+
+def _counts_of(page: Analysis, hashes: Hashes) -> NDArray[np.intp]:
+    places = np.searchsorted(page.hashes, hashes).clip(max=len(page.hashes) - 1)
+    return np.asarray(page.counts[places] * (page.hashes[places] == hashes))
+
+
+def _in_title(page: Analysis, hashes: Hashes) -> NDArray[np.bool_]:
+    return np.asarray((hashes[:, None] == page.title_hashes).any(axis=1))
 
 
 def opening_terms(page: Page) -> Hashes:
@@ -55,6 +80,17 @@ class DefaultScorer:
         self._profile = profile
         self._hashes = hashes_of(profile.weights)
         self._weights = np.array(list(profile.weights.values()))
+        self._hints = hashes_of(profile.hints), np.array(list(profile.hints.values()))
+        starts = {
+            keyword[:FORM_LETTERS].lower() for keyword in topic.keywords if keyword.isascii() and keyword.isalpha()
+        }
+        forms = [
+            term
+            for term in islice(profile.weights, FORM_PLACES)
+            if len(term) >= FORM_LETTERS and term[:FORM_LETTERS] in starts
+        ]
+        self._forms = np.setdiff1d(hashes_of(forms), terms_in(topic.keywords))
+        self._midpoint = midpoint_of(topic)
 
     def score(self, page: Page) -> Verdict:
         return self.verdict(self.analyze(page))
@@ -63,27 +99,37 @@ class DefaultScorer:
         title, text = normalize(page.title), normalize(judged_text(page))
         opening = _opening(title, text)
         hashes, counts = count_terms(opening)
-        mentions = self._counter.count(title, text, page.section)
-        return Analysis(mentions=mentions, opening=opening, hashes=hashes, counts=counts)
+        mentions = self._counter.count(title, text, page.section, page.tags)
+        return Analysis(
+            mentions=mentions, opening=opening, hashes=hashes, counts=counts, title_hashes=count_terms(title)[0]
+        )
 
-    def verdict(self, page: Analysis) -> Verdict:
+    def verdict(self, page: Analysis, *, names_words: bool = True) -> Verdict:
         profile, mentions = self._profile, page.mentions
         strength, terms = mentions.strength, mentions.terms
         if profile.confidence and len(page.hashes):
-            places = np.searchsorted(page.hashes, self._hashes).clip(max=len(page.hashes) - 1)
-            counts = page.counts[places] * (page.hashes[places] == self._hashes)
+            counts = _counts_of(page, self._hashes)
             likeness = float(self._weights @ (counts > 0)) * term_worth(len(page.hashes)) - profile.baseline
             likeness = max(likeness, 0.0)
             if mentions.excluded:  # they take the same share of the likeness as of the keywords
                 likeness *= strength / (strength + mentions.excluded)
+            forms = 0.0 if mentions.excluded else self._strength_of_forms(page)
             cheapness = math.sqrt(max(profile.strength / USUAL_STRENGTH, 1.0))
-            if not terms:  # where the subject's pages say the keywords freely, this one may share only their template
+            if not (terms or forms):  # where pages say the keywords freely, this one may share only their template
                 likeness /= cheapness**2
-            learned = KEYWORDS_WORTH * strength / cheapness + LIKENESS_WORTH * likeness
-            strength += profile.confidence * (learned - strength)
-            if likeness:
+            likeness *= min(max(profile.strength / LEAST_STRENGTH, HINTED_WORTH), 1.0)
+            learned = KEYWORDS_WORTH * (strength + forms) / cheapness + LIKENESS_WORTH * likeness
+            learned += HINT_WORTH * hint_of(page, *self._hints)
+            strength += profile.confidence * (learned / profile.strictness - strength)
+            if likeness and names_words:
                 terms = terms | self._learned_words(dict(zip(profile.weights, counts.tolist(), strict=True)))
         return Verdict(strength**2 / (1 + strength**2), terms)
+
+    def _strength_of_forms(self, page: Analysis) -> float:
+        if not len(self._forms):
+            return 0.0
+        densities = 1000 * _counts_of(page, self._forms) / (page.counts.sum() + PADDING_WORDS)
+        return FORM_WORTH * float(np.sqrt(densities + IN_TITLE * _in_title(page, self._forms)).sum()) / self._midpoint
 
     def _learned_words(self, counts: dict[str, int]) -> dict[str, int]:
         found = {}

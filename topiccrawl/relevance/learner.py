@@ -9,16 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccrawl.records import Kind, Page
-from topiccrawl.relevance.default import Analysis, term_worth
+from topiccrawl.relevance.default import LEAST_STRENGTH, Analysis, hint_of, term_worth
 from topiccrawl.relevance.profile import Background, Exemplar, Profile
 from topiccrawl.relevance.terms import Hashes, hashes_of, is_common, sketch_of, spell_terms, terms_in, whole_words
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.text.normalize import normalize
 
-MOST_EXEMPLARS = 12  # more of them add pages that are only near the subject
-MOST_TERMS = 200
+MOST_EXEMPLARS = 20  # more of them add pages that are only near the subject
+MOST_TERMS = 300
 # Only the keywords' strength says what a page is used for. So what was learned cannot feed on itself, and drift.
-EXEMPLAR_STRENGTH, BACKGROUND_STRENGTH = 0.7, 0.5
+BACKGROUND_STRENGTH = 0.5
+LEAST_HINT = 0.3  # for a page without the keywords to be an exemplar, until better ones come
+HINT_PAGES = 30  # of background, before it says which characters are rare
+# Where a smaller share of the documents is strong, more of those that pass do so by chance.
+USUAL_SHARE, SHARE_POWER, STRICTNESS = 0.25, 0.25, (0.9, 1.6)
 FEWEST_TERMS = 8  # an exemplar with fewer new terms teaches nothing
 DUPLICATE_SHARE = 0.3  # of an exemplar's sketch
 LEAST_SHARE = 0.02  # added to a term's share of the background, so that rare names do not outweigh all else
@@ -41,19 +45,37 @@ class Learner:
         self._background_pages = 0
         self._background = np.zeros(1 << BUCKET_BITS, np.uint8)
         self._sentences: set[int] = set()
+        self._documents = self._strong = 0
+        self._characters = sorted(
+            term for term in spell_terms(normalize(" ".join(topic.keywords))).values() if len(term) == 1
+        )
+        self._character_hashes = hashes_of(self._characters)
 
     def observe(self, page: Page, analysis: Analysis, *, may_be_kept: bool) -> None:
         """Takes a document or a list. A list can only be background."""
         strength, is_document = analysis.mentions.strength, page.kind is Kind.DOCUMENT
         sentences = _SENTENCE_END.split(analysis.opening) if is_document else []
-        if strength < BACKGROUND_STRENGTH:
+        hint = (
+            hint_of(analysis, self._character_hashes, self._hint_weights()) if is_document and self._characters else 0.0
+        )
+        self._documents += is_document
+        self._strong += is_document and strength >= LEAST_STRENGTH
+        is_candidate = strength >= LEAST_STRENGTH or (hint >= LEAST_HINT and not analysis.mentions.excluded)
+        if strength < BACKGROUND_STRENGTH and not is_candidate:
             self._add_background(analysis.hashes)
-        elif is_document and may_be_kept and strength >= self._least_strength:
+        elif is_document and may_be_kept and is_candidate and strength + hint >= self._least_merit:
             own = "\n".join(each for each in sentences if hash(each) not in self._sentences)
             terms = " ".join(sorted(term for term in spell_terms(own).values() if not is_common(term)))
             size, sketch = len(analysis.hashes), sketch_of(own)
             self._add_exemplar(
-                Exemplar(url=page.url, strength=round(strength, 3), size=size, terms=terms, sketch=sketch)
+                Exemplar(
+                    url=page.url,
+                    strength=round(strength, 3),
+                    hint=round(hint, 3),
+                    size=size,
+                    terms=terms,
+                    sketch=sketch,
+                )
             )
         if len(self._sentences) > MOST_SENTENCES:
             self._sentences.clear()
@@ -64,6 +86,7 @@ class Learner:
         for exemplar in profile.exemplars:
             if exemplar not in self._exemplars:
                 self._add_exemplar(exemplar)
+        self._documents, self._strong = max((self._documents, self._strong), (profile.documents, profile.strong))
         if profile.background.pages > self._background_pages < MOST_BACKGROUND // 2:
             self._background_pages = profile.background.pages
             self._background = np.frombuffer(profile.background.counts, np.uint8).copy()
@@ -72,13 +95,14 @@ class Learner:
         """What is known now."""
         exemplars, pages = tuple(self._exemplars), self._background_pages
         background = Background(pages=pages, counts=self._background.tobytes() if pages else b"")
-        collected = Profile(exemplars=exemplars, background=background)
+        collected = Profile(exemplars=exemplars, background=background, documents=self._documents, strong=self._strong)
         if len(exemplars) < 2 or not pages:
             return collected
         terms, hashes, table = _term_table(exemplars)
         weights, baseline = self._weigh(terms, hashes, table)
         if not weights:
             return collected
+        share = (self._strong + 2) / (self._documents + 2 / USUAL_SHARE)
         squared = len(exemplars) ** 2
         confidence = squared / (squared + HALF_CONFIDENT_EXEMPLARS**2) * pages / (pages + HALF_CONFIDENT_BACKGROUND)
         return replace(
@@ -87,13 +111,19 @@ class Learner:
             baseline=round(baseline, 4),
             strength=round(fmean(exemplar.strength for exemplar in exemplars), 3),
             confidence=round(confidence, 3),
+            strictness=round(float(np.clip((USUAL_SHARE / share) ** SHARE_POWER, *STRICTNESS)), 2),
+            hints=dict(zip(self._characters, self._hint_weights().round(2).tolist(), strict=True)),
             words=self._words(weights, terms, table),
         )
 
     @property
-    def _least_strength(self) -> float:
-        is_full = len(self._exemplars) == MOST_EXEMPLARS
-        return self._exemplars[-1].strength + 0.001 if is_full else EXEMPLAR_STRENGTH
+    def _least_merit(self) -> float:
+        return 0.002 - _rank(self._exemplars[-1])[0] if len(self._exemplars) == MOST_EXEMPLARS else 0.0
+
+    def _hint_weights(self) -> NDArray[np.float64]:
+        """A character counts by the square of its rarity."""
+        shares = self._background[_buckets(self._character_hashes)] / max(self._background_pages, 1)
+        return np.asarray(np.log(np.minimum(shares + LEAST_SHARE, 1)) ** 2 * (self._background_pages >= HINT_PAGES))
 
     def _add_background(self, hashes: Hashes) -> None:
         if len(hashes) < FEWEST_TERMS:
@@ -123,7 +153,8 @@ class Learner:
         centroid = worths @ table / count
         usual = self._background[_buckets(hashes)] / self._background_pages
         smoothed = (usual * self._background_pages + 0.5) / (self._background_pages + 1) + LEAST_SHARE
-        rarity = -np.log(smoothed) * (table.mean(0) >= LEAST_LIFT * smoothed)
+        shares = table.mean(0)
+        rarity = np.log(smoothed) ** 2 * (shares >= LEAST_LIFT * smoothed) * (1 - smoothed / shares)
         rarity[np.isin(hashes, terms_in(self._topic.ignore))] = 0
         best = np.argsort(-centroid * rarity, kind="stable")[:MOST_TERMS]
         best = best[rarity[best] > 0]
@@ -145,7 +176,7 @@ class Learner:
         shown = (
             term
             for term, hashed in zip(weights, hashes_of(weights).tolist(), strict=True)
-            if hashed not in given and holders[term].bit_count() >= SHOWN_SHARE * len(table)
+            if len(term) > 1 and hashed not in given and holders[term].bit_count() >= SHOWN_SHARE * len(table)
         )
         return whole_words(shown, holders)
 
@@ -162,7 +193,7 @@ def _term_table(exemplars: Sequence[Exemplar]) -> tuple[list[str], Hashes, NDArr
 
 
 def _rank(exemplar: Exemplar) -> tuple[float, str]:
-    return -exemplar.strength, exemplar.url
+    return -exemplar.strength - exemplar.hint, exemplar.url
 
 
 def _buckets(hashes: Hashes) -> NDArray[np.uint32]:

@@ -19,6 +19,7 @@ from topiccrawl.text.matching import Matcher
 from topiccrawl.text.normalize import HAN, normalize
 from topiccrawl.text.tokens import TOKEN
 
+IN_TAGS = 30  # an editor's tag counts like this many matches per thousand words: more than a title
 PARTS_WORTH = 0.4  # all the parts of a keyword, apart from each other, against the keyword itself
 COVERAGE_POWER = 4  # half of the parts are worth little: 香港 is not 香港示威
 HEAD_WORTH = 0.3  # of the last part, if a page has all: a writer names the reverse proxy, and then says proxy
@@ -61,7 +62,7 @@ class MentionCounter:
         self._compounds = {number: compound for number, compound in compounds if compound}
         self._matcher = Matcher(self._parts)
 
-    def count(self, title: str, text: str, section: str) -> Mentions:
+    def count(self, title: str, text: str, section: str, tags: str = "") -> Mentions:
         """The title and the text must be normalised."""
         topic, words = self._topic, len(text.encode()) / BYTES_PER_WORD
         terms, densities = densities_of(topic.matcher, title, text, words)
@@ -69,6 +70,9 @@ class MentionCounter:
         for number, count in terms.items():
             if compound := self._compounds.get(number):
                 densities[number] += 1000 * (count - 1) * (compound.repeat_worth - 1) / (words + PADDING_WORDS)
+        for number in {number for number, _, _ in topic.matcher.find(normalize(tags))} if tags else ():
+            densities[number] += IN_TAGS
+            terms[number] += 1
         strengths = [topic.shares[number] * math.sqrt(density) for number, density in densities.items()]
         if sum(strengths) > 0 and (in_section := best_keyword(topic, section)) is not None:
             strengths.append(topic.shares[in_section] * math.sqrt(IN_SECTION))

@@ -22,6 +22,7 @@ class Exemplar:
 
     url: str
     strength: float  # of its keywords
+    hint: float = 0.0  # of the keywords' single characters
     size: int  # its distinct terms, with the common ones and the boilerplate
     terms: str  # the others, sorted and separated by spaces
     sketch: list[int]  # to know its near-duplicates
@@ -37,15 +38,19 @@ class Background:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Profile:
-    """The scorer reads the first five fields. `Learner` derives them from the exemplars and the background."""
+    """The scorer reads the fields up to `words`. `Learner` derives them from the others."""
 
     weights: dict[str, float] = field(default_factory=dict)  # by term, the heaviest first
     baseline: float = 0.0  # what the weights give an off-topic page. Less that, they give an exemplar 1
     strength: float = 0.0  # the mean of the exemplars
     confidence: float = 0.0  # from 0 to 1
+    strictness: float = 1.0  # higher where the subject is rare among the documents seen
+    hints: dict[str, float] = field(default_factory=dict)  # by character of the keywords, its weight
     words: dict[str, list[str]] = field(default_factory=dict)  # to show, each with its terms; no keyword is one
     exemplars: tuple[Exemplar, ...] = ()  # the strongest first
     background: Background = Background()
+    documents: int = 0  # that were seen
+    strong: int = 0  # those that say the keywords as an exemplar must
 
     @property
     def best_words(self) -> list[str]:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from topiccrawl.records import Kind, Page, Verdict
-from topiccrawl.relevance.default import DefaultScorer
+from topiccrawl.relevance.default import Analysis, DefaultScorer
 from topiccrawl.relevance.learner import Learner
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.scorers import load_scorer
@@ -38,8 +38,28 @@ class Scoring:
             return self.score(page)
         analysis = self._scorer.analyze(page)
         verdict = self._require(page, self._scorer.verdict(analysis))
-        self._learner.observe(page, analysis, may_be_kept=verdict.score > 0 and not page.noindex)
+        self._learner.observe(page, analysis, may_be_kept=not (page.noindex or self._lacks_required(verdict)))
         return verdict
+
+    def prepare(self, page: Page, *, observe: bool) -> Analysis | Verdict:
+        """What `score_prepared` needs of a page. For a scorer that does not learn, that is the verdict itself."""
+        if not (self._learner and isinstance(self._scorer, DefaultScorer)):
+            return self._scorer.score(page)
+        analysis = self._scorer.analyze(page)
+        if observe:
+            self._learner.observe(page, analysis, may_be_kept=self.has_required(page))
+        return replace(analysis, opening="")
+
+    def score_prepared(self, prepared: Analysis | Verdict) -> Verdict:
+        """The verdict by the present profile, without the required terms."""
+        if isinstance(prepared, Verdict):
+            return prepared
+        assert isinstance(self._scorer, DefaultScorer)
+        return self._scorer.verdict(prepared, names_words=False)
+
+    def has_required(self, page: Page) -> bool:
+        """Whether the page has one of the required terms, or there are none."""
+        return self._require(page, Verdict(1.0)).score > 0
 
     def adopt(self, profile: Profile) -> None:
         """Scores by a stored profile from now on, and goes on learning from there."""
@@ -51,6 +71,9 @@ class Scoring:
         """Scores by all that was observed and adopted from now on."""
         if self._learner:
             self._use(self._learner.profile())
+
+    def _lacks_required(self, verdict: Verdict) -> bool:
+        return bool(self._required) and verdict.terms.keys().isdisjoint(self._required)
 
     def _use(self, profile: Profile) -> None:
         self.profile = profile

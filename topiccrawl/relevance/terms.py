@@ -1,4 +1,4 @@
-"""The terms that the default scorer learns: words, and pairs of Han characters. They are compared by their hashes."""
+"""The terms that the default scorer learns: words, Han characters and their pairs."""
 
 import re
 from collections import defaultdict
@@ -17,6 +17,8 @@ RUN_TERMS, SKETCH_SIZE = 4, 32
 MOST_PAIRS = 4  # more of them in a row are a quoted phrase, not a word
 
 _MIXER = np.uint32(0x9E3779B1)
+_FIRST_HAN, _LAST_HAN = 0x4E00, 0x9FFF
+_HAN = re.compile("[\u4e00-\u9fff]")
 _PAIR = re.compile(f"[{UNSPACED}]{{2}}")
 _TERM = re.compile(rf"{_PAIR.pattern}|[^\W\d_{UNSPACED}]{{1,30}}|.", re.DOTALL)
 _PARTICLES = frozenset("的了是和也在与及或被把将这那")  # a pair with one of these mostly spans two words
@@ -27,7 +29,7 @@ Hashes = NDArray[np.uint32]
 
 def count_terms(normalized: str) -> tuple[Hashes, NDArray[np.intp]]:
     """The hashes of a text's distinct terms, in order, and how often each occurs."""
-    return np.unique(hash_terms(code_points(normalized))[1], return_counts=True)
+    return np.unique(_hashes(normalized), return_counts=True)
 
 
 def spell_terms(normalized: str) -> dict[int, str]:
@@ -35,7 +37,23 @@ def spell_terms(normalized: str) -> dict[int, str]:
     offsets, hashes = hash_terms(code_points(normalized))
     distinct, first = np.unique(hashes, return_index=True)
     matches = (_TERM.match(normalized, offset) for offset in offsets[first].tolist())
-    return {hashed: match[0] for hashed, match in zip(distinct.tolist(), matches, strict=True) if match}
+    spelled = {hashed: match[0] for hashed, match in zip(distinct.tolist(), matches, strict=True) if match}
+    characters = "".join(set(_HAN.findall(normalized)))
+    return spelled | dict(zip(character_hashes(characters).tolist(), characters, strict=True))
+
+
+def character_hashes(normalized: str) -> Hashes:
+    """The hash of each Han character. Most are units of meaning: 果 joins 果树 to 苹果."""
+    return _character_hashes(code_points(normalized))
+
+
+def _character_hashes(codes: Hashes) -> Hashes:
+    return codes[(codes >= _FIRST_HAN) & (codes <= _LAST_HAN)] * _MIXER
+
+
+def _hashes(normalized: str) -> Hashes:
+    codes = code_points(normalized)
+    return np.concatenate((hash_terms(codes)[1], _character_hashes(codes)))
 
 
 def terms_in(words: Iterable[str]) -> Hashes:
@@ -49,6 +67,8 @@ def hashes_of(terms: Collection[str]) -> Hashes:
     starts = np.cumsum([0, *(len(term) + 1 for term in terms)])
     found = np.zeros(len(terms), np.uint32)
     found[np.searchsorted(starts, offsets, "right") - 1] = hashes
+    is_character = np.array([bool(_HAN.fullmatch(term)) for term in terms], bool)
+    found[is_character] = character_hashes("".join(term for term in terms if len(term) == 1))
     return found
 
 

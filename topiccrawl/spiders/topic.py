@@ -16,6 +16,7 @@ from topiccrawl.backends import open_backend
 from topiccrawl.crawling.context import Context, Rules
 from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.crawling.visit import FetchResult, Visit
+from topiccrawl.discovery.sources import load_sources
 from topiccrawl.download.browser.finding import missing_browser
 from topiccrawl.download.browser.page_fetcher import PageFetchers
 from topiccrawl.download.browser.process import Browser
@@ -29,11 +30,13 @@ from topiccrawl.items import PageItem
 from topiccrawl.judging.marking import apply_waiting_marks
 from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessPool
+from topiccrawl.records import Role
 from topiccrawl.relevance.scorers import check_scorer
 from topiccrawl.store.near_misses import NEAR_MISSES
 
 ADDON = "topiccrawl.addon.Addon"
 MOST_PROCESSES = 4
+LARGEST_INDEX = 32 * 1024 * 1024  # bytes, unless the user has set DOWNLOAD_MAXSIZE
 
 
 class TopicSpider(Spider):
@@ -92,6 +95,8 @@ class TopicSpider(Spider):
             meta=OUR_RULES | {"depth": entry.depth},
             cb_kwargs={"visit": visit},
         )
+        if entry.role is Role.INDEX and self.settings.getpriority("DOWNLOAD_MAXSIZE") <= SETTINGS_PRIORITIES["addon"]:  # type: ignore[operator]
+            request.meta["download_maxsize"] = LARGEST_INDEX
         request = adjusted(request, self.adjust_request)
         if entry.parent_url:
             set_referer(self.crawler, request, entry.parent_url)
@@ -152,6 +157,7 @@ def rules_of(settings: BaseSettings) -> Rules:
         if settings.get("TOPICCRAWL_REFRESH_SHARE") in (None, "")
         else settings.getfloat("TOPICCRAWL_REFRESH_SHARE"),
         near_misses=settings.getint("TOPICCRAWL_NEAR_MISSES", NEAR_MISSES),
+        sources=load_sources(settings.getlist("TOPICCRAWL_SOURCES")),
         wait_for_seeds=bool(settings["REDIS_URL"]) and settings.getbool("TOPICCRAWL_WAIT_FOR_SEEDS"),
         missing_browser=missing_browser(browser_setting(settings)),
     )

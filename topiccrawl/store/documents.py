@@ -19,7 +19,19 @@ from topiccrawl.urls import host_of, site_of
 
 _COLUMNS = (
     *("url", "host", "site", "title", "summary", "score", "published", "fetched_at"),
-    *("language", "author", "source", "canonical", "series", "section", "added_at", "text", "markdown", "fields"),
+    *(
+        "language",
+        "author",
+        "source",
+        "canonical",
+        "series",
+        "section",
+        "tags",
+        "added_at",
+        "text",
+        "markdown",
+        "fields",
+    ),
 )
 # `a_1.html` may be `a.html` again, but for a line such as a count of views. Pages that differ share only a lead-in.
 SAME_PAGE = 0.9  # the share of a page's characters that are in lines of the other
@@ -107,7 +119,8 @@ class DocumentWriter:
         self._db.execute(
             """UPDATE documents SET title = :title, summary = :summary, text = :text, markdown = :markdown,
                 score = :score, published = :published, fetched_at = :fetched_at, language = :language,
-                author = :author, source = :source, section = :section, fields = :fields, gone_at = NULL, kept = 1
+                author = :author, source = :source, section = :section, tags = :tags, fields = :fields,
+                gone_at = NULL, kept = 1
             WHERE id = :id""",
             values,
         )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from topiccrawl.records import Kind, Page
 from topiccrawl.store.near_misses import page_in
 
-_DOCUMENTS = """SELECT documents.url, title, text, section, kept, outcomes.score
+_DOCUMENTS = """SELECT documents.url, title, text, section, tags, kept, outcomes.score
 FROM documents JOIN frontier USING (url) JOIN outcomes ON url_id = frontier.id
 WHERE outcomes.score IS NOT NULL ORDER BY documents.id"""
 _NEAR_MISSES = """SELECT page, near_miss_pages.score FROM near_miss_pages JOIN frontier ON frontier.id = url_id
@@ -26,8 +26,10 @@ class JudgedPage:
 
 def judged_pages(connection: sqlite3.Connection) -> Iterator[JudgedPage]:
     """Each page once, without its copies and parts."""
-    for url, title, text, section, kept, score in connection.execute(_DOCUMENTS):
-        yield JudgedPage(page=Page(url, Kind.DOCUMENT, title, text, section=section), score=score, kept=bool(kept))
+    for url, title, text, section, tags, kept, score in connection.execute(_DOCUMENTS):
+        yield JudgedPage(
+            page=Page(url, Kind.DOCUMENT, title, text, section=section, tags=tags), score=score, kept=bool(kept)
+        )
     for page, score in connection.execute(_NEAR_MISSES):
         yield JudgedPage(page=page_in(page), score=score, kept=False)
 

@@ -118,7 +118,7 @@ class RescoreTables:
     def stored_page(self, url: str) -> Page | None:
         """The document that this URL belongs to, as a page that can be scored."""
         row = self._db.execute(
-            """SELECT title, text, section, series FROM documents WHERE url = ?1 OR id IN
+            """SELECT title, text, section, tags, series FROM documents WHERE url = ?1 OR id IN
             (SELECT document_id FROM copies WHERE url = ?1 UNION SELECT document_id FROM parts WHERE url = ?1)""",
             (url,),
         ).fetchone()

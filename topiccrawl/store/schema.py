@@ -170,4 +170,7 @@ THIRD_FORMAT = """
 -- What the scorer had learned under each topic that a rescore has replaced.
 CREATE TABLE profiles (topic TEXT PRIMARY KEY, profile TEXT NOT NULL);
 INSERT INTO profiles SELECT substr(name, 12), value FROM job WHERE name LIKE 'profile of %';
+
+ALTER TABLE documents ADD COLUMN tags TEXT NOT NULL DEFAULT '';
+CREATE INDEX frontier_sources ON frontier (role) WHERE role IN ('index', 'search');
 """

@@ -34,8 +34,8 @@ def plan_refresh(connection: sqlite3.Connection, budget: int, share: float | Non
     seeds = connection.execute(f"{_READ} WHERE read_as IS NOT NULL AND role = 'seed'").fetchall()
     lists = connection.execute(
         f"""{_LEADS} {_READ} LEFT JOIN led ON lead = url WHERE role != 'seed'
-        AND (read_as = 'feed' OR (kept AND read_as IN ('list', 'off-topic', 'noindex')))
-        ORDER BY read_as = 'feed' DESC, kept DESC"""
+        AND (read_as IN ('feed', 'source') OR (kept AND read_as IN ('list', 'off-topic', 'noindex')))
+        ORDER BY read_as IN ('feed', 'source') DESC, kept DESC"""
     ).fetchall()
     kept = "WHERE read_as IS NOT NULL AND role != 'seed' AND url IN (SELECT url FROM documents WHERE kept)"
     count, changing = connection.execute(

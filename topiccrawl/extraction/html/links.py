@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from topiccrawl.extraction.html.body import is_mostly_links
 from topiccrawl.extraction.html.limits import MAX_LINKS, PageRefused
 from topiccrawl.extraction.html.markup import Markup
-from topiccrawl.records import Link, Place
+from topiccrawl.records import TITLE_ANCHOR_BYTES, Link, Place, Preview
 from topiccrawl.urls import ROUTE_MARKS, is_media, origin_of, resolve, resolve_route
 
 MAX_ANCHOR = 200
+MAX_EXCERPT = 2000  # characters
+SHORTEST_EXCERPT = 60  # bytes; a shorter text is a date or a count
 CONTEXT = 40  # characters on each side of an anchor
 _SEARCH_WINDOW = 2_000  # characters searched for an anchor after the previous one, so that a huge line is not slow
 
@@ -80,3 +82,29 @@ def read_links(markup: Markup, others: Iterable[Link], url: str, base: str, enco
         if target is not None and target != url and not is_media(target):
             add(link._replace(url=target))
     return links
+
+
+def add_excerpts(links: dict[str, Link], markup: Markup) -> None:
+    """Gives each headline of a list the text that stands between it and the next one, as its preview."""
+    by_anchor = {link.anchor: link for link in links.values() if link.place in (Place.LIST, Place.TEXT)}
+    starts = {number: text[:MAX_ANCHOR] for _, text, number, _, _ in reversed(markup.layout.anchors) if text}
+    excerpts: dict[str, str] = {}
+    headline = ""
+    for number, line in enumerate(markup.layout.lines):
+        anchor = starts.get(number, "")
+        is_title = len(anchor.encode(errors="replace")) >= TITLE_ANCHOR_BYTES
+        if line.boilerplate:
+            continue
+        if anchor and line.text.startswith(anchor) and (is_title or is_mostly_links(line)):
+            # A short link below a headline is its date or its author.
+            if is_title or not headline or headline in excerpts:
+                headline = anchor if anchor in by_anchor else ""
+            text = line.text[len(anchor) :] if is_title and not is_mostly_links(line) else ""
+        else:
+            text = "" if is_mostly_links(line) else line.text
+        if headline and text and len(excerpts.get(headline, "")) < MAX_EXCERPT:
+            excerpts[headline] = f"{excerpts.get(headline, '')} {text}".strip()[:MAX_EXCERPT]
+    for anchor, text in excerpts.items():
+        if len(text.encode(errors="replace")) >= SHORTEST_EXCERPT:
+            link = by_anchor[anchor]
+            links[link.url] = link._replace(preview=Preview(link.url, anchor, text))

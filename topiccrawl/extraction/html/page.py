@@ -3,22 +3,25 @@
 import re
 
 from selectolax.lexbor import LexborHTMLParser
+from w3lib.encoding import html_to_unicode
 
 from topiccrawl.extraction.html import kinds
 from topiccrawl.extraction.html.body import main_lines
 from topiccrawl.extraction.html.gaps import awaits_content, find_gap
 from topiccrawl.extraction.html.layout import tidy
-from topiccrawl.extraction.html.links import MAX_ANCHOR, read_links
-from topiccrawl.extraction.html.markup import AGENT, Markup, base_url
+from topiccrawl.extraction.html.links import MAX_ANCHOR, add_excerpts, read_links
+from topiccrawl.extraction.html.markup import AGENT, Markup, base_url, parse
 from topiccrawl.extraction.html.scripts import pager_pages, redirect_targets, refresh_target
 from topiccrawl.extraction.html.series import find_series
 from topiccrawl.extraction.html.threads import thread_lines
 from topiccrawl.extraction.html.viewers import add_files
-from topiccrawl.records import Kind, Link, Page, Place
+from topiccrawl.records import HttpResponse, Kind, Link, Page, Place
 from topiccrawl.urls import resolve
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 _COMMENTS = re.compile("comments|评论|評論|留言", re.IGNORECASE)
+_TAGS = 'a[rel~=tag], meta[property="article:tag"], #mw-normal-catlinks li'
+_MOST_TAGS, _TAGS_LENGTH = 20, 1000
 _FEW_LINKS = 3  # a redirect page may still link to its new URL and to the home page
 _SHORT_NOTICE = 500  # characters: a page that embeds a file, and says no more, is there to show that file
 _RULES_WITH_VALUES = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
@@ -69,6 +72,8 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
     else:
         kind = Kind.NEEDS_JAVASCRIPT if scripts or is_notice else Kind.NO_TEXT
 
+    if kind is Kind.LIST:
+        add_excerpts(links, markup)
     series, part = None, 1
     if kind is Kind.DOCUMENT:
         pager = {link.url: link.anchor for link in links.values() if link.place is Place.PAGER}
@@ -82,6 +87,7 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
         title=title,
         text=text,
         section=markup.section if kind is Kind.DOCUMENT else "",
+        tags=_tags(tree) if kind is Kind.DOCUMENT else "",
         links=tuple(links.values()),
         redirect=redirect if kind is Kind.REDIRECT else None,
         canonical=resolve(canonical.attributes["href"] or "", base, encoding) if canonical else None,
@@ -91,6 +97,23 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
         nofollow=not rules.isdisjoint(("nofollow", "none")),
         gap=find_gap(markup, kind, text, links.values()),
     )
+
+
+def read_list(response: HttpResponse) -> tuple[Page, str | None]:
+    """A page that is known to be a list, whatever it looks like, and the page that it names as its next."""
+    encoding, html = html_to_unicode(response.header("Content-Type"), response.body, url=response.url)
+    markup = parse(html)
+    base = base_url(response.url, markup.tree, encoding)
+    add_excerpts(links := read_links(markup, (), response.url, base, encoding), markup)
+    tag = markup.tree.css_first(":is(a, link)[rel~=next i][href]")
+    following = resolve(tag.attributes["href"] or "", base, encoding) if tag else None
+    return Page(response.url, Kind.LIST, markup.title, links=tuple(links.values())), following
+
+
+def _tags(tree: LexborHTMLParser) -> str:
+    """The page's own tags and categories. Where there are many, they are those of a tag cloud or of other posts."""
+    tags = {tidy(tag.attributes.get("content") or tag.text()) for tag in tree.css(_TAGS)}
+    return "\n".join(sorted(tags))[:_TAGS_LENGTH] if len(tags) <= _MOST_TAGS else ""
 
 
 def _embedded_links(tree: LexborHTMLParser) -> list[Link]:

@@ -1,0 +1,93 @@
+"""Judges the previews of links as pages are judged, and again whenever the scorer has learned more."""
+
+import asyncio
+import heapq
+import logging
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from topiccrawl.crawling.link_order import LinkOrder
+from topiccrawl.ranking.evidence import PreviewScore
+from topiccrawl.records import Extent, Kind, Page, Preview, Verdict
+from topiccrawl.relevance.default import Analysis
+from topiccrawl.relevance.lessons import Lessons
+from topiccrawl.relevance.scorers import ScorerError
+from topiccrawl.relevance.scoring import Scoring
+
+logger = logging.getLogger(__name__)
+
+MOST_HELD = 10_000  # previews that can be judged again, at about 4 kB each. The others keep their last score
+SLICE = 50  # previews between two turns of the event loop
+LEAST_CHANGE = 0.2  # in log-odds, for a link to be ranked again
+SUREST = 0.002  # a score counts as no nearer than this to 0 or 1
+HALF_TRUSTED_BYTES = 200  # of an excerpt
+TRUST = {Extent.TITLE: 0.3, Extent.SNIPPET: 0.4, Extent.WORDS: 0.6, Extent.EXCERPT: 0.9, Extent.WHOLE: 0.95}
+
+
+@dataclass(slots=True)
+class _Held:
+    prepared: Analysis | Verdict
+    score: PreviewScore
+
+
+class Previews:
+    """The previews that this process has seen, of URLs that still wait."""
+
+    def __init__(self, scorer: Scoring, order: LinkOrder) -> None:
+        self._scorer = scorer
+        self._order = order
+        self._held: dict[str, _Held] = {}
+
+    async def read(self, previews: Sequence[Preview]) -> int:
+        """Takes in those that show more of their page than is known. Returns how many the scorer has learned from."""
+        taught = 0
+        for count, (url, title, text, extent, tags) in enumerate(previews, 1):
+            trust, held = _trust(text, extent), self._held.get(url)
+            if held and held.score.trust >= trust:
+                continue
+            page = Page(url, Kind.DOCUMENT, title, text or title, tags=tags)
+            teaches = extent in (Extent.EXCERPT, Extent.WHOLE)  # a snippet is chosen for the query's words
+            try:
+                prepared = self._scorer.prepare(page, observe=teaches)
+            except ScorerError as error:
+                logger.error("%s", error, exc_info=error.__cause__)
+                break
+            if extent is Extent.WHOLE and not self._scorer.has_required(page):
+                prepared = Verdict(0.0)
+            self._held[url] = _Held(prepared, PreviewScore(math.nan, trust))
+            taught += teaches
+            if count % SLICE == 0:
+                await asyncio.sleep(0)
+        return taught
+
+    def scores(self, previews: Sequence[Preview], lessons: Lessons) -> dict[str, PreviewScore]:
+        """The scores of previews that were read."""
+        scores = {}
+        for url in (preview.url for preview in previews if preview.url in self._held):
+            scores[url] = self._held[url].score = self._score(self._held[url], lessons)
+        if len(self._held) > MOST_HELD:
+            self._held = dict(heapq.nlargest(MOST_HELD * 3 // 4, self._held.items(), lambda item: item[1].score))
+        return scores
+
+    async def judge_again(self, lessons: Lessons) -> None:
+        """Ranks the links whose previews the scorer now judges differently."""
+        changed = {}
+        for url, held in self._held.items():
+            if abs((score := self._score(held, lessons)).log_odds - held.score.log_odds) >= LEAST_CHANGE:
+                changed[url] = held.score = score
+        for url in await self._order.replace_previews(changed) if changed else ():
+            self._held.pop(url, None)
+
+    def _score(self, held: _Held, lessons: Lessons) -> PreviewScore:
+        verdict = self._scorer.score_prepared(held.prepared)
+        if isinstance(held.prepared, Analysis):
+            verdict = lessons.corrected(verdict, held.prepared.hashes)
+        return PreviewScore(math.log((verdict.score + SUREST) / (1 - verdict.score + SUREST)), held.score.trust)
+
+
+def _trust(text: str, extent: Extent) -> float:
+    if extent is not Extent.EXCERPT:
+        return TRUST[extent]
+    size = len(text.encode(errors="replace"))
+    return max(TRUST[extent] * size / (size + HALF_TRUSTED_BYTES), TRUST[Extent.TITLE])
