@@ -28,7 +28,7 @@ def main(docs: Path, out: Path) -> None:
     rows: list[str] = []
     for host, package in MANUALS.items():
         root = docs / package / "html"
-        for page in sorted(root.rglob("*.html")):
+        for page in sorted([*root.rglob("*.html"), *root.glob("searchindex.js")]):
             file = f"pages/{len(rows)}.html"
             (out / file).write_text(OUTSIDE.sub("", page.read_text("utf-8")), "utf-8")
             rows.append(

@@ -19,6 +19,7 @@ def hashes_of(keys: Sequence[str]) -> Slots:
 
 
 EVERY_HOST = hashes_of(["*"])  # the key under which a table counts the whole crawl
+DOCUMENTS = hashes_of(["documents"])  # and that under which it counts the pages that were no lists
 
 
 class LinkStatistics:

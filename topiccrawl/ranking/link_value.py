@@ -9,32 +9,32 @@ import numpy as np
 
 from topiccrawl.ranking.evidence import Records, columns_of
 from topiccrawl.ranking.hashed_statistics import Floats, HashedStatistics, Slots
-from topiccrawl.ranking.link_statistics import DOUBT, EVERY_HOST, LinkStatistics
+from topiccrawl.ranking.link_statistics import DOCUMENTS, DOUBT, EVERY_HOST, LinkStatistics
 
 # The chance that the page is wanted.
 WANTED = {
-    "constant": -4.33,
-    "parts": 3.14,  # the keywords' words and pairs of characters in the anchor
+    "constant": -4.99,
+    "parts": 2.63,  # the keywords' words and pairs of characters in the anchor
     "excluded": -4.0,  # excluded terms in it
-    "url": 2.26,  # keywords in the URL
-    "nearby": 1.87,  # around the anchor, and at the links before and after it
-    "parent": 1.06,  # the mean score of the pages that link here
-    "parent_odds": 1.85,  # the log of how many do, against how many of them are off topic
-    "parent_title": 0.58,  # keywords in their titles
-    "mean_word": 1.95,  # how pages that hold the anchor's words have scored
-    "worst_word": 1.85,
-    "like_anchors": 1.58,  # how links with those words have scored
-    "found": 1.24,  # the same, against all links that were seen with those words
-    "seen_with": 1.67,  # how often one of the words shares an anchor with a keyword
-    "hits": 1.5,  # its places among a site search's hits
-    "menu": -0.8,
-    "away": -0.64,  # it leaves its parents' host
-    "size": -0.42,  # of the anchor: in a long one, a keyword says less
-    "siblings": 1.12,  # how the links of its list or paragraph have done, against their promise
-    "channel": 5.53,  # the mean score of its host, unless that host is most of the known web
+    "url": 3.11,  # keywords in the URL
+    "nearby": 1.4,  # around the anchor, and at the links before and after it
+    "parent": 1.29,  # the mean score of the pages that link here
+    "parent_odds": 1.87,  # the log of how many do, against how many of them are off topic
+    "parent_title": 0.52,  # keywords in their titles
+    "mean_word": 3.2,  # how pages that hold the anchor's words have scored
+    "worst_word": 2.24,
+    "like_anchors": 2.07,  # how links with those words have scored
+    "found": 1.44,  # the same, against all links that were seen with those words
+    "seen_with": 1.98,  # how often one of the words shares an anchor with a keyword
+    "hits": 2.5,  # its places among a site search's hits
+    "menu": -0.73,
+    "away": -0.98,  # it leaves its parents' host
+    "size": 0.02,  # of the anchor: in a long one, a keyword says less
+    "siblings": 0.96,  # how the links of its list or paragraph have done, against their promise
+    "channel": 7.55,  # the mean score of its host, unless that host is most of the known web
 }
 # A preview takes the place of the evidence above, as far as it is trusted.
-PREVIEW = {"trust": -0.5, "preview": 1.0}
+PREVIEW = {"trust": -1.11, "preview": 0.54}
 LEARNED_FROM_RESULTS = ("siblings", "channel")  # a link's own promise is its chance without these
 
 # The chance that the page is a list, until pages of its URL pattern have been fetched.
@@ -67,6 +67,8 @@ LIST_WORTH = 0.4  # of a wanted page: even the best list costs a request, and is
 
 # What is assumed of lists until some have been read.
 USUAL_NEW_LINKS, USUAL_DENSITY = 30.0, 0.01
+# A list gains next to nothing unless it shows this many times as many new links as a document does.
+DOCUMENT_LINKS, LEAST_GAIN = 3.0, 0.01
 MOST_LOG_ODDS = 15.0
 
 
@@ -98,7 +100,7 @@ class LinkValues:
         """The log-odds of each value, less the host's bonus, which the frontier adds."""
         self.features |= self._of_lists()
         wanted = self.wanted().astype(np.float64)
-        value = wanted + (1 - wanted) * self.is_list() * LIST_WORTH * self._chance(YIELD)
+        value = wanted + (1 - wanted) * self.is_list() * LIST_WORTH * self._chance(YIELD) * self.features["gain"]
         return np.asarray(np.log(value / (1 - value)) - WANTED["channel"] * self.features["channel"])
 
     def _with_preview(self, weights: Mapping[str, float]) -> Floats:
@@ -151,9 +153,11 @@ class LinkValues:
         for keys, lists, links in ((EVERY_HOST, 5, 300), (records["host"], 3, 100), (records["pattern"], 1, 100)):
             novelty = _mean(statistics.novelty, keys, usual=novelty, doubt=lists)
             density = _mean(statistics.yields, keys, usual=density, doubt=links)
+        of_documents = _mean(statistics.novelty, DOCUMENTS, usual=0.0, doubt=0.3)
         known = statistics.seen_hosts.counts(statistics.seen_hosts.slots(records["host"]))
         return {
             "novelty": np.log(novelty),
+            "gain": np.asarray((1 - DOCUMENT_LINKS * of_documents / novelty).clip(LEAST_GAIN, 1)),
             "density": np.log(density / USUAL_DENSITY),
             "host_size": np.log((known + 3) / (statistics.seen_hosts.most + 3)),
             "top": features["is_index"] * (features["depth"] <= 1),

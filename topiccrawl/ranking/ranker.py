@@ -6,7 +6,7 @@ import numpy as np
 
 from topiccrawl.ranking.evidence import EvidenceReader, PreviewScore, Records, pack
 from topiccrawl.ranking.hashed_statistics import Slots
-from topiccrawl.ranking.link_statistics import EVERY_HOST, LinkStatistics, hashes_of
+from topiccrawl.ranking.link_statistics import DOCUMENTS, EVERY_HOST, LinkStatistics, hashes_of
 from topiccrawl.ranking.link_value import LinkValues, host_bonuses
 from topiccrawl.ranking.translations import Translations
 from topiccrawl.records import Entry, Kind, Link, Page
@@ -20,8 +20,7 @@ VERSION = 3  # of ranks and evidence: links that another version left waiting ar
 REPRIORITIZE_HEAD, REPRIORITIZE_SAMPLE = 200, 400  # the best waiting links, and others
 REPRIORITIZE_GROWTH = 1 / 16  # it is due when the run has grown by this share,
 REPRIORITIZE_PAGES = (2, 250)  # within these bounds
-LEARNED_BYTES = 9000  # of a page's text
-TRACE_POWER = 0.7  # a faint trace of the topic is a better sign than its score says
+LEARNED_BYTES = 30_000  # of a page's text
 LEAST_PROMISE = 0.01  # so that many dull results count for something, however little was expected of them
 PROMISING = 0.05  # only a chance above this adds to a list's yield: a hundred unrelated headlines add nothing
 LIST_AS_LINK = 0.2  # a new link to a list counts as this share of one to a document
@@ -48,17 +47,16 @@ class Ranker:
         values, is_list = LinkValues(record, statistics), not page or page.kind is Kind.LIST
         promise = float(values.promise()[0]) + LEAST_PROMISE
         score = 0.0 if duplicate else score
-        worth = score**TRACE_POWER
-        statistics.add_page(host_of(url), worth)
+        statistics.add_page(host_of(url), score)
         if not duplicate:
-            statistics.anchors.add(record["terms"][0], worth)
+            statistics.anchors.add(record["terms"][0], score)
         statistics.siblings.add(statistics.siblings.slots(_keys(record, "host", "siblings")), score, weight=promise)
         statistics.lists.add(statistics.lists.slots(_keys(record, "pattern", "form")), is_list)
         statistics.lists.add(statistics.lists.slots(record["host"]), is_list, weight=float(values.looks_like_list()[0]))
         if not page:  # counted as a list that shows nothing
             statistics.novelty.add(statistics.novelty.slots(_keys(record, "host", "pattern")), 0.0)
         elif not duplicate:
-            statistics.words.add(self._terms(page), worth)
+            statistics.words.add(self._terms(page), score)
         self._pages += 1
 
     def observe(
@@ -80,6 +78,9 @@ class Ranker:
                 records["preview"][at] = preview
         if page.kind is Kind.LIST:
             self.last_yield = self._learn_list(page.url, records[new])
+        elif page.text:
+            novelty = self._statistics.novelty
+            novelty.add(novelty.slots(DOCUMENTS), min(int(new.sum()), MOST_NEW_LINKS))
         return pack(records)
 
     def with_previews(self, entries: Sequence[Entry], previews: Mapping[str, PreviewScore]) -> list[bytes]:
