@@ -69,6 +69,9 @@ def _show(status: Status) -> None:
         say(f"Marked: {status.marks['yes']:,} yes, {status.marks['no']:,} no")
     if status.rendered:
         say(f"Rendered in a browser: {status.rendered:,}")
+    for asked in status.asked:
+        words = f"for {', '.join(asked.words)}" if asked.words else "for its pages"
+        say(f"Asked the {asked.source} of {asked.host} {words} (requests: {asked.requests:,})")
     if status.changes:
         say(changes_in_words(status.changes, finished=status.phase is Phase.FINISHED))
     say("Running" if status.running else f"Stopped: {status.stopped or 'cut short; the same command resumes it'}")

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import asdict
 from datetime import date
 from inspect import Parameter, signature
 from itertools import islice
@@ -101,6 +102,7 @@ class Tools:
             "warnings": [warning_in_words(warning) for warning in status.warnings],
             "keywords": _lines(status.keywords),
             "learned_words": _lines(status.learned),
+            "asked": [asdict(each) | {"words": _lines(each.words)} for each in status.asked[:LISTED]],
             "next": _next_step(status),
         }
 

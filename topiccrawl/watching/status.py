@@ -1,6 +1,7 @@
 """Counts a stored crawl's URLs and documents."""
 
 import sqlite3
+from collections import defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import accumulate
@@ -36,6 +37,16 @@ class HostYield:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Asked:
+    """What one source of one host was asked."""
+
+    host: str
+    source: str
+    words: list[str]  # none for an index
+    requests: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Status:
     """A crawl's counts. The harvest rate is on-topic pages divided by fetched URLs."""
 
@@ -56,6 +67,7 @@ class Status:
     reasons: dict[str, dict[str, int]]  # by state
     host_count: int
     hosts: list[HostYield]  # the best first
+    asked: list[Asked]  # the sites' own searches and indexes
     stopped: str | None  # why the last run ended; None while it runs, or if it was killed
     warnings: list[RunWarning]  # of the last run
     changes: Changes | None  # since the last refresh began, if there was one
@@ -119,6 +131,7 @@ def read_status(connection: sqlite3.Connection, phase: Phase = Phase.FINISHED) -
         reasons=reasons,
         host_count=len(hosts),
         hosts=hosts[:LISTED_HOSTS],
+        asked=_asked(connection),
         stopped=job.stopped or None,
         warnings=warnings,
         changes=read_changes(connection),
@@ -126,6 +139,20 @@ def read_status(connection: sqlite3.Connection, phase: Phase = Phase.FINISHED) -
         running=(running := phase in (Phase.RUNNING, Phase.PAUSING)),
         progress=job.progress if running else None,
     )
+
+
+def _asked(connection: sqlite3.Connection) -> list[Asked]:
+    queries: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for host, anchor in connection.execute(
+        """SELECT host, anchor FROM frontier JOIN outcomes ON url_id = frontier.id
+        WHERE role IN ('index', 'search') AND fetched_at IS NOT NULL ORDER BY outcomes.id"""
+    ):
+        source, _, query = anchor.partition(": ")
+        queries[host, source].append(query)
+    return [
+        Asked(host=host, source=source, words=list(dict.fromkeys(filter(None, words))), requests=len(words))
+        for (host, source), words in queries.items()
+    ]
 
 
 def count_fetched(connection: sqlite3.Connection) -> int:
