@@ -154,7 +154,7 @@ def test_a_duplicate_does_not_raise_its_siblings_as_a_new_page_does():
         ranker = Ranker(TOPIC)
         first, second = observe(ranker, Link(A, "one"), Link(B, "two"))
         ranker.learn(A, first, page(url=A, text="bird"), 0.9, duplicate=duplicate)
-        return ranker.rank([B], [second])[0]
+        return ranker.rank([B], [second])[0] + sum(ranker.host_bonuses().values())
 
     assert sibling_after(duplicate=True) < sibling_after(duplicate=False)
 

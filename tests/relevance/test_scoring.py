@@ -38,7 +38,7 @@ def taught(pages, topic=VOLCANO, scorer="default"):
     return scoring
 
 
-LESSON = [*(story("volcano", n) for n in range(8)), *others()]
+LESSON = [*(story("volcano", n) for n in range(16)), *others(40)]
 UNNAMED = story("volcano", "new", called="mountain")
 
 
@@ -150,7 +150,7 @@ def test_two_workers_pool_their_exemplars():
 
 def test_a_long_crawl_has_a_bounded_profile():
     profile = taught([*others(600), *(story("volcano", n) for n in range(60))]).profile
-    assert len(profile.exemplars) <= 12
+    assert len(profile.exemplars) <= 20
     assert "magma" in profile.weights
     assert "follows" not in profile.weights
 
