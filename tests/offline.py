@@ -74,7 +74,7 @@ class Offline(CrawlFile):
     async def _fetch(self, visit):
         origin, slot = origin_of(visit.url), self.run.context.rules.slot
         path = "/robots.txt" if visit.stage is Stage.FETCHING_ROBOTS else visit.url.removeprefix(origin)
-        site, headers = self._sites.get(origin), visit.last_visit.get("headers", {})
+        site, headers = self._sites.get(origin), visit.last_visit.headers if visit.last_visit else {}
         reply = site.reply_to(Visit(path, headers, self.clock.now)) if site else None
         if reply is None:
             return FetchResult(content=FetchFailure(Reason.CONNECTION, "the connection failed"), slot=slot), LATENCY

@@ -28,6 +28,8 @@ class Code(StrEnum):
     PATTERN = "pattern"
     FIELDS = "fields"
     COOKIES = "cookies"
+    SCHEDULE = "schedule"
+    NOTIFY = "notify"
     NAME = "name"
     NAME_TOO_LONG = "name-too-long"
     NAME_TAKEN = "name-taken"

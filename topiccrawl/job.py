@@ -96,6 +96,8 @@ class JobState(BaseModel):
     round: Round | None = None  # None until the first run
     began: str | None = None  # when the round began
     refreshed: str | None = None  # when the last refresh began
+    refreshes: int = 0  # how many have begun
+    unread: dict[str, int] = {}  # what the last refresh has left, by `Holding`, and its new `links`
     stopped: StoredMessage = Message("")  # why it ended; empty while it runs, and after a kill
     ended: str | None = None  # when
     failed: bool = False

@@ -17,6 +17,7 @@ from topiccrawl.cookies import Cookie, cookies_in
 from topiccrawl.credentials import without_keys
 from topiccrawl.errors import ArgumentError, Code, Message, as_message, validation_message
 from topiccrawl.own_fields import parse_fields
+from topiccrawl.schedules import checked_schedule
 from topiccrawl.text.keywords import parse_keywords
 from topiccrawl.text.normalize import normalize
 from topiccrawl.typed_urls import joined, logins_in, search_urls, typed_url, typed_urls
@@ -38,6 +39,7 @@ _MISTAKES = {
     "scope": Code.SCOPE,
     "fields": Code.FIELDS,
     "job": Code.NAME,
+    "every": Code.SCHEDULE,
 }
 _MISTAKEN_NAMES = {"topic": "keywords", "url": "seed", "start_url": "seed", "start_urls": "seed", "depth": "max_depth"}
 
@@ -184,6 +186,9 @@ class Options(BaseModel):
     )
     refresh: Annotated[bool, Trait.UNSTORED] = Field(
         False, description="1 revisits the crawl for what is new, with a new budget"
+    )
+    every: Annotated[str, AfterValidator(checked_schedule)] = Field(
+        "", description="when watch and serve refresh the crawl: 6h, 1d, or a cron expression in local time"
     )
     archive: Annotated[Archiving, AnyCase] = Field(
         Archiving.NONE, description="none, kept or all: the responses to save as WARC"

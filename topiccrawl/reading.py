@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
-from topiccrawl.discovery.feeds import read_feed, read_sitemap
+from topiccrawl.discovery.feeds import latest_time, read_feed, read_sitemap
 from topiccrawl.discovery.sources import Listing, Source
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.ages import date_before
 from topiccrawl.extraction.files.attachments import read_attachment
 from topiccrawl.extraction.formats import Format, format_of
-from topiccrawl.extraction.html.article import read_article
+from topiccrawl.extraction.html.article import body_addresses, read_article
 from topiccrawl.extraction.html.limits import PageRefused
 from topiccrawl.extraction.html.links import MAX_ANCHOR
 from topiccrawl.extraction.html.markup import Markup, parse
@@ -46,6 +46,12 @@ class Reading(NamedTuple):
         if isinstance(self.source, Markup):
             return read_article(self.page, self.source, self.encoding)
         return self.source or Article(self.page.title, "")
+
+    def addresses(self) -> list[str]:
+        """Texts that change when the main text's links or pictures do. It is far quicker than `article`."""
+        if isinstance(self.source, Markup):
+            return body_addresses(self.source)
+        return [self.source.markdown] if self.source else []
 
 
 def read_html(response: HttpResponse, html: str | None = None) -> Reading:
@@ -86,11 +92,12 @@ def read_source(response: HttpResponse, source: Source, query: str) -> Reading:
         listing = source.read(response, query)
         links: dict[str, Link] = {}
         room = MOST_PREVIEW_CHARACTERS
-        for place, (href, title, text, extent, tags) in enumerate(listing.previews[:MOST_PREVIEWS]):
+        for place, (href, title, text, extent, tags, modified) in enumerate(listing.previews[:MOST_PREVIEWS]):
             if (url := resolve(href, response.url)) and not is_media(url) and url not in links:
                 shown = text[: min(PREVIEW_CHARACTERS, max(room // (len(listing.previews) - place), 0))]
                 preview = Preview(url, title[:MAX_ANCHOR], shown, Extent(extent), tags[:PREVIEW_CHARACTERS])
-                links[url] = Link(url, preview.title, preview=preview, hit=bool(query) / (1 + place / HALF_HIT))
+                hit = bool(query) / (1 + place / HALF_HIT)
+                links[url] = Link(url, preview.title, preview=preview, hit=hit, modified=latest_time(modified))
                 room -= len(shown)
         further = [url for href in listing.further[:MOST_FURTHER] if (url := resolve(href, response.url))]
     except MemoryError:

@@ -3,6 +3,7 @@
 Those made once for every link are named tuples, which cost a fraction of a frozen dataclass.
 """
 
+import json
 from dataclasses import dataclass, field
 from datetime import timedelta
 from enum import StrEnum
@@ -98,6 +99,7 @@ class Role(StrEnum):
     """How a URL came into the crawl. A redirect's target takes over its source's role."""
 
     LINK = "link"
+    NEW = "new"  # a link that a refresh met first. It is never postponed, and what it brings is news
     SEED = "seed"
     EXAMPLE = "example"
     HIT = "hit"  # of a search engine
@@ -106,6 +108,7 @@ class Role(StrEnum):
     SEARCH = "search"  # of a seed's site; its anchor is its source's name, a colon, and the query
 
 
+LINK_ROLES = frozenset({Role.LINK, Role.NEW})
 SOURCE_ROLES = frozenset({Role.INDEX, Role.SEARCH})
 
 
@@ -160,6 +163,7 @@ class Preview(NamedTuple):
     text: str = ""
     extent: Extent = Extent.EXCERPT
     tags: str = ""  # one a line
+    modified: str = ""  # in ISO 8601
 
 
 class Link(NamedTuple):
@@ -175,6 +179,7 @@ class Link(NamedTuple):
     acts: bool = False  # its markup says that a click changes something, as with `data-method`
     preview: Preview | None = None
     hit: float = 0.0  # among a site search's hits: 1 for the first, and less for later ones
+    modified: str = ""  # when the site says that its page last changed, as times are stored
 
 
 @dataclass(frozen=True, slots=True)
@@ -309,6 +314,8 @@ class Outcome:
     replayed: bool = False  # it came from a near miss's saved response, and replaces that visit's outcome
     rendered: bool = False
     topic_version: int = 0  # of the topic that judged it
+    is_news: bool = False  # a refresh asked for it, and not the backlog of the first crawl
+    showed_news: bool = False  # a revisit found new links on it
 
     @property
     def read_as(self) -> Reason | None:
@@ -329,19 +336,58 @@ class Entry(NamedTuple):
     redirects: int = 0  # redirects in a row that led to it
     parent_url: str | None = None
     anchor: str = ""
-    revisit: str = ""  # in a refresh: JSON with the validators and the fingerprint from the last visit
+    revisit: str = ""  # in a refresh: its `LastVisit`, as JSON
     evidence: bytes = b""  # what the ranker knows about it
     priority: float = 0.0
 
 
+class Holding(StrEnum):
+    """What a known URL is to a refresh."""
+
+    LIST = "lists"  # a seed, a list, a feed or a search
+    DOCUMENT = "documents"  # a kept page, or a further page of one
+    OTHER = "others"
+
+
+class LastVisit(NamedTuple):
+    """What a refresh knows of a URL from before."""
+
+    headers: dict[str, str]  # of a conditional request
+    fingerprint: int | None
+    reason: str = Reason.KEPT
+    holding: str = Holding.OTHER
+    fetched_at: str = ""
+    title: int = 0  # of a document: its title's fingerprint,
+    size: int = 0  # and the characters of its text
+
+    @classmethod
+    def of(cls, entry: Entry) -> "LastVisit | None":
+        """None unless the entry is a revisit."""
+        return cls(**json.loads(entry.revisit)) if entry.revisit else None
+
+
+class Change(StrEnum):
+    """What became of a document in a period."""
+
+    ANY = "any"  # as a filter: one of the others
+    ADDED = "added"
+    CHANGED = "changed"
+    MOVED = "moved"  # to another URL, with the same text
+    GONE = "gone"
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Changes:
-    """Numbers of kept documents. Runs that go on after the refresh add to them."""
+    """What the last refresh found, in numbers of kept documents, and what it did not read."""
 
-    checked_at: str  # when the refresh began
+    checked_at: str  # when it began
     added: int
     changed: int
+    moved: int
     gone: int
     rechecked: int  # earlier documents whose page was read again, or was found gone
     earlier: int  # documents from before the refresh
-    answered: bool  # whether any page was read; if not, what is new is not known
+    answered: bool  # whether any page was read
+    failed: int  # pages that could have shown news, and gave no answer
+    unread: dict[str, int]  # once it has ended: the `lists`, `documents`, `others` and new `links` that it left
+    complete: bool  # it has ended, and has read every page that could have shown news

@@ -19,6 +19,8 @@ class WarningKind(StrEnum):
     # Of pages that were not rendered.
     NEEDS_JAVASCRIPT = "needs-javascript"
     RENDERING_FAILED = "rendering-failed"
+    # Of a refresh's seeds, lists and searches.
+    UNCHECKED = "unchecked"
     # Of the topic, for as long as the crawl has it.
     POOR_TOPIC = "poor-topic"
     # Why a run kept nothing.

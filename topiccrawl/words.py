@@ -1,6 +1,7 @@
 """Says warnings, progress and changes in the words of words.toml, for the log, the command and the web app alike."""
 
 import tomllib
+from collections.abc import Mapping
 from datetime import datetime
 from functools import cache
 from importlib.resources import files
@@ -11,6 +12,7 @@ from topiccrawl.records import Changes
 from topiccrawl.run_warnings import RunWarning
 
 LANGUAGES = ("en", "zh")  # in the order of words.toml
+KINDS_OF_CHANGE = ("added", "changed", "moved", "gone")
 
 
 def text_of(language: str, key: str, /, **values: object) -> str:
@@ -45,17 +47,34 @@ def progress_in_words(progress: Progress, language: str = "en") -> list[str]:
     return sentences
 
 
-def changes_in_words(changes: Changes, *, finished: bool) -> str:
-    """Only a refresh that has finished can say that nothing is new."""
-    if changes.added or changes.changed or changes.gone:
-        counts = {"added": changes.added, "changed": changes.changed, "gone": changes.gone}
-        found = ", ".join(text_of("en", f"changes.count_{name}", count=count) for name, count in counts.items()) + "."
-    else:
-        found = text_of(
-            "en", f"changes.{'unknown' if not changes.answered else 'nothing' if finished else 'nothing_yet'}"
-        )
+def changes_in_words(changes: Changes, language: str = "en", *, finished: bool) -> list[str]:
+    """What a refresh found, what it checked, and what it left. Only a complete one says that nothing is new."""
+    found = counts_in_words({name: getattr(changes, name) for name in KINDS_OF_CHANGE}, language)
+    if not found:
+        partly = "nothing_read" if changes.answered else "unknown"
+        found = text_of(language, f"changes.{'nothing' if changes.complete else partly if finished else 'nothing_yet'}")
     facts = {"time": local_time(changes.checked_at), "rechecked": changes.rechecked, "earlier": changes.earlier}
-    return f"Refresh: {found[0].lower()}{found[1:]} {text_of('en', 'changes.checked', **facts)}"
+    sentences = [found, text_of(language, "changes.checked", **facts)]
+    if changes.failed:
+        sentences.append(text_of(language, "changes.failed", count=changes.failed))
+    if changes.unread:
+        left = (text_of(language, f"changes.unread_{name}", count=count) for name, count in changes.unread.items())
+        sentences.append(text_of(language, "changes.unread", left=text_of(language, "changes.comma").join(left)))
+    return sentences
+
+
+def counts_in_words(counts: Mapping[str, int], language: str) -> str:
+    """Such as `1 added, 2 changed, 0 gone.` Empty if all are 0."""
+    named = [name for name in KINDS_OF_CHANGE if counts[name] or name != "moved"]
+    words = (text_of(language, f"changes.count_{name}", count=counts[name]) for name in named)
+    found = text_of(language, "changes.found", found=text_of(language, "changes.comma").join(words))
+    return found if any(counts.values()) else ""
+
+
+def refresh_in_words(changes: Changes, *, finished: bool) -> str:
+    """`changes_in_words` as one line for a terminal."""
+    text = " ".join(changes_in_words(changes, finished=finished))
+    return f"Refresh: {text[0].lower()}{text[1:]}"
 
 
 def local_time(stored: str) -> str:

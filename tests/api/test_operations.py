@@ -24,6 +24,9 @@ OPERATIONS = {
     "search": ("search", "GET /search"),
     "document": ("show", "GET /documents/{document_id}"),
     "originals": ("show", "GET /documents/{document_id}/original"),
+    "changes": ("changes", "GET /changes"),
+    "schedule": ("schedule", "PATCH /schedule"),
+    "test_message": ("schedule", "POST /schedule/test"),
     "why": ("why", "GET /why"),
     "review": ("review", "GET /review"),
     "mark": ("mark", "POST /marks"),
@@ -32,7 +35,7 @@ OPERATIONS = {
     "rescore": ("rescore", "PATCH /topic"),
 }
 OTHER_FORMS = {"POST /refresh", "POST /topic/back", "GET /feed.atom", "GET /documents/{document_id}/originals.zip"}
-NOT_ON_ONE_CRAWL = {"demo", "serve", "mcp", "rerank", "collect"}
+NOT_ON_ONE_CRAWL = {"demo", "serve", "mcp", "rerank", "collect", "watch"}
 
 
 @pytest.fixture

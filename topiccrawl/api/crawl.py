@@ -7,8 +7,10 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, get_args
 
@@ -17,6 +19,7 @@ from topiccrawl.api.editing import Edit, Rescored, apply_edit, checked_values, p
 from topiccrawl.api.process import POLL_SECONDS, CrawlProcess
 from topiccrawl.api.progress_display import progress_display
 from topiccrawl.api.selection import Selection
+from topiccrawl.api.watching import Schedule, checked_targets, notify_variable, schedule_of
 from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
 from topiccrawl.export.formats import export
 from topiccrawl.export.rows import Cover, Language
@@ -32,13 +35,30 @@ from topiccrawl.store.archive import Archive, delete_archive
 from topiccrawl.store.database import data_folder, newest_crawl, snapshot, storage_errors
 from topiccrawl.store.job_state import job_in, write_job
 from topiccrawl.store.marks import Mark, MarkInbox, MarkTable
+from topiccrawl.watching.changes import DocumentChange, changed_lines, changes_in
+from topiccrawl.watching.messages import send_test
 from topiccrawl.watching.status import Counts, Phase, Status, read_counts, read_status
+from topiccrawl.watching.watch_file import changing_watch
 from topiccrawl.words import warning_in_words
 
-_FILES = ("", "-wal", "-shm", ".lock", ".leases", ".log", ".pause", ".cookies", ".marks", ".marks.lock")
+_FILES: tuple[str, ...] = (
+    "",
+    "-wal",
+    "-shm",
+    ".lock",
+    ".leases",
+    ".log",
+    ".pause",
+    ".cookies",
+    ".marks",
+    ".marks.lock",
+)
+_FILES += (".watch", ".watch.lock")
 __all__ = ["Crawl", "Phase", "Status", "checked_settings", "data_folder", "newest_crawl"]
 
 logger = logging.getLogger("topiccrawl")
+
+Moment = str | date | None  # a day or a time
 
 
 class Crawl:
@@ -55,6 +75,7 @@ class Crawl:
         self._arguments: dict[str, object] = {}
         self._settings: dict[str, object] = {}
         self._is_new = False
+        self._reach = "any"  # the addresses that a message may go to
         with snapshot(self.path):
             pass
 
@@ -77,11 +98,12 @@ class Crawl:
         query: str = "",
         *,
         language: Language | None = None,
+        title: str = "",
         **criteria: Any,
     ) -> int:
         """Writes the kept documents, or those that match, in the format of the file's extension. Returns how many.
 
-        A `.docx` file is a brief. Its `language` is `en` or `zh`, by default that of most headlines.
+        A `.docx` file is a brief, under `title`. Its `language` is `en` or `zh`, by default that of most headlines.
         """
         selection = Selection.checked(query, criteria)
         if language not in (None, *get_args(Language)):
@@ -90,7 +112,36 @@ class Crawl:
             rows = matching(connection, selection.q, selection, selection.order)
             fields = field_names(connection)
             cover = Cover(name=self.path.stem, query=selection.q, filters=selection, fields=fields, language=language)
+            cover = replace(cover, title=title, changed_lines=partial(changed_lines, connection, selection.period))
             return export(rows, Path(out).expanduser(), cover)
+
+    def changes(self, since: Moment = None, until: Moment = None) -> list[DocumentChange]:
+        """Each document's net change in a period, by default in the last refresh, with its removed and added lines."""
+        period = Selection.checked("", {"since": since, "until": until}).period
+        with self._reader() as connection:
+            return list(changes_in(connection, period))
+
+    def schedule(self, *, every: str | None = None, notify: str | Iterable[str] | None = None) -> Schedule:
+        """When `watch` and `serve` refresh the crawl, and the Apprise URLs that are told. Either can be set here.
+
+        An empty one ends it. The URLs are kept beside the crawl's file, where only its owner can read them.
+        """
+        urls = None if notify is None else checked_targets(notify, network_only=self._reach != "any")
+        every = every and Options.parse({"every": every, "job": "edit"}).every
+        with self._changing:
+            if every is not None and (options := self._job().options) and every != options.every:
+                with self._interrupted():
+                    write_job(self.path, JobState(options=options.model_copy(update={"every": every})))
+            if urls is not None:
+                with changing_watch(self.path) as watch:
+                    watch.notify, watch.notify_reach, watch.sent_at, watch.unsent = urls, self._reach, None, ""
+        return schedule_of(self.path, self._job())
+
+    def test_message(self, language: Language = "en") -> Schedule:
+        """Sends a message to the crawl's URLs and to those in TOPICCRAWL_NOTIFY. `unsent` says if that failed."""
+        if not send_test(self.path, self._notified(), language):
+            raise ArgumentError({"notify": Message("no URL is set to send messages to", Code.NOTIFY)})
+        return self.schedule()
 
     def document(self, page: int | str) -> dict[str, Any]:
         """A document, by a hit's `id` or by any of its URLs, with why it was kept and its other addresses."""
@@ -245,11 +296,19 @@ class Crawl:
     def _apply(self, edit: Edit) -> Rescored:
         if not edit:
             return Rescored(came_in=[], went_out=[], unsaved=0)
+        with self._interrupted():
+            return apply_edit(self.path, edit)
+
+    def _notified(self) -> list[str]:
+        return str(self._settings.get("TOPICCRAWL_NOTIFY", "")).split() or notify_variable()
+
+    @contextmanager
+    def _interrupted(self) -> Iterator[None]:
         was_running = self.phase is Phase.RUNNING
         if may_interrupt := self._may_interrupt():
             self.pause()
         try:
-            return apply_edit(self.path, edit)
+            yield
         finally:
             if was_running and may_interrupt and self.phase is Phase.PAUSED:
                 self.resume()

@@ -22,7 +22,7 @@ CLOSED_PIPE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
 def build_parser() -> argparse.ArgumentParser:
     """The parser of all commands."""
-    for module in ("demo", "running", "status", "reading", "steering", "servers"):
+    for module in ("demo", "running", "status", "reading", "steering", "watching", "servers"):
         import_module(f"{__name__}.{module}")
     parser = argparse.ArgumentParser(prog="topiccrawl", description="A focused web crawler for Chinese and English.")
     parser.add_argument("--version", action="version", version=f"topiccrawl {__version__}")

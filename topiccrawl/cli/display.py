@@ -1,6 +1,7 @@
 """Shows text on a terminal as text: never as markup, and never as control codes."""
 
 import json
+import sys
 from collections.abc import Iterable, Sequence
 
 from rich import box
@@ -9,6 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from topiccrawl.text.printable import printable
+
+PIPED_WIDTH = 10_000  # so that no URL in a file or a pipe is folded
 
 
 def say(text: str = "", style: str = "") -> None:
@@ -32,7 +35,7 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[str | float]]) -
     for row in rows:
         table.add_row(*map(_cell, row))
     say()
-    Console().print(table)
+    Console(width=None if sys.stdout.isatty() else PIPED_WIDTH).print(table)
 
 
 def _cell(value: str | float) -> Text:

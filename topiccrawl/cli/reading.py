@@ -73,12 +73,15 @@ def why(arguments: Namespace) -> None:
     *CRITERIA,
     option("--query", dest="named_query", default="", metavar="QUERY", help="the query, as an option"),
     option("--language", choices=get_args(Language), help="of a brief; by default that of most headlines"),
+    option("--title", default="", help="of a brief"),
     JSON,
 )
 def export(arguments: Namespace) -> None:
     """Write a crawl's documents, or those that match a query, to a file."""
     out, query = arguments.out.expanduser(), " ".join([arguments.named_query, *arguments.query])
-    count = chosen_crawl(arguments).export(out, query, language=arguments.language, **chosen_criteria(arguments))
+    count = chosen_crawl(arguments).export(
+        out, query, language=arguments.language, title=arguments.title, **chosen_criteria(arguments)
+    )
     if arguments.json:
         show_json({"file": str(out), "documents": count})
     else:

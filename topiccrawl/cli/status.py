@@ -8,7 +8,7 @@ from topiccrawl.cli.display import say, show_json, show_table
 from topiccrawl.cli.options import DB, JOB, JSON, chosen_crawl, chosen_job, command
 from topiccrawl.job import Progress
 from topiccrawl.run_warnings import RunWarning
-from topiccrawl.words import changes_in_words, progress_in_words, warning_in_words
+from topiccrawl.words import progress_in_words, refresh_in_words, warning_in_words
 
 
 @command(DB, *JOB, JSON)
@@ -73,7 +73,7 @@ def _show(status: Status) -> None:
         words = f"for {', '.join(asked.words)}" if asked.words else "for its pages"
         say(f"Asked the {asked.source} of {asked.host} {words} (requests: {asked.requests:,})")
     if status.changes:
-        say(changes_in_words(status.changes, finished=status.phase is Phase.FINISHED))
+        say(refresh_in_words(status.changes, finished=status.phase is Phase.FINISHED))
     say("Running" if status.running else f"Stopped: {status.stopped or 'cut short; the same command resumes it'}")
     _show_progress(status.progress)
     _show_warnings(status.warnings)

@@ -52,3 +52,10 @@ def with_lapsed_logins(warnings: list[RunWarning], hosts: Mapping[str, FetchFail
     status, names = next(iter(hosts.values())).status, tuple(hosts)[:NAMED_HOSTS]
     lapsed = RunWarning(kind=WarningKind.LOGIN_LAPSED, count=len(hosts), hosts=names, status=status)
     return [lapsed, *(w for w in warnings if w.kind is not WarningKind.LOGIN or not hosts.keys() >= set(w.hosts))]
+
+
+def unchecked(statuses: Mapping[str, int | None], failed_queries: int) -> list[RunWarning]:
+    """The warning about the seeds, lists and searches that failed in a refresh, each given with its status."""
+    if not (count := len(statuses) + failed_queries):
+        return []
+    return [RunWarning(kind=WarningKind.UNCHECKED, count=count, status=next(iter(statuses.values()), None))]

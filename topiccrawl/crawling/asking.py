@@ -3,7 +3,7 @@
 import logging
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote_plus
 
@@ -21,7 +21,7 @@ from topiccrawl.job import JobState
 from topiccrawl.options import SiteSearch, Strategy
 from topiccrawl.policy.fetch_failure import one_line
 from topiccrawl.reading import decoded
-from topiccrawl.records import Entry, HttpResponse, Page, Role
+from topiccrawl.records import LINK_ROLES, Entry, Extent, HttpResponse, Page, Role
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.text.matching import Matcher
@@ -42,6 +42,7 @@ FRUITLESS_YIELD = 0.1
 FIRST_YIELD, SMOOTHING = 1.0, 0.4  # what is expected of the first learned word, and the weight of the last one
 # A wanted page that a source shows must still be fetched, and might have been found anyway.
 YIELD_WORTH, MOST_VALUE = 0.5, 0.95
+FLATTERED = 0.3  # of the yield that a learned word's snippets promise, as each of them holds that word
 SURE = ROLE_PRIORITY[Role.SEARCH]
 
 
@@ -67,6 +68,7 @@ class Asking:
         self._looked_at: Counter[str] = Counter()
         self._due: set[str] = set()  # sites whose next request is to be chosen
         self._words: list[str] = []
+        self._given: Collection[str] = ()
         self._sure_requests = 0
 
     def follow(self, state: JobState) -> None:
@@ -89,7 +91,7 @@ class Asking:
     async def look_at(self, visit: Visit) -> None:
         """Notes the sources that a seed's page declares, or one of the next pages of its host."""
         entry, response, host = visit.lease.entry, visit.response, visit.lease.host
-        is_seed = entry.role is Role.SEED or (entry.role is Role.LINK and host in self._enqueuer.seed_hosts)
+        is_seed = entry.role is Role.SEED or (entry.role in LINK_ROLES and host in self._enqueuer.seed_hosts)
         if not (is_seed and response) or self._looked_at[host] >= PAGES_LOOKED_AT or len(self._offers) >= MOST_SITES:
             return
         if (site := site_of(host)) in self._offers and not (entry.revisit and entry.role is Role.SEED):
@@ -104,14 +106,15 @@ class Asking:
         entry, site = visit.lease.entry, _site(visit.url)
         offer = self._offer_of(entry)
         asked = f"for {visit.query!r}" if visit.query else "for its pages"
-        logger.info(
-            "Asked the %s of %s %s: %d found", entry.anchor.partition(": ")[0], site, one_line(asked), len(page.links)
-        )
+        asked = one_line(asked) + ", a further page" * self._is_further(entry)
+        logger.info("Asked the %s of %s %s: %d links", entry.anchor.partition(": ")[0], site, asked, len(page.links))
         self._due.add(site)
         if visit.query and not self._heeds_query(site, visit.query, page, expected):
             await self._give_up(entry, "it gives the same answer to any words")
             return
-        budget, priority = self._context.options.max_pages, _rank(expected)
+        shows_snippets = any(link.preview and link.preview.extent is Extent.SNIPPET for link in page.links)
+        is_flattered = shows_snippets and visit.query not in self._given
+        budget, priority = self._context.options.max_pages, _rank(expected * (FLATTERED if is_flattered else 1))
         if offer and listing.search:
             await self._replace(site, offer, replace(offer, index="", search=listing.search))
         elif listing.requests_left is not None and budget and listing.requests_left > INDEX_SHARE * budget:
@@ -122,6 +125,8 @@ class Asking:
             entry.priority == SURE and not visit.query and offer and not offer.is_extra
         ):
             priority = SURE
+        if visit.query and self._context.refreshing and not visit.showed_news:
+            return
         further = [url for url in listing.further if _site(url) == site]
         await self._request(entry._replace(parent_url=entry.url, redirects=0, revisit=""), further, priority)
 
@@ -135,6 +140,7 @@ class Asking:
                 await self._give_up(entry, str(failure))
         if topic is None or not (self._offers and self._is_on):
             return False
+        self._given = topic.keywords | topic.require
         if (words := profile.best_words if profile.confidence >= LEAST_CONFIDENCE else []) != self._words:
             self._words, self._due = words, set(self._offers)
         due, self._due = self._due, set()
@@ -173,7 +179,8 @@ class Asking:
         if not main or main.index or search.open_query:
             return asked
         given = sorted((topic.keywords | topic.require).items(), key=lambda item: -item[1])
-        learned = self._words if search.fruitless < MOST_FRUITLESS else []
+        # In a refresh, a new query would bring old pages.
+        learned = self._words if search.fruitless < MOST_FRUITLESS and not self._context.refreshing else []
         barred = Matcher([*topic.exclude, *topic.ignore])
         for word, priority in [*((word, SURE) for word, _ in given), *((w, _rank(search.expected)) for w in learned)]:
             url = main.search.replace("{query}", quote_plus(word, encoding=main.encoding, errors="xmlcharrefreplace"))

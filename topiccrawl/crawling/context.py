@@ -51,6 +51,7 @@ class Context:
     rules: Rules
     login_cookies: LoginCookies = field(default_factory=LoginCookies)  # once the run has begun, from `cookies_file`
     logged_in: bool = False  # it was given credentials, or one of its requests has carried some
+    refreshing: bool = False  # once the run has begun: the job's round is a refresh
     apply_marks: Callable[[sqlite3.Connection], bool] | None = None  # those that wait; it says whether any did
     clock: Callable[[], float] = time.monotonic
     timestamp: Callable[[], str] = utc_now

@@ -6,8 +6,10 @@ from dataclasses import replace
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.crawling.judging import Judge
+from topiccrawl.crawling.lapses import LAPSE, Lapses
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.link_order import LinkOrder
+from topiccrawl.crawling.refresh import Refresh
 from topiccrawl.crawling.refusal_runs import RefusalRuns
 from topiccrawl.crawling.trap_retries import TrapRetries
 from topiccrawl.crawling.visit import HOLDS_HOST, FetchResult, NotModified, Redirect, Stage, Visit
@@ -21,7 +23,7 @@ from topiccrawl.policy.refusals import is_refusal, login_form_in, refusal_in
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN, retry_delay
 from topiccrawl.policy.robots import Robots
 from topiccrawl.reading import Reading
-from topiccrawl.records import Kind, Reason, Role
+from topiccrawl.records import LINK_ROLES, Kind, Reason
 from topiccrawl.urls import origin_of
 
 LONGEST_HELD_REST = 5.0  # seconds, or twice the delay; a slower host's URL returns to the frontier after robots.txt
@@ -46,6 +48,8 @@ class Dispatcher:
         judge: Judge,
         order: LinkOrder,
     ) -> None:
+        self.lapses = Lapses(context)
+        self._refresh = Refresh(context, enqueuer)
         self.refusals = RefusalRuns(context)
         self.trap_retries = TrapRetries(context, enqueuer)
         self._context = context
@@ -85,7 +89,7 @@ class Dispatcher:
         stale = await backend.counters.stale_counts(set(patterns.values())) if patterns else {}
         for visit, pattern in patterns.items():
             entry = visit.lease.entry
-            is_exempt = entry.role is not Role.LINK or entry.revisit or visit.url in self.trap_retries.probes
+            is_exempt = entry.role not in LINK_ROLES or entry.revisit or visit.url in self.trap_retries.probes
             if not is_exempt and traps.is_cut_off(visit.url, stale.get(pattern, 0)):
                 await self._leases.finish(visit, Reason.TRAP, f"pages like {pattern} have stopped bringing new text")
             elif self._context.logged_in and self._enqueuer.acts(entry):  # it was added before that was known
@@ -114,11 +118,16 @@ class Dispatcher:
         failure = self.refusals.after_response(visit, content)
         politeness = self._politeness.after_page(visit.lease, failure, result.slot)
         await self._leases.advance(visit, Stage.JUDGING, _unless_cached(politeness, result))
+        if await self.lapses.holds_back(visit, failure or content):
+            await self._leases.finish(visit, LAPSE.reason, LAPSE.detail)
+            return
         match failure or content:
             case FetchFailure() as failure:
                 await self._after_failure(visit, failure, politeness)
             case Redirect(target, with_cookie):
                 await self._enqueuer.add_redirect(visit.lease.entry, target, with_cookie=with_cookie)
+                if visit.is_news:
+                    await self._refresh.follow_redirect(target)
                 await self._leases.finish(visit, Reason.REDIRECT, target)
             case NotModified():
                 await self._leases.finish(visit, Reason.UNCHANGED)

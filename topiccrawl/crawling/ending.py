@@ -37,8 +37,10 @@ def failed_refresh(hosts: Mapping[str, FetchFailure]) -> CrawlError:
     return _error(text, Code.REFRESH_FAILED, hosts)
 
 
-def why_over(status: QueueStatus, failing: Mapping[str, FetchFailure], budget: int) -> str:
+def why_over(status: QueueStatus, failing: Mapping[str, FetchFailure], budget: int, *, refresh: bool = False) -> str:
     """Why a run that did not fail has no more work."""
+    if refresh and _out_of_budget(status, budget):
+        return f"the budget of {budget} pages is spent. The next refresh goes on in turn; a higher max_pages reads more"
     if _out_of_budget(status, budget):
         return (
             f"the budget of {budget} pages is spent, with {status.waiting} URLs waiting; "

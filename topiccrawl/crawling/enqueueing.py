@@ -11,7 +11,18 @@ from topiccrawl.policy import actions
 from topiccrawl.policy.scope import GIVEN, LIMITS, Scope
 from topiccrawl.ranking.evidence import PreviewScore
 from topiccrawl.ranking.ranker import VERSION
-from topiccrawl.records import SOURCE_ROLES, TITLE_ANCHOR_BYTES, Entry, Kind, Link, Page, Place, Reason, Role
+from topiccrawl.records import (
+    LINK_ROLES,
+    SOURCE_ROLES,
+    TITLE_ANCHOR_BYTES,
+    Entry,
+    Kind,
+    Link,
+    Page,
+    Place,
+    Reason,
+    Role,
+)
 from topiccrawl.store.database import snapshot
 from topiccrawl.store.url_history import scores_of
 from topiccrawl.urls import host_of, resolve, site_of
@@ -19,6 +30,7 @@ from topiccrawl.urls import host_of, resolve, site_of
 MAX_SITEMAPS = 100  # of one robots.txt
 REMEMBERED_URLS = 100_000  # fetched URLs kept in memory, to spare a look-up for every menu link
 _REVIVABLE = LIMITS | {None, Reason.NOFOLLOW, Reason.TRAP, Reason.ACTION}
+_BACKLOG = SOURCE_ROLES | {Role.LINK}
 
 
 def merged(old: Entry | None, new: Entry) -> Entry:
@@ -98,7 +110,7 @@ class Enqueuer:
         """Sets aside the links that wait, so that a refresh spends its budget on what is new."""
         await self._job.update(JobState(postponed=True))
         async for entries in self._frontier.unfetched():
-            old = [entry for entry in entries if not (entry.reason or entry.revisit) and entry.role is Role.LINK]
+            old = [entry for entry in entries if not (entry.reason or entry.revisit) and entry.role in _BACKLOG]
             await self._frontier.add([entry._replace(reason=Reason.POSTPONED) for entry in old])
             self._context.counts.update(f"reason/{Reason.POSTPONED}" for _ in old)
 
@@ -120,7 +132,7 @@ class Enqueuer:
     async def add_requests(self, entries: Sequence[Entry]) -> int:
         """Adds requests to sources, unless they have been added before. Returns how many now wait."""
         known = await self._frontier.lookup([entry.url for entry in entries])
-        new = [e for e in entries if e.url not in known or ((old := known[e.url]) and old.role is Role.LINK)]
+        new = [e for e in entries if e.url not in known or ((old := known[e.url]) and old.role in LINK_ROLES)]
         await self._add(new, {})
         return len(self.within_limits(new))
 
@@ -134,11 +146,13 @@ class Enqueuer:
         if not self._scope.covers(target):
             await self._widen_scope([host_of(target)], source.role)
         moved = source._replace(url=target, parent_url=source.url, redirects=source.redirects + 1, revisit="")
+        if source.revisit and source.role is Role.LINK:
+            moved = moved._replace(role=Role.NEW)
         await self._add_new([moved])
         # A revisit starts its chain anew. One that has come back to a worker without its cookie goes round again.
         again = with_cookie or source.revisit or (self._context.shared and source.redirects > 1)
         if again and not self._refusal(moved):
-            await self._frontier.reopen_redirect(moved._replace(priority=self._order.priorities([moved])[0]))
+            await self._frontier.requeue(moved._replace(priority=self._order.priorities([moved])[0]), Reason.REDIRECT)
 
     async def add_links(
         self,
@@ -149,20 +163,21 @@ class Enqueuer:
         on_topic: bool,
         trapped: bool = False,
         previews: Mapping[str, PreviewScore] | None = None,
-    ) -> None:
-        """Records a page's links. The new links of a page in a trap are recorded as skipped."""
+    ) -> set[str]:
+        """Records a page's links, and returns the new ones that now wait. Those of a page in a trap are skipped."""
         links = self.unsettled(page.links)
         known = await self._lookup([link.url for link in links])
         links = [link for link in links if link.url not in (known if trapped or link.acts else self._settled)]
         earlier = [entry.evidence if (entry := known.get(link.url)) else b"" for link in links]
         tunnel = 0 if on_topic or source.role in GIVEN else source.tunnel + (not page.feed)
         is_list = page.kind is Kind.LIST  # its further pages are no further from the topic than it is
+        role = Role.NEW if self._context.refreshing and (source.revisit or source.role is not Role.LINK) else Role.LINK
         entries = []
         for link, evidence in zip(links, self._order.evidence(page, score, links, earlier, previews), strict=True):
             is_content = link.place is Place.EMBEDDED and source.role is not Role.PART  # a file leads to no further one
             new = Entry(
                 url=link.url,
-                role=Role.PART if is_content or (on_topic and link.place is Place.PART) else Role.LINK,
+                role=Role.PART if is_content or (on_topic and link.place is Place.PART) else role,
                 depth=source.depth + 1,
                 tunnel=min(tunnel, source.tunnel) if is_content or (is_list and link.place is Place.PAGER) else tunnel,
                 parent_url=source.url,
@@ -171,7 +186,7 @@ class Enqueuer:
             )
             entries.append(merged(known.get(link.url), new))
         skipped = {link.url: Reason.ACTION if link.acts else Reason.TRAP for link in links if trapped or link.acts}
-        await self._add(entries, known, skipped)
+        return {entry.url for entry in await self._add(entries, known, skipped) if entry.url not in known}
 
     def unsettled(self, links: Iterable[Link]) -> list[Link]:
         """The links whose URL may still be waiting."""
@@ -204,8 +219,8 @@ class Enqueuer:
 
     async def _add(
         self, entries: Sequence[Entry], known: Mapping[str, Entry | None], skipped: Mapping[str, Reason] | None = None
-    ) -> None:
-        """Gives each entry its priority, and its reason if it is to be skipped. Stores those that have changed."""
+    ) -> list[Entry]:
+        """Gives each entry its priority, and its reason if it is to be skipped. Returns the changed ones that wait."""
         changed = []
         for entry, priority in zip(entries, self._order.priorities(entries), strict=True):
             reason, before = (skipped or {}).get(entry.url), known.get(entry.url)
@@ -218,6 +233,7 @@ class Enqueuer:
             if (after := entry._replace(reason=reason, priority=priority)) != before:
                 changed.append(after)
         await self._frontier.add(changed)
+        return [entry for entry in changed if not entry.reason]
 
     async def _lookup(self, urls: Sequence[str]) -> dict[str, Entry | None]:
         known = await self._frontier.lookup(urls)

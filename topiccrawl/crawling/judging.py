@@ -12,6 +12,7 @@ from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.link_order import LinkOrder
 from topiccrawl.crawling.previews import Previews
+from topiccrawl.crawling.refresh import Refresh
 from topiccrawl.crawling.topic_source import TopicSource
 from topiccrawl.crawling.visit import FetchResult, Stage, Visit
 from topiccrawl.discovery.sources import Listing
@@ -65,6 +66,7 @@ class Judge:
         self._enqueuer = enqueuer
         self._order = order
         self._asking = asking
+        self._refresh = Refresh(context, enqueuer)
         self._previews: Previews | None = None
         self._previews_revision = 0
         self._topical_lists: LRUCache[str, str] = LRUCache(TOPICAL_LISTS)  # their titles, by URL
@@ -162,7 +164,9 @@ class Judge:
             await self._leases.finish(visit, Reason.ERROR, str(error))
             return
         standard = self.standard
-        fate = decide_fate(page, visit.verdict, standard, is_part=entry.role is Role.PART)
+        last = visit.last_visit
+        was_kept = last is not None and last.size > 0
+        fate = decide_fate(page, visit.verdict, standard, is_part=entry.role is Role.PART, was_kept=was_kept)
         visit.on_topic, visit.topic_version = fate.on_topic, self.topic_version
         stale_count = await self._record_content(visit.url, page) if is_new else 0
         if not visit.replay:
@@ -174,10 +178,11 @@ class Judge:
         elif fate.on_topic or not visit.replay:
             previews = await self._judge_previews(page) if page.kind is Kind.LIST else None
             trapped = stale_count >= traps.STALE_COUNT and entry.role not in GIVEN
-            await self._enqueuer.add_links(
+            new_links = await self._enqueuer.add_links(
                 entry, page, fate.worth, on_topic=fate.on_topic, trapped=trapped, previews=previews
             )
-        same_text = entry.revisit and visit.fingerprint and visit.fingerprint == visit.last_visit["fingerprint"]
+            await self._note_news(visit, page, new_links)
+        same_text = last and last.fingerprint and visit.fingerprint == last.fingerprint
         # An own field, such as a price, may change while the text does not.
         if same_text and not (self._context.options.fields and fate.reason is Reason.KEPT):
             await self._leases.finish(visit, Reason.UNCHANGED)
@@ -201,9 +206,15 @@ class Judge:
     async def _take_listing(self, visit: Visit, page: Page, listing: Listing) -> None:
         """The crawler has asked for these links, so they are candidates whatever the page says of robots."""
         previews = await self._judge_previews(page)
-        await self._enqueuer.add_links(visit.lease.entry, page, 0.0, on_topic=True, previews=previews)
+        new_links = await self._enqueuer.add_links(visit.lease.entry, page, 0.0, on_topic=True, previews=previews)
+        await self._note_news(visit, page, new_links)
         await self._asking.after_listing(visit, page, listing, self._order.last_yield)
         await self._leases.finish(visit, Reason.SOURCE, f"{len(page.links)} found")
+
+    async def _note_news(self, visit: Visit, page: Page, new_links: set[str]) -> None:
+        if visit.is_news and self._context.refreshing and page.kind is Kind.LIST:
+            visit.showed_news = bool(new_links)
+            await self._refresh.follow(page, new_links)
 
     async def _judge_previews(self, page: Page) -> dict[str, PreviewScore]:
         previews = [link.preview for link in self._enqueuer.unsettled(page.links) if link.preview]
@@ -215,11 +226,13 @@ class Judge:
         return self._previews.scores(previews, self.lessons)
 
     def _in_context(self, visit: Visit, page: Page) -> Page:
-        """The page with what the crawl knows of it: that it is a page of hits, or that a topical list holds it."""
+        """The page with what the crawl knows of it: that it shows hits, was a document, or is in a topical list."""
         assert self.topic
         changed = page
         if self._asking.is_search(page.url):
             changed = replace(page, kind=Kind.LIST)
+        elif page.kind is Kind.LIST and (last := visit.last_visit) and last.title == fingerprint(page.title):
+            changed = replace(page, kind=Kind.DOCUMENT) if self._context.options.threshold > 0 else page
         elif page.kind is Kind.LIST and self.topic.weigh(page.title):
             self._topical_lists[page.url] = page.title
         elif page.kind is Kind.DOCUMENT and (title := self._topical_lists.get(visit.lease.entry.parent_url or "")):

@@ -9,7 +9,7 @@ from topiccrawl.frontier.protocol import Lease, Politeness
 from topiccrawl.options import Archiving
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.scope import GIVEN
-from topiccrawl.records import SOURCE_ROLES, Document, Entry, Outcome, Reason
+from topiccrawl.records import SOURCE_ROLES, Document, Entry, Holding, Outcome, Reason, Role
 from topiccrawl.store.archive import warc_record
 from topiccrawl.store.near_misses import BYTES_EACH
 
@@ -35,6 +35,7 @@ class Leases:
     def __init__(self, context: Context) -> None:
         self.seed_failures: dict[str, FetchFailure] = {}  # why each seed gave no page
         self.failed_sources: list[tuple[Entry, FetchFailure]] = []  # until `Asking` has taken note
+        self.unchecked: dict[str, int | None] = {}  # a refresh's seeds, lists and searches that failed, with a status
         self.has_read = False  # whether this run has had a page
         self._context = context
         self._frontier = context.backend.frontier
@@ -70,7 +71,9 @@ class Leases:
     def open(self, lease: Lease) -> Visit:
         """Opens a visit."""
         visit = self._open[lease.entry.url] = Visit(lease, leased_at=self._context.clock())
-        if lease.entry.role in SOURCE_ROLES:
+        role, refreshing = lease.entry.role, self._context.refreshing
+        visit.is_news = bool(lease.entry.revisit) or role is Role.NEW or (refreshing and role is not Role.LINK)
+        if role in SOURCE_ROLES:
             visit.source = self._context.rules.sources.get(lease.entry.anchor.partition(": ")[0])
         return visit
 
@@ -150,6 +153,11 @@ class Leases:
         counts[f"reason/{reason}"] += 1
         if visit.lease.entry.role in SOURCE_ROLES and not outcome.read_as and reason is not Reason.REDIRECT:
             self.failed_sources.append((visit.lease.entry, FetchFailure(reason, outcome.detail, status=outcome.status)))
+        is_list = visit.lease.entry.role is Role.SEED or ((last := visit.last_visit) and last.holding == Holding.LIST)
+        if visit.is_news and is_list and not outcome.read_as and reason is not Reason.REDIRECT:
+            self.unchecked[visit.url] = outcome.status
+        else:
+            self.unchecked.pop(visit.url, None)
         if visit.lease.entry.role in GIVEN and not outcome.read_as:
             cause = f"redirects to {outcome.detail}" if reason is Reason.REDIRECT else outcome.detail or reason
             self.seed_failures[visit.url] = FetchFailure(reason, cause, status=outcome.status)

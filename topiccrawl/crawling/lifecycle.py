@@ -8,7 +8,13 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from topiccrawl.crawling import ending
-from topiccrawl.crawling.advice import host_warnings, rendering_warnings, why_nothing_kept, with_lapsed_logins
+from topiccrawl.crawling.advice import (
+    host_warnings,
+    rendering_warnings,
+    unchecked,
+    why_nothing_kept,
+    with_lapsed_logins,
+)
 from topiccrawl.crawling.asking import Asking
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.dispatch import Dispatcher
@@ -18,7 +24,7 @@ from topiccrawl.crawling.judging import Judge, with_series
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.link_order import LinkOrder
 from topiccrawl.crawling.progress import ProgressMeter
-from topiccrawl.crawling.refresh import begin_refresh
+from topiccrawl.crawling.refresh import Refresh
 from topiccrawl.crawling.replaying import Replayer
 from topiccrawl.crawling.seeds import AskEngines, add_hits, add_pushed_seeds
 from topiccrawl.crawling.steering import Steering
@@ -94,6 +100,7 @@ class Run:
             order=order,
         )
         self._refusals = self._dispatcher.refusals
+        self._lapses, self._refresh = self._dispatcher.lapses, Refresh(context, self.enqueuer)
         self._replayer = Replayer(context, leases=self.leases, judge=self.judge)
         self._steering = Steering(context, judge=self.judge, order=order)
         self.order = order
@@ -111,7 +118,9 @@ class Run:
     @property
     def warnings(self) -> list[RunWarning]:
         """What has gone badly in this run."""
-        return with_lapsed_logins(self._other_warnings(), self._refusals.logged_out())
+        lapsed = self._refusals.logged_out() | (self._lapses.hosts if self.context.logged_in else {})
+        failed_queries = self.context.counts["failed_queries"] * self.context.refreshing
+        return with_lapsed_logins(self._other_warnings(), lapsed) + unchecked(self.leases.unchecked, failed_queries)
 
     @property
     def _is_alone(self) -> bool:
@@ -168,17 +177,19 @@ class Run:
         self.enqueuer.set_scope(state)
         self._new_refresh = options.refresh and state.round not in (Round.REFRESH, None)
         if self._new_refresh or (state.round is Round.REFRESH and Outdated.PLAN in state.outdated and context.file):
-            await begin_refresh(context, self.enqueuer, postpone=state.round is Round.NONE)
+            await self._refresh.begin(postpone=state.round is Round.NONE)
             await backend.job.update(JobState(outdated=state.outdated - {Outdated.PLAN}))
         retried = RETRIED_NEXT_RUN if context.no_rendering else RETRIED_NEXT_RUN | {Reason.NEEDS_JAVASCRIPT}
         await backend.frontier.begin_run(retried, options.seed + options.examples + state.retry_urls)
         current = Round.REFRESH if options.refresh else state.round or Round.CRAWL
+        context.refreshing = current is Round.REFRESH and (self._new_refresh or state.refreshed is not None)
         if current is not state.round:
             if context.timestamp() == state.ended:  # times are whole seconds, and that run's pages must count as older
                 await asyncio.sleep(1)
             now = context.timestamp()
             refreshed = now if self._new_refresh else state.refreshed
-            await backend.job.update(JobState(round=current, began=now, refreshed=refreshed))
+            refreshes = state.refreshes + self._new_refresh
+            await backend.job.update(JobState(round=current, began=now, refreshed=refreshed, refreshes=refreshes))
         await self._forget_outdated_statistics()
         if topic := await self.judge.topic_source.known():
             await self.judge.set_topic(topic)
@@ -335,7 +346,7 @@ class Run:
             return False
         if await self._asking.step(self.judge.topic, self.judge.profile):
             return False
-        if await self._dispatcher.trap_retries.revive_recovered(self.status.spent):
+        if await self._lapses.decide() or await self._dispatcher.trap_retries.revive_recovered(self.status.spent):
             return False
         return not self.context.rules.wait_for_seeds or 0 < self.context.options.max_pages <= self.status.spent
 
@@ -344,12 +355,15 @@ class Run:
         if error := ending.failure(self.status, self.politeness, self.leases.seed_failures, budget):
             await self._record_stop(error.message, failed=True)
             raise error
+        if self.context.refreshing and (await self.context.backend.job.load()).round is Round.REFRESH:
+            await self.context.backend.job.update(JobState(round=Round.NONE))  # first, so that one worker does the rest
+            await self._refresh.end(is_spent=0 < budget <= self.status.spent)
         await self.context.backend.job.update(JobState(round=Round.NONE))
         if self.context.options.refresh and not self.leases.has_read and (hosts := self._failing_hosts()):
             error = ending.failed_refresh(hosts)  # its round has ended, so the next refresh revisits everything
             await self._record_stop(error.message, failed=True)
             raise error
-        self.stopped = ending.why_over(self.status, self._failing_hosts(), budget)
+        self.stopped = ending.why_over(self.status, self._failing_hosts(), budget, refresh=self.context.refreshing)
 
     async def _record_stop(self, why: str, *, failed: bool = False) -> None:
         await self.order.exchange()
@@ -367,7 +381,7 @@ class Run:
         refusing = (
             self._refusals.refusing() if self.leases.has_read or not self._is_alone else self._refusals.refusing(1)
         )
-        return refusing | self.politeness.set_aside
+        return refusing | ({} if self.context.logged_in else self._lapses.hosts) | self.politeness.set_aside
 
     async def _store_trouble(self) -> None:
         """Stores the URLs to retry, and the warnings, beside those of other workers."""

@@ -42,7 +42,7 @@ class Previews:
     async def read(self, previews: Sequence[Preview]) -> int:
         """Takes in those that show more of their page than is known. Returns how many the scorer has learned from."""
         taught = 0
-        for count, (url, title, text, extent, tags) in enumerate(previews, 1):
+        for count, (url, title, text, extent, tags, _) in enumerate(previews, 1):
             trust, held = _trust(text, extent), self._held.get(url)
             if held and held.score.trust >= trust:
                 continue

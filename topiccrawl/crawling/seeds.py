@@ -35,6 +35,7 @@ async def add_hits(context: Context, enqueuer: Enqueuer, ask: AskEngines, *, aga
         if not (asked or options.seed) or isinstance(error, ArgumentError):
             raise
         logger.warning("Going on without new hits: %s", error)
+        context.counts["failed_queries"] += 1
         return
     logger.info("The query has %d hits", len(hits))
     await enqueuer.add_seeds([hit.url for hit in hits], Role.HIT, {hit.url: hit.title for hit in hits})

@@ -1,9 +1,7 @@
 """One leased URL on its way through the crawler, and what happened to its request."""
 
-import json
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
 
 from topiccrawl.discovery.sources import Source
 from topiccrawl.frontier.backend import Replay
@@ -16,6 +14,7 @@ from topiccrawl.records import (
     Document,
     HttpResponse,
     Kind,
+    LastVisit,
     NearMiss,
     Outcome,
     Page,
@@ -82,6 +81,8 @@ class Visit:
     result: FetchResult | None = None
     verdict: Verdict | None = None
     on_topic: bool = False
+    is_news: bool = False  # a refresh has asked for it
+    showed_news: bool = False
     source: Source | None = None  # that reads the response, if this is a request for an index or a search
     topic_version: int = 0  # of the topic that judged it
     near_miss: NearMiss | None = None  # what is to be saved of it, if it is off topic
@@ -115,15 +116,17 @@ class Visit:
         return reading.page if (reading := self.reading) else None
 
     @property
-    def last_visit(self) -> dict[str, Any]:
-        """In a refresh, the conditional `headers` and the text's `fingerprint` from the visit before."""
-        return json.loads(self.lease.entry.revisit) if self.lease.entry.revisit else {}
+    def last_visit(self) -> LastVisit | None:
+        """In a refresh, what is known from the visit before."""
+        return LastVisit.of(self.lease.entry)
 
     @property
     def fingerprint(self) -> int | None:
-        """A hash of a document's title and main text."""
-        page = self.page
-        return fingerprint(f"{page.title}\n{page.text}") if page and page.kind is Kind.DOCUMENT else None
+        """A hash of a document's title and main text, and of one that is on topic, of its links and pictures too."""
+        if not ((reading := self.reading) and reading.page.kind is Kind.DOCUMENT):
+            return None
+        addresses = reading.addresses() if self.on_topic else ()
+        return fingerprint("\n".join((reading.page.title, reading.page.text, *addresses)))
 
     def outcome(self, reason: Reason, detail: str = "", document: Document | None = None) -> Outcome:
         """The record of this visit, if it ends for this reason."""
@@ -149,4 +152,6 @@ class Visit:
             replayed=self.replay is not None,
             rendered=rendered,
             topic_version=self.topic_version,
+            is_news=self.is_news,
+            showed_news=self.showed_news,
         )

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from itertools import islice
-from time import struct_time
+from time import strftime, struct_time
 from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
@@ -20,7 +20,7 @@ from topiccrawl.discovery.sources.markup import plain_text
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.html.layout import tidy
 from topiccrawl.extraction.html.links import MAX_ANCHOR, SHORTEST_EXCERPT
-from topiccrawl.records import Extent, Kind, Link, Page, Place, Preview, Reason
+from topiccrawl.records import TIME_FORMAT, Extent, Kind, Link, Page, Place, Preview, Reason
 from topiccrawl.urls import is_media, resolve
 
 # The limits of the sitemap protocol. URLs after the first MAX_URLS are ignored.
@@ -44,6 +44,7 @@ class _Item(NamedTuple):
     place: Place = Place.LIST
     text: str = ""  # a feed may have all of it
     tags: str = ""
+    modified: str = ""
 
 
 def read_sitemap(url: str, body: bytes, *, today: date | None = None) -> Page:
@@ -85,11 +86,22 @@ def read_feed(url: str, body: bytes, content_type: str = "", *, today: date | No
             tags="\n".join(tag.get("term") or "" for tag in entry.get("tags", ())),
             # The entry's own `get` warns of a missing `updated_parsed`.
             day=_day_of_time(entry.get("published_parsed")) or _day_of_time(dict.get(entry, "updated_parsed")),
+            modified=strftime(TIME_FORMAT, updated) if (updated := dict.get(entry, "updated_parsed")) else "",
         )
         for entry in feed.entries
         if entry.get("link")
     )
     return _page(url, _plain(feed.feed.get("title")), items, today)
+
+
+def latest_time(stated: str) -> str:
+    """The last moment that an ISO 8601 day or time may mean, as times are stored. Empty if it is neither."""
+    try:
+        moment = datetime.fromisoformat(stated)
+        moment += timedelta(days=1) if len(stated) <= len("2025-03-31") else timedelta()
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).strftime(TIME_FORMAT)
+    except (ValueError, OverflowError):
+        return ""
 
 
 def _repair_reference(match: re.Match[bytes]) -> bytes:
@@ -128,6 +140,7 @@ def _sitemap_items(text: str) -> Iterator[_Item]:
             description=tidy(entry.keywords),
             day=_day_of_text(entry.publication_date) or _day_of_text(entry.lastmod),
             place=Place.FEED if entry.is_sitemap else Place.LIST,
+            modified=entry.lastmod,
         )
 
 
@@ -155,6 +168,7 @@ def _page(url: str, title: str, listed: Iterable[_Item], today: date | None) -> 
                 place=item.place,
                 fresh=fresh,
                 preview=_preview(target, item),
+                modified=latest_time(item.modified),
             )
             links.setdefault(target, link)
     return Page(url=url, kind=Kind.LIST, title=title, links=tuple(links.values()), feed=True)

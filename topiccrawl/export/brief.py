@@ -16,12 +16,13 @@ from topiccrawl.export.rows import Cover, Language
 from topiccrawl.export.stories import Report, group_stories
 from topiccrawl.text.normalize import has_han
 from topiccrawl.urls import host_of
+from topiccrawl.words import KINDS_OF_CHANGE
 
 if TYPE_CHECKING:
     from topiccrawl.export.word_file import WordFile
 
 MOST_DOCUMENTS = 1000  # some 200 pages. A Word file is built in memory
-MOST_COPIES = 5
+MOST_COPIES, MOST_LINES = 5, 8
 
 _LOCALES = {"en": "en-GB", "zh": "zh-CN"}
 
@@ -30,7 +31,7 @@ def write_brief(rows: Iterable[sqlite3.Row], path: Path, cover: Cover) -> None:
     """Takes rows of `matching`. Raises CrawlError if there are more than MOST_DOCUMENTS."""
     from topiccrawl.export.word_file import WordFile
 
-    reports = [_report(row) for row in islice(rows, MOST_DOCUMENTS + 1)]
+    reports = [_report(row, cover) for row in islice(rows, MOST_DOCUMENTS + 1)]
     if len(reports) > MOST_DOCUMENTS:
         raise CrawlError(
             Message(
@@ -40,18 +41,24 @@ def write_brief(rows: Iterable[sqlite3.Row], path: Path, cover: Cover) -> None:
             )
         )
     language = cover.language or ("zh" if 2 * sum(has_han(r.headline) for r in reports) > len(reports) else "en")
-    stories, say = group_stories(reports), partial(_say, language)
-    word = WordFile(say("title", name=cover.name), _LOCALES[language])
-    word.add("Subtitle", f"{say('day', day=cover.day)} · {say('counts', stories=len(stories), reports=len(reports))}")
+    say, by_change = partial(_say, language), cover.filters.change is not None
+    sections = [(kind, [r for r in reports if r.change == kind]) for kind in KINDS_OF_CHANGE] if by_change else []
+    grouped = [(kind, group_stories(own)) for kind, own in sections or [("", reports)] if own]
+    counts = say("counts", stories=sum(len(stories) for _, stories in grouped), reports=len(reports))
+    word = WordFile(cover.title or say("title", name=cover.name), _LOCALES[language])
+    word.add("Subtitle", f"{say('day', day=cover.day)} · {counts}")
     if selected := _selected(cover, language):
         word.add("Subtitle", " · ".join(selected))
-    for number, (first, *others) in enumerate(stories, 1):
-        word.add("Heading 1", f"{number}. {first.headline}")
-        _add_report(word, first, language)
-        for other in others:
-            word.add("Heading 2", say("related") + other.headline)
-            _add_report(word, other, language)
-    if not stories:
+    for kind, stories in grouped:
+        if kind:
+            word.add("Section", say(kind))
+        for number, (first, *others) in enumerate(stories, 1):
+            word.add("Heading 1", f"{number}. {first.headline}")
+            _add_report(word, first, language)
+            for other in others:
+                word.add("Heading 2", say("related") + other.headline)
+                _add_report(word, other, language)
+    if not reports:
         word.add("Normal", say("empty"))
     word.save(path)
 
@@ -64,7 +71,7 @@ def _day(published: str | None) -> date | None:
         return None
 
 
-def _report(row: sqlite3.Row) -> Report:
+def _report(row: sqlite3.Row, cover: Cover) -> Report:
     host = row["host"]
     reprints = {host_of(url): url for url in json.loads(row["copies"]) if host_of(url) != host}
     return Report(
@@ -73,7 +80,8 @@ def _report(row: sqlite3.Row) -> Report:
         day=_day(row["published"]),
         source=f"{row['source']} ({host})" if row["source"] else host,
         url=row["url"],
-        change="gone" if row["gone_at"] else row["change"],
+        change=row["change"] if cover.filters.change or not row["gone_at"] else "gone",
+        lines=cover.changed_lines(row["id"]) if row["change"] == "changed" else ((), ()),
         copies=tuple(islice(reprints.values(), MOST_COPIES)),
     )
 
@@ -85,6 +93,9 @@ def _add_report(word: "WordFile", report: Report, language: Language) -> None:
     word.add("Byline", " · ".join(filter(None, facts)))
     if report.summary:
         word.add("Body Text", report.summary)
+    for key, lines in zip(("before", "after"), report.lines, strict=True):
+        for line in lines[:MOST_LINES]:
+            word.add("Body Text", say(key) + line)
     word.add("Address", "", {report.url: report.url})
     if report.copies:
         word.add("Address", say("copies"), {url: host_of(url) for url in report.copies})
@@ -92,8 +103,10 @@ def _add_report(word: "WordFile", report: Report, language: Language) -> None:
 
 def _selected(cover: Cover, language: Language) -> list[str]:
     """The query and each filter, in words."""
-    names = ("site", "after", "before", "since", "min_score", "new", "change")
+    names = ("site", "after", "before", "since", "until", "min_score", "new", "change")
     values = {"query": cover.query.strip()} | {name: getattr(cover.filters, name) for name in names}
+    if values["change"] and (values["since"] or values["until"]):
+        values |= {"changed_since": values.pop("since"), "change": None}
     return [
         _say(language, f"only_{name}", value=_say(language, "day", day=value) if isinstance(value, date) else value)
         for name, value in values.items()

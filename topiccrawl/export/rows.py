@@ -1,7 +1,7 @@
 """What every format's writer is given."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Literal
@@ -25,11 +25,18 @@ class Cover:
     name: str = ""
     query: str = ""
     filters: Filters = field(default_factory=Filters)
+    title: str = ""  # of a brief
+    changed_lines: Callable[[int], tuple[Sequence[str], Sequence[str]]] = lambda _: ((), ())  # by a document's id
     fields: Sequence[str] = ()  # the user's own, each a further column
     language: Language | None = None  # by default, that of most headlines
     day: date = field(default_factory=lambda: datetime.now().astimezone().date())
 
+    @property
+    def further_columns(self) -> list[str]:
+        """The own fields, and `change`, unless one of them has that name."""
+        return list(dict.fromkeys((*self.fields, "change")))
+
     def own_values(self, row: sqlite3.Row) -> dict[str, object]:
-        """A document's own fields."""
+        """A document's values in the `further_columns`."""
         stored = fields_from_json(row["fields"])
-        return {name: stored.get(name) for name in self.fields}
+        return {name: stored.get(name) if name in self.fields else row[name] for name in self.further_columns}

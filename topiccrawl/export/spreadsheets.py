@@ -53,7 +53,7 @@ def write_csv(rows: Rows, path: Path, cover: Cover) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         # Quoted throughout, so that a spreadsheet that splits at semicolons starts no cell inside a text.
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(map(_inert, (*COLUMNS, *cover.fields)))
+        writer.writerow(map(_inert, (*COLUMNS, *cover.further_columns)))
         writer.writerows(map(_inert, _cells(row, cover)) for row in rows)
 
 
@@ -82,7 +82,7 @@ def write_xlsx(rows: Rows, path: Path, cover: Cover) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    names = (*COLUMNS, *cover.fields)
+    names = (*COLUMNS, *cover.further_columns)
     if len(names) > SHEET_COLUMNS:
         raise CrawlError(
             Message(

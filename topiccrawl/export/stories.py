@@ -31,6 +31,7 @@ class Report:
     source: str = ""
     url: str = ""
     change: str | None = None
+    lines: tuple[Sequence[str], Sequence[str]] = ((), ())  # that were removed and added, if it has changed
     copies: tuple[str, ...] = ()  # the addresses of its reprints
 
 

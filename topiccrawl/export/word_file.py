@@ -37,6 +37,7 @@ _STYLES = {
     "Normal": _Look(10.5, _INK),
     "Title": _Look(22, _INK, after=8),
     "Subtitle": _Look(10, _FAINT),
+    "Section": _Look(16, _INK, before=22, keep_with_next=True),
     "Heading 1": _Look(13, _ACCENT, before=16, keep_with_next=True),
     "Heading 2": _Look(10.5, _INK, before=8, keep_with_next=True),
     "Byline": _Look(9, _FAINT, keep_with_next=True),
@@ -96,7 +97,7 @@ class WordFile:
         style.element._remove_rPr()  # the template's theme fonts would win over named ones
         font, spacing = style.font, style.paragraph_format
         font.name, font.size, font.color.rgb = LATIN_FONT, Pt(look.size), RGBColor.from_string(look.colour)
-        font.bold = name.startswith(("Title", "Heading"))
+        font.bold = name.startswith(("Title", "Section", "Heading"))
         style.element.rPr.rFonts.set(qn("w:eastAsia"), CHINESE_FONT)
         spacing.space_before, spacing.space_after = Pt(look.before), Pt(look.after)
         spacing.keep_together = True

@@ -1,6 +1,7 @@
 """Tells the user how the crawl goes: stats, a progress line now and then, and how it ended."""
 
 import logging
+import os
 import time
 from collections.abc import Mapping
 from itertools import islice
@@ -11,13 +12,15 @@ from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
 from topiccrawl.crawling.advice import NAMED_HOSTS
+from topiccrawl.errors import CrawlError
 from topiccrawl.job import Round
 from topiccrawl.records import Reason
 from topiccrawl.spiders.topic import TopicSpider, spider_of
 from topiccrawl.store.database import snapshot
-from topiccrawl.store.job_state import read_job
+from topiccrawl.store.job_state import job_in, read_job
 from topiccrawl.watching.changes import read_changes
-from topiccrawl.words import changes_in_words, progress_in_words, warning_in_words
+from topiccrawl.watching.messages import tell_news
+from topiccrawl.words import progress_in_words, refresh_in_words, warning_in_words
 
 logger = logging.getLogger("topiccrawl")
 
@@ -105,6 +108,7 @@ class Report:
         if run.error:
             self._warn()
             logger.error("%s", run.error)
+            self._notify()
             return
         fetched = counts["fetched"]
         if fetched:
@@ -126,6 +130,22 @@ class Report:
         self._warn()
         # A run that could do nothing says why even in a log of warnings.
         logger.log(logging.INFO if fetched else logging.WARNING, "Stopped: %s", run.stopped)
+        self._notify()
+
+    def _notify(self) -> None:
+        """A refresh that was only paused has its message when it ends."""
+        run = self._spider.run
+        file, given = run.context.file, self._crawler.settings["TOPICCRAWL_NOTIFY"]
+        if not (file and (run.context.refreshing or self._spider.arguments.refresh)):
+            return
+        urls = (" ".join(given) if isinstance(given, list | tuple) else given) or os.environ.get(
+            "TOPICCRAWL_NOTIFY", ""
+        )
+        try:
+            if run.error or job_in(file).round is Round.NONE:
+                tell_news(file, urls.split(), run.error.message if run.error else None)
+        except CrawlError as error:
+            logger.warning("No message was sent: %s", error)
 
     def _tell_changes(self) -> None:
         """On Redis, only a worker that has collected the job knows."""
@@ -134,7 +154,7 @@ class Report:
             return
         with snapshot(context.file) as connection:
             if changes := read_changes(connection):
-                logger.info("%s", changes_in_words(changes, finished=read_job(connection).round is Round.NONE))
+                logger.info("%s", refresh_in_words(changes, finished=read_job(connection).round is Round.NONE))
 
     def _warn(self) -> None:
         for warning in self._spider.run.warnings:

@@ -66,8 +66,11 @@ class Frontier(Protocol):
     async def reopen(self, entries: Sequence[Entry]) -> None:
         """Renews the budget, and lets these known URLs wait again as given. It comes before `begin_run`."""
 
-    async def reopen_redirect(self, entry: Entry) -> None:
-        """Lets a URL wait again as given, at no cost to the budget, if it has ended as a redirect."""
+    async def requeue(self, entry: Entry, reason: Reason | None = None) -> None:
+        """Lets a URL wait again as given, at no cost to the budget, if it has ended, and for this reason if given."""
+
+    async def settle(self, reasons: Mapping[str, Reason]) -> None:
+        """Ends waiting URLs with the reasons that they had before `reopen`, and with no new outcome."""
 
     async def demand(self, entries: Sequence[Entry]) -> None:
         """Lets those of the URLs that wait, or ended as off-topic, be fetched next, even on a spent budget."""

@@ -15,7 +15,19 @@ from topiccrawl.judging.fate import Fate, Standard, decide_fate
 from topiccrawl.options import Options
 from topiccrawl.process_pool import ProcessDiedError, ProcessPool
 from topiccrawl.reading import Reading, item_fields, own_fields, page_fields, read_file, read_html
-from topiccrawl.records import Document, HttpResponse, Kind, Outcome, Page, Place, Reason, Role, State, Verdict
+from topiccrawl.records import (
+    LINK_ROLES,
+    Document,
+    HttpResponse,
+    Kind,
+    Outcome,
+    Page,
+    Place,
+    Reason,
+    Role,
+    State,
+    Verdict,
+)
 from topiccrawl.relevance.default import opening_terms
 from topiccrawl.relevance.lessons import Lessons
 from topiccrawl.relevance.profile import Profile
@@ -160,7 +172,7 @@ class Rejudging:
             if fate.reason is not Reason.KEPT:
                 self._tables.set_reason(page, fate.reason)
             elif reading:
-                self._keep(reading, verdict.score, page.fetched_at)
+                self._keep(reading, verdict.score, page)
         self._tables.set_verdict(page, verdict, on_topic=fate.on_topic)
         self._near_misses.set_scores({page.url: verdict.score} if verdict else {})
         self._judged[page.url] = _Judged(page=page, verdict=verdict, fate=fate, unsaved=unsaved)
@@ -185,7 +197,7 @@ class Rejudging:
             link = link and read_history(self._connection, link.parent_url)
         if link is None or _article_of(link.url) not in articles_on_topic:
             return False
-        if page.role is not Role.LINK:
+        if page.role not in LINK_ROLES:
             return page.role is Role.PART
         parent = self._judged.get(link.parent_url or "")
         reading = self._read(parent.page) if parent and parent.fate.on_topic else None
@@ -211,13 +223,14 @@ class Rejudging:
             reading = reading._replace(page=as_further_page(reading.page))
         return reading if reading.page.kind in (Kind.DOCUMENT, Kind.LIST) else None
 
-    def _keep(self, reading: Reading, score: float, fetched_at: str) -> None:
-        page, fields = reading.page, item_fields(reading, self._topic, {"fetched_at": fetched_at})
+    def _keep(self, reading: Reading, score: float, read: ReadPage) -> None:
+        page, fields = reading.page, item_fields(reading, self._topic, {"fetched_at": read.fetched_at})
         if fields["text"]:
             response = self._response(page.url) if self._selectors else None
             own = own_fields(response, self._selectors, self._pool) if response else {}
             document = Document(url=page.url, score=score, fields=own, **fields, **page_fields(page))
-            self._documents.keep(Outcome(url=page.url, state=State.DONE, reason=Reason.KEPT), document)
+            outcome = Outcome(url=page.url, state=State.DONE, reason=Reason.KEPT, is_news=read.role is Role.NEW)
+            self._documents.keep(outcome, document)
 
     def _update(self, document: StoredDocument, *, same_topic: bool) -> None:
         """A document is kept if the page at any of its URLs is kept."""

@@ -29,6 +29,7 @@ class Case(StrEnum):
     LACKS_REQUIRED = "lacks-required"
     NOT_SAVED = "not-saved"
     DEPTH_LIMIT = "depth-limit"
+    FELL = "fell"
     MARKED_YES = "marked-yes"
     MARKED_NO = "marked-no"
 
@@ -113,6 +114,8 @@ def _limits(options: Options) -> dict[str, object]:
 def _code(found: UrlHistory, options: Options, topic: Topic | None) -> str:
     if found.reason == Reason.OFF_TOPIC and found.score == 0 and topic and topic.lacks_required(found.terms):
         return Case.LACKS_REQUIRED
+    if found.reason == Reason.KEPT and found.score is not None and found.score < options.threshold:
+        return Case.FELL
     if not found.has_document:
         if found.reason == Reason.OFF_TOPIC and (found.score is None or found.score >= options.threshold):
             return Case.NOT_SAVED

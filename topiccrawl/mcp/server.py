@@ -38,6 +38,7 @@ def create_server(folder: Folder) -> MCPServer:
         tools.crawl_status: reads,
         tools.search: reads,
         tools.read_document: reads,
+        tools.changes: reads,
         tools.why: reads,
         tools.mark: ToolAnnotations(destructive_hint=False, idempotent_hint=True, open_world_hint=False),
     }

@@ -51,6 +51,8 @@ class StorePipeline:
             outcome = await self._run.keep(visit, _checked(values))
             if outcome is None or outcome.reason is Reason.DUPLICATE:
                 raise DropItem(f"a near-duplicate of {outcome.detail}" if outcome else "the crawl has stopped")
+            if outcome.reason is Reason.UNCHANGED and not self._run.context.options.fields:
+                raise DropItem("it says what it said before")
             if stored := outcome.document:  # without its site's boilerplate
                 markdown = Body(stored.text, stored.markdown).markdown
                 adapter.update(text=stored.text, markdown=markdown, summary=stored.summary)

@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from topiccrawl.errors import ArgumentError, validation_message
-from topiccrawl.records import TIME_FORMAT
+from topiccrawl.records import TIME_FORMAT, Change
 from topiccrawl.search.query import MAX_QUERY
 from topiccrawl.store.job_state import job_value
 from topiccrawl.text.normalize import normalize
 from topiccrawl.urls import host_of, resolve
-from topiccrawl.watching.changes import CHANGE, Change
+from topiccrawl.watching.changes import Period
 
 IS_NEW = f"added_at >= {job_value('began')}"
 
@@ -35,7 +35,15 @@ def _time(typed: object) -> object:
     return typed
 
 
+def _end(typed: object) -> object:
+    """A day stands for its last second."""
+    time = _time(typed.isoformat() if isinstance(typed, date) else typed)
+    is_day = len(str(typed).strip()) <= len("2025-03-31")
+    return time.replace(hour=23, minute=59, second=59) if is_day and isinstance(time, datetime) else time
+
+
 Time = Annotated[datetime | None, BeforeValidator(_time)]
+End = Annotated[datetime | None, BeforeValidator(_end)]
 Day = Annotated[date | None, BeforeValidator(lambda typed: t.date() if isinstance(t := _time(typed), datetime) else t)]
 
 
@@ -51,17 +59,26 @@ class Filters(BaseModel):
     undated: bool = Field(default=False, description="documents with no date pass after and before")
     min_score: float = Field(default=0.0, ge=0, le=1, description="the least score, from 0 to 1")
     since: Time = Field(default=None, description="first stored since a day or an ISO 8601 time; by default local")
+    until: End = Field(default=None, description="first stored until a day, which is included, or a time")
     new: bool = Field(default=False, description="first stored since the last crawl or refresh began")
-    change: Change | None = Field(default=None, description="any, added, changed or gone since the last refresh began")
+    change: Change | None = Field(
+        default=None, description="any, added, changed, moved or gone: in the last refresh, or between since and until"
+    )
 
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, given: Mapping[str, object]) -> Mapping[str, object]:
         return {name: value for name, value in given.items() if value != ""}
 
+    @property
+    def period(self) -> Period:
+        """The one that `change` is about."""
+        return Period(stored_time(self.since) if self.since else None, stored_time(self.until) if self.until else None)
+
     def conditions(self) -> dict[str, object]:
         """SQL for each filter that is set, with its one value."""
         host, port = _host_and_port(self.site)
+        period = self.period
         or_undated = " OR published IS NULL" if self.undated else ""
         candidates: dict[str, object] = {
             "instr('.' || host || '/', ?)": host and f".{host}/",
@@ -69,10 +86,11 @@ class Filters(BaseModel):
             f"(published >= ?{or_undated})": self.after and self.after.isoformat(),
             f"(substr(published, 1, 10) <= ?{or_undated})": self.before and self.before.isoformat(),
             "score >= ?": self.min_score,
-            "added_at >= ?": self.since and stored_time(self.since),
+            "added_at >= ?": not self.change and period.since,
+            "added_at <= ?": not self.change and period.until,
             f"({IS_NEW}) = ?": self.new,
-            f"({CHANGE} IS NOT NULL) = ?": self.change is Change.ANY,
-            f"{CHANGE} = ?": self.change is not Change.ANY and self.change,
+            f"({period.change} IS NOT NULL) = ?": self.change is Change.ANY,
+            f"{period.change} = ?": self.change is not Change.ANY and self.change,
         }
         return {condition: value for condition, value in candidates.items() if value}
 

@@ -11,7 +11,7 @@ from topiccrawl.search.query import Phrase, Query, parse_query
 from topiccrawl.search.snippets import Marked, mark, snippet
 from topiccrawl.text.normalize import has_han, normalize
 from topiccrawl.text.words import segment
-from topiccrawl.watching.changes import CHANGE
+from topiccrawl.watching.changes import Period
 
 PAGE_SIZE = 10
 TITLE_WEIGHT = 5.0
@@ -22,7 +22,7 @@ CONTEXT = 6  # characters on each side that jieba sees
 READ_CHARACTERS = 6000
 INSIDE_A_WORD, ACCIDENTAL = 0.8, 0.2  # 电池 in 锂电池; 和服 in 产品和服务
 
-_READ_DOCUMENT = f"""SELECT *, {CHANGE} AS change,
+_READ_DOCUMENT = """SELECT *, {change} AS change,
     (SELECT json_group_array(url) FROM copies WHERE document_id = ?1) AS copies FROM documents WHERE id = ?1"""
 
 
@@ -39,7 +39,7 @@ class Hit:
     published: str | None
     new: bool
     gone: bool
-    change: str | None  # since the last refresh began: added, changed or gone
+    change: str | None  # in the filters' period
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +96,9 @@ def search(
         f"{selection.ids(order)} LIMIT ? OFFSET ?", (*selection.values, WINDOW, window * WINDOW)
     ).fetchall()
     shown = _reordered(connection, ranked, query, order)[place : place + PAGE_SIZE]
-    return Results(total=total, hits=[_hit(connection, found, query.phrases) for found in shown], undated=undated)
+    return Results(
+        total=total, hits=[_hit(connection, found, query.phrases, filters.period) for found in shown], undated=undated
+    )
 
 
 def matching(
@@ -107,9 +109,10 @@ def matching(
     query = parse_query(typed, any_word=filters.any)
     selection = _select(query, typed, filters, order)
     ranked = connection.execute(selection.ids(order), selection.values)
+    read = _READ_DOCUMENT.format(change=filters.period.change)
     while window := ranked.fetchmany(WINDOW):
         for document_id in _reordered(connection, window, query, order):
-            yield connection.execute(_READ_DOCUMENT, (document_id,)).fetchone()
+            yield connection.execute(read, (document_id,)).fetchone()
 
 
 def _count(connection: sqlite3.Connection, query: Query, typed: str, filters: Filters) -> int:
@@ -145,9 +148,9 @@ def _select(query: Query, typed: str, filters: Filters, order: Order) -> _Select
     return _Selection(f"FROM {facets} WHERE {' AND '.join(conditions)}", tuple(conditions.values()), "id", "-score")
 
 
-def _hit(connection: sqlite3.Connection, document_id: int, phrases: Sequence[Phrase]) -> Hit:
+def _hit(connection: sqlite3.Connection, document_id: int, phrases: Sequence[Phrase], period: Period) -> Hit:
     url, host, title, summary, text, score, published, new, gone_at, change = connection.execute(
-        f"""SELECT url, host, title, summary, text, score, published, {IS_NEW}, gone_at, {CHANGE}
+        f"""SELECT url, host, title, summary, text, score, published, {IS_NEW}, gone_at, {period.change}
         FROM documents WHERE id = ?""",
         (document_id,),
     ).fetchone()

@@ -1,7 +1,7 @@
 """The crawls in a folder, for a server. All state is in the folder, so the server can be restarted."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -33,6 +33,12 @@ class Folder:
             if path.stem == name:
                 return self._open(path)
         raise NotFoundError(Message(f"there is no crawl named {name}", Code.NO_CRAWL))
+
+    def crawls(self) -> Iterator[ServedCrawl]:
+        """Those that can be opened."""
+        for path in self._paths():
+            with suppress(CrawlError, OSError):
+                yield self._open(path)
 
     def listing(self) -> list[dict[str, Any]]:
         """The crawls, the last written first. Other files are left out."""

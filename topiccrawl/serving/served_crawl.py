@@ -6,26 +6,35 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
+from datetime import datetime
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
 from topiccrawl.api.crawl import Crawl, Phase, Status
 from topiccrawl.api.editing import Rescored, checked_values, plan_edit
+from topiccrawl.api.watching import due_time, schedule_of
 from topiccrawl.credentials import without_keys
-from topiccrawl.errors import Code, Message, TimeLimitError, as_message
+from topiccrawl.errors import Code, CrawlError, Message, TimeLimitError, as_message
 from topiccrawl.job import JobState
 from topiccrawl.options import Options
-from topiccrawl.records import Changes, Reason, State
+from topiccrawl.records import TIME_FORMAT, Changes, Reason, State
 from topiccrawl.run_warnings import WarningKind
+from topiccrawl.search.filters import Selection
 from topiccrawl.search.listings import count_new, has_older_documents, newest_documents
 from topiccrawl.serving.remote_arguments import check_cookies, checked_crawl, edit_problems
 from topiccrawl.serving.schemes import with_schemes
 from topiccrawl.store.database import snapshot, storage_errors
+from topiccrawl.store.differences import all_lines
+from topiccrawl.store.history import History
 from topiccrawl.store.job_state import read_job, write_job
 from topiccrawl.typed_urls import typed_url
-from topiccrawl.watching.changes import read_changes
+from topiccrawl.watching.changes import DocumentChange, changes_in, count_changes, read_changes
+from topiccrawl.watching.messages import tell_news
+from topiccrawl.watching.redlines import Piece, redline
 from topiccrawl.watching.status import count_fetched, count_kept, harvest_curve
+from topiccrawl.watching.watch_file import changing_watch, read_watch
 
 QUERY_SECONDS = 15
 PLOT_POINTS = 60
@@ -46,6 +55,7 @@ class ServedCrawl(Crawl):
         self.allow_private = allow_private
         self._cookies = Path(f"{self.path}.cookies")
         self._settings["TOPICCRAWL_INWARD_SEEDS"] = allow_private
+        self._reach = "private" if allow_private else "public"
 
     def summary(self) -> dict[str, Any]:
         """What a list of crawls shows."""
@@ -62,6 +72,7 @@ class ServedCrawl(Crawl):
             job = read_job(connection)
             return asdict(status) | {
                 "name": self.name,
+                "schedule": asdict(schedule_of(self.path, job)),
                 "seeds": list(job.options.seed[:NEWEST]) if job.options else [],
                 "query": job.options.query if job.options else "",
                 "shared": job.shared_job is not None,
@@ -74,7 +85,41 @@ class ServedCrawl(Crawl):
                 "obstacle": _obstacle(status) if status.phase is not Phase.RUNNING and not status.kept else None,
             }
 
-    def changes(self) -> Changes | None:
+    def page_of_changes(self, selection: Selection, size: int) -> tuple[dict[str, int], list[DocumentChange]]:
+        """How many changes of each kind the selection's period has, and one page of them."""
+        with self._reader() as connection:
+            shown = islice(changes_in(connection, selection.period, (selection.page - 1) * size), size)
+            return count_changes(connection, selection.period), list(shown)
+
+    def versions(self, document_id: int, step: int | None) -> tuple[dict[int, str], list[list[Piece]]]:
+        """When a document's earlier versions were fetched, and the lines of one of them against the next."""
+        with self._reader() as connection:
+            history = History(connection)
+            if step is None or step not in (earlier := history.earlier_versions(document_id)):
+                return history.earlier_versions(document_id), []
+            old, new = (history.version_from(document_id, each) for each in (step, step + 1))
+        return earlier, list(redline(all_lines(old), all_lines(new)))
+
+    def refresh_if_due(self, now: datetime, settings: Mapping[str, Any]) -> bool:
+        """Starts a refresh if the schedule calls for one, and says so. Of two processes that ask, one starts it."""
+        job = self._job()
+        if self._process.is_running or not (due := due_time(job, read_watch(self.path))) or due > now:
+            return False
+        with self._changing:
+            with changing_watch(self.path) as watch:
+                if not (due := due_time(job, watch)) or due > now:
+                    return False
+                watch.started = now.strftime(TIME_FORMAT)
+            self.resume(
+                refresh=True, settings={**settings, **({"TOPICCRAWL_INWARD_SEEDS": False} if watch.is_guarded else {})}
+            )
+        return True
+
+    def tell_failure(self, error: CrawlError) -> None:
+        """Sends the message that a refresh could not send itself."""
+        tell_news(self.path, self._notified(), error.message)
+
+    def last_refresh(self) -> Changes | None:
         """What the last refresh found, if there was one."""
         with self._reader() as connection:
             return read_changes(connection)
@@ -121,6 +166,9 @@ class ServedCrawl(Crawl):
     def begin(self, options: Options, cookies: bytes | None) -> Self:
         """Starts its first run. Search engines' keys are not stored, so they last as long as this object."""
         self._arguments = {"search_url": options.search_url} if options.search_url else {}
+        if not self.allow_private:
+            with changing_watch(self.path) as watch:
+                watch.is_guarded = True
         return self.resume_with(cookies)
 
     def resume_with(self, cookies: bytes | None) -> Self:

@@ -91,7 +91,7 @@ class TopicSpider(Spider):
             visit.url,
             callback=self._on_response,
             errback=self._on_error,
-            headers=visit.last_visit.get("headers"),
+            headers=last.headers if (last := visit.last_visit) else None,
             meta=OUR_RULES | {"depth": entry.depth},
             cb_kwargs={"visit": visit},
         )

@@ -11,8 +11,10 @@ from topiccrawl.own_fields import fields_from_json, fields_to_json
 from topiccrawl.records import Document, Outcome, Reason
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.bodies import Body, joined
+from topiccrawl.store.history import History
 from topiccrawl.store.index import index_document
 from topiccrawl.store.job_state import read_job
+from topiccrawl.store.moves import Moves
 from topiccrawl.store.near_duplicates import NearDuplicates, clause_fingerprints
 from topiccrawl.store.site_boilerplate import SiteBoilerplate
 from topiccrawl.urls import host_of, site_of
@@ -36,6 +38,7 @@ _COLUMNS = (
 # `a_1.html` may be `a.html` again, but for a line such as a count of views. Pages that differ share only a lead-in.
 SAME_PAGE = 0.9  # the share of a page's characters that are in lines of the other
 _INSERT = f"INSERT INTO documents ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_COLUMNS)})"
+_OWNER = "SELECT id FROM documents WHERE url = ?1 UNION ALL SELECT document_id FROM parts WHERE url = ?1"
 
 
 class _Part(NamedTuple):
@@ -54,6 +57,7 @@ class DocumentWriter:
         self._db = connection
         self._near_duplicates = NearDuplicates(connection)
         self._boilerplate = SiteBoilerplate(connection)
+        self._history = History(connection)
         self._learn_boilerplate = learn_boilerplate
         self._topic: Topic | None = None
 
@@ -65,13 +69,15 @@ class DocumentWriter:
             summary = self._summary(document.title, text, document.summary)
             document = replace(document, text=text, markdown=body.stored_markdown or "", summary=summary)
         fingerprints = clause_fingerprints(text)
-        if own := self._db.execute("SELECT id FROM documents WHERE url = ?", (document.url,)).fetchone():
-            self._update(own[0], document)
-            self._near_duplicates.index(own[0], fingerprints)
-            return replace(outcome, document=document)
+        if own := self._db.execute(_OWNER, (document.url,)).fetchone():
+            return self._revisit(own[0], outcome, document, fingerprints)
         self._db.execute("DELETE FROM copies WHERE url = ?", (document.url,))
+
         series = self._article_of(document)
-        if series and (first_url := self._join(series[0], document)):
+        before = self._history.standing(series[0]) if series else None
+        if series and before and (first_url := self._join(series[0], document)):
+            if outcome.is_news:
+                self._history.record(series[0], before, document.fetched_at)
             self._near_duplicates.index(series[0], fingerprints)
             if first_url != document.url:
                 return replace(outcome, reason=Reason.PART, detail=first_url, document=document)
@@ -94,9 +100,19 @@ class DocumentWriter:
             self._set_parts(document_id, [_part_of(document)])
         self._near_duplicates.index(document_id, fingerprints)
         index_document(self._db, document_id)
+        self._history.add(document_id, is_news=outcome.is_news)
         for affected in self._boilerplate.learn(document_id, host, text) if self._learn_boilerplate else ():
             self._rewrite(affected, self._boilerplate.trim(host, self._body(affected)))
         return replace(outcome, document=document)
+
+    def detach(self, url: str, at: str) -> None:
+        """A URL that no longer exists is no copy, and no further page of an article."""
+        self._db.execute("DELETE FROM copies WHERE url = ?", (url,))
+        further = "DELETE FROM parts WHERE url = ?1 AND NOT EXISTS (SELECT 1 FROM documents WHERE url = ?1)"
+        for (document_id,) in self._db.execute(f"{further} RETURNING document_id", (url,)).fetchall():
+            before = self._history.standing(document_id)
+            self._rewrite_from(document_id, self._parts(document_id))
+            self._history.record(document_id, before, at)
 
     def hide(self, url: str) -> None:
         """Takes a document out of `pages` and the search index."""
@@ -111,26 +127,30 @@ class DocumentWriter:
             AND (url = ?1 OR id = (SELECT document_id FROM parts WHERE url = ?1))"""
         return self._db.execute(query, (url,)).fetchone() is not None
 
-    def _update(self, document_id: int, page: Document) -> None:
-        """Replaces a document's content with what a revisit has read."""
-        values = _values(page) | {"id": document_id}
-        content = "SELECT title, text, fields FROM documents WHERE id = :id"
-        before = self._db.execute(content, values).fetchone()
+    def _revisit(self, document_id: int, outcome: Outcome, page: Document, fingerprints: list[int]) -> Outcome:
+        """Replaces what a document has from this URL. The reason is `unchanged` if that tells nothing new."""
+        values, before = _values(page) | {"id": document_id}, self._history.standing(document_id)
+        was_hidden = self._db.execute("UPDATE documents SET kept = 1 WHERE id = :id AND NOT kept", values).rowcount
         self._db.execute(
             """UPDATE documents SET title = :title, summary = :summary, text = :text, markdown = :markdown,
-                score = :score, published = :published, fetched_at = :fetched_at, language = :language,
-                author = :author, source = :source, section = :section, tags = :tags, fields = :fields,
-                gone_at = NULL, kept = 1
-            WHERE id = :id""",
+                score = :score, language = :language, author = :author, source = :source, section = :section,
+                tags = :tags, fields = :fields, gone_at = NULL, published = coalesce(:published, published)
+            WHERE url = :url""",
             values,
         )
+        self._db.execute("UPDATE documents SET fetched_at = :fetched_at WHERE id = :id", values)
         update_part = "UPDATE parts SET text = :text, markdown = :markdown, fields = :fields WHERE url = :url"
         if self._db.execute(update_part, values).rowcount:
             self._rewrite_from(document_id, self._parts(document_id))
-        else:
-            index_document(self._db, document_id)
-        if self._db.execute(content, values).fetchone() != before:
-            self._db.execute("UPDATE documents SET changed_at = :fetched_at WHERE id = :id", values)
+        if not (self._history.record(document_id, before, page.fetched_at) or was_hidden):
+            return replace(outcome, reason=Reason.UNCHANGED, document=None)
+        index_document(self._db, document_id)
+        if twin := self._near_duplicates.original_of(page, fingerprints, besides=document_id):
+            Moves(self._db).absorb(document_id, twin[0])
+        self._near_duplicates.index(document_id, fingerprints)
+        if before.url != page.url:
+            return replace(outcome, reason=Reason.PART, detail=before.url, document=page)
+        return replace(outcome, document=page)
 
     def _article_of(self, page: Document) -> tuple[int, str] | None:
         """The id and URL of the stored article that this page belongs to."""

@@ -34,6 +34,8 @@ def third_format_values(old: Mapping[str, str]) -> dict[str, str]:
         new["options"] = _options(old["options"])
         new["outdated"] = ["evidence", *["plan"] * (old.get("limits") == "")]
         new.setdefault("trapped", True)  # format 1 does not say
+    if "refreshed" in old:
+        new["refreshes"] = 1
     if "stopped" in old:
         new["stopped"] = (
             json.loads(old["failure"]) if new.get("failed") and "failure" in old else [old["stopped"], "", {}]

@@ -61,7 +61,7 @@ class NearDuplicates:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
-    def original_of(self, document: Document, fingerprints: list[int]) -> tuple[int, str] | None:
+    def original_of(self, document: Document, fingerprints: list[int], besides: int = 0) -> tuple[int, str] | None:
         """The id and URL of the stored document with the same content, if there is one."""
         execute = self._connection.execute
         votes = Counter(
@@ -76,6 +76,8 @@ class NearDuplicates:
             (document.canonical, document.url, CANDIDATES),
         )
         for document_id in dict.fromkeys(row[0] for row in [*votes.most_common(CANDIDATES), *named]):
+            if document_id == besides:
+                continue
             url, title, canonical, text = execute(
                 "SELECT url, title, canonical, text FROM documents WHERE id = ?", (document_id,)
             ).fetchone()

@@ -166,11 +166,61 @@ SELECT url, title, summary, text, score, published, fetched_at, language, author
 FROM documents WHERE kept;
 """
 
-THIRD_FORMAT = """
+THIRD_FORMAT = r"""
 -- What the scorer had learned under each topic that a rescore has replaced.
 CREATE TABLE profiles (topic TEXT PRIMARY KEY, profile TEXT NOT NULL);
 INSERT INTO profiles SELECT substr(name, 12), value FROM job WHERE name LIKE 'profile of %';
 
 ALTER TABLE documents ADD COLUMN tags TEXT NOT NULL DEFAULT '';
 CREATE INDEX frontier_sources ON frontier (role) WHERE role IN ('index', 'search');
+
+ALTER TABLE outcomes ADD COLUMN refresh INTEGER NOT NULL DEFAULT 0;  -- the number of the last that visited it
+UPDATE outcomes SET refresh = 1 WHERE fetched_at >= (SELECT value FROM job WHERE name = 'refreshed');
+ALTER TABLE documents ADD COLUMN leads_to TEXT;  -- where its URL now redirects
+CREATE INDEX documents_leading ON documents (leads_to) WHERE leads_to IS NOT NULL;
+
+-- Each step in a document's life. A digest stands for its content, and is NULL while it does not exist or is gone.
+CREATE TABLE history (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    document_id INTEGER NOT NULL REFERENCES documents,
+    at TEXT NOT NULL,
+    old_url TEXT NOT NULL,
+    new_url TEXT NOT NULL,
+    old_digest INTEGER,
+    new_digest INTEGER,
+    -- The version that this step replaced, if it did. `text` and `markdown` are JSON lists of ids in `lines`.
+    fetched_at TEXT,
+    title TEXT,
+    text TEXT,
+    markdown TEXT,
+    fields TEXT
+);
+CREATE INDEX history_document ON history (document_id, at);
+CREATE INDEX history_time ON history (at);
+CREATE TABLE lines (id INTEGER PRIMARY KEY, fingerprint INTEGER NOT NULL UNIQUE, line TEXT NOT NULL);
+INSERT INTO history (document_id, at, old_url, new_url, old_digest, new_digest)
+SELECT id, added_at, url, url, NULL, 1 FROM documents
+UNION ALL SELECT id, changed_at, url, url, 1, 2 FROM documents WHERE changed_at IS NOT NULL
+UNION ALL SELECT id, gone_at, url, url, 2, NULL FROM documents WHERE gone_at IS NOT NULL ORDER BY 2, 5;
+
+-- For the fingerprint of a host and a line without its numbers: how often those have risen. -1 once they fell.
+CREATE TABLE counters (fingerprint INTEGER PRIMARY KEY, rises INTEGER NOT NULL);
+
+CREATE VIEW earlier_versions AS
+SELECT id, document_id, fetched_at, title, fields,
+    (SELECT group_concat(line, char(10)) FROM
+        (SELECT line FROM json_each(history.text) AS ids JOIN lines ON lines.id = ids.value ORDER BY ids.key)) AS text,
+    (SELECT group_concat(line, char(10)) FROM
+        (SELECT line FROM json_each(history.markdown) AS ids JOIN lines ON lines.id = ids.value ORDER BY ids.key)
+    ) AS markdown
+FROM history WHERE history.text IS NOT NULL;
+
+CREATE VIEW versions AS
+SELECT url, fetched_at, title, text, coalesce(markdown, replace(
+    replace(replace(replace(replace(text, '\', '\\'), '<', '\<'), '](', ']\('), ']:', ']\:'), char(10), char(10, 10)
+)) AS markdown FROM (
+    SELECT url, old.fetched_at, old.title, old.text, old.markdown
+    FROM earlier_versions AS old JOIN documents ON documents.id = document_id WHERE kept
+    UNION ALL SELECT url, fetched_at, title, text, markdown FROM documents WHERE kept
+);
 """

@@ -10,8 +10,9 @@ from topiccrawl.options import Archiving
 from topiccrawl.records import Document, Entry, Outcome, Reason, Role
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.documents import DocumentWriter
-from topiccrawl.store.job_state import read_options
+from topiccrawl.store.job_state import job_value, read_options
 from topiccrawl.store.marks import MarkTable
+from topiccrawl.store.moves import Moves, is_missing
 from topiccrawl.store.near_misses import NearMissTable
 from topiccrawl.urls import host_of
 
@@ -25,24 +26,27 @@ ON CONFLICT (url) DO UPDATE SET
     evidence = ?10, priority = ?11, state = excluded.state
 WHERE state IN ('waiting', 'skipped')
 """
-_UPSERT_OUTCOME = """
+_REFRESH = f"coalesce({job_value('refreshes')}, 0)"
+_UPSERT_OUTCOME = f"""
 INSERT INTO outcomes (
-    url_id, detail, status, score, terms, on_topic, fetched_at, read_as, validators, fingerprint, rendered, untaught
-) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?12, ?13)
+    url_id, detail, status, score, terms, on_topic, fetched_at, read_as, validators, fingerprint, rendered, untaught,
+    refresh
+) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?12, ?13, {_REFRESH})
 ON CONFLICT (url_id) DO UPDATE SET
     detail = ?2, status = ?3, score = coalesce(?4, score), terms = coalesce(?5, terms),
     on_topic = iif(?4 IS NULL, on_topic, ?6), fetched_at = coalesce(?7, fetched_at), read_as = coalesce(?8, read_as),
     validators = coalesce(?9, validators), fingerprint = coalesce(?10, fingerprint), rendered = ?12,
-    untaught = iif(?4 IS NULL, untaught, ?13),
-    checks = checks + (read_as IS NOT NULL AND NOT ?11), changes = changes + coalesce(?10 != fingerprint, 0)
+    untaught = iif(?4 IS NULL, untaught, ?13), refresh = iif(?11, refresh, excluded.refresh),
+    checks = checks + NOT ?11, changes = changes + ?14
 """
-_UNCHANGED = """
-UPDATE outcomes SET checks = checks + 1, status = 200, fetched_at = ?, validators = coalesce(?, validators),
+_UNCHANGED = f"""
+UPDATE outcomes SET checks = checks + 1, changes = changes + ?, status = 200, fetched_at = ?, refresh = {_REFRESH},
+    validators = coalesce(?, validators), fingerprint = coalesce(?, fingerprint),
     detail = iif(read_as IN ('duplicate', 'part'), detail, '')
 WHERE url_id = ? RETURNING read_as
 """
-# When a revisit ends with one of these reasons, or with status 404 or 410, the kept page is gone.
-_GONE = frozenset({Reason.NOT_FOUND, Reason.OFF_TOPIC})
+_WAS_COPY = """SELECT 1 FROM outcomes WHERE url_id = (SELECT id FROM frontier WHERE url = ?)
+AND read_as = 'duplicate' AND fingerprint = ?"""
 _REASONS: dict[str | None, Reason | None] = {None: None, **{reason.value: reason for reason in Reason}}
 _ROLES = {role.value: role for role in Role}
 
@@ -61,6 +65,7 @@ class Writer:
         self._documents = DocumentWriter(connection)
         self._archive = Archive(connection)
         self._marks = MarkTable(connection)
+        self._moves = Moves(connection)
 
     def add(self, entries: Iterable[Entry]) -> None:
         """Inserts or replaces URLs, except those that are leased, done or failed."""
@@ -71,8 +76,10 @@ class Writer:
 
         A replay is no revisit, and leaves the URL's place in the budget as it is.
         """
-        if outcome.document:
-            outcome = self._keep(outcome, outcome.document)
+        if document := outcome.document:
+            if outcome.is_news and self._connection.execute(_WAS_COPY, (outcome.url, outcome.fingerprint)).fetchone():
+                outcome = replace(outcome, is_news=False)  # it has stayed as it was, and its original has changed
+            outcome = self._keep(outcome, document)
             if self._marks.rejects(outcome.url):  # it has turned out to be a copy or a part, or the mark is newer
                 self._documents.hide(self._marks.addresses(outcome.url)[0])
                 outcome = replace(outcome, reason=Reason.OFF_TOPIC, detail="", on_topic=False, document=None)
@@ -84,9 +91,10 @@ class Writer:
         ).fetchone()
         validators = json.dumps(outcome.validators) if outcome.validators else None
         if reason is Reason.UNCHANGED:
-            for (before,) in execute(_UNCHANGED, (outcome.fetched_at, validators, url_id)).fetchall():
+            seen = (outcome.showed_news, outcome.fetched_at, validators, outcome.fingerprint, url_id)
+            for (before,) in execute(_UNCHANGED, seen).fetchall():
                 execute("UPDATE frontier SET reason = ? WHERE id = ?", (before, url_id))
-                execute("UPDATE documents SET gone_at = NULL WHERE url = ? AND ? = 'kept'", (url, before))
+            self._moves.after(outcome)
             return outcome
         verdict = outcome.verdict
         judged = (verdict.score, json.dumps(verdict.terms, ensure_ascii=False)) if verdict else (None, None)
@@ -96,12 +104,14 @@ class Writer:
         if is_hidden:  # its document keeps the old text, so the old validators and fingerprint stay too
             read = (outcome.read_as, None, None)
         row = (url_id, outcome.detail, outcome.status, *judged, outcome.on_topic, outcome.fetched_at, *read)
-        execute(_UPSERT_OUTCOME, (*row, outcome.replayed, outcome.rendered, verdict and verdict.untaught))
+        has_paid = outcome.is_news and (outcome.showed_news or outcome.document is not None)
+        execute(_UPSERT_OUTCOME, (*row, outcome.replayed, outcome.rendered, verdict and verdict.untaught, has_paid))
         if outcome.near_miss or revisited:
             self.near_misses.save(url_id, outcome.near_miss)
-        is_gone = revisited and not is_hidden and (reason in _GONE or outcome.status in (404, 410))
-        if is_gone and not (reason is Reason.OFF_TOPIC and self._marks.rejects(url)):
-            execute("UPDATE documents SET gone_at = coalesce(gone_at, ?) WHERE url = ?", (outcome.fetched_at, url))
+        if revisited and (is_missing(outcome) or reason is Reason.REDIRECT):
+            self._documents.detach(url, outcome.fetched_at or "")
+        if revisited or outcome.is_news:
+            self._moves.after(outcome)
         if outcome.warc and (reason is not Reason.DUPLICATE or self._archives_all()):
             self._archive.append(url, outcome.warc)
         return outcome

@@ -1,5 +1,8 @@
 """Puts the web app together, and turns errors into responses."""
 
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.resources import files
 from pathlib import Path
 
@@ -20,7 +23,8 @@ from topiccrawl.errors import (
     validation_message,
 )
 from topiccrawl.serving.folder import Folder
-from topiccrawl.web import api, pages, review, topic
+from topiccrawl.serving.watcher import Watcher
+from topiccrawl.web import api, pages, review, topic, watching
 from topiccrawl.web.guard import Guard
 from topiccrawl.web.media_types import TypedStaticFiles
 from topiccrawl.web.rendering import render
@@ -32,13 +36,18 @@ def create_app(folder: Path, *, token: str = "", feed_key: str = "", allow_priva
     """The app over a folder. With no token, it answers only under a loopback name."""
     # FastAPI's documentation pages load scripts from a CDN.
     app = FastAPI(
-        title="topiccrawl", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
+        title="topiccrawl",
+        version=__version__,
+        openapi_url="/api/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+        lifespan=_watching,
     )
     app.state.folder = Folder(folder, allow_private=allow_private)
     app.state.feed_key = feed_key or token
-    for router in (api.router, topic.api_router):
+    for router in (api.router, topic.api_router, watching.api_router):
         app.include_router(router, prefix="/api")
-    for router in (pages.router, topic.page_router, review.router):
+    for router in (pages.router, topic.page_router, review.router, watching.page_router):
         app.include_router(router, include_in_schema=False)
     app.mount("/static", TypedStaticFiles(directory=str(files(__package__) / "static")))
     app.middleware("http")(Guard(token, app.state.feed_key))
@@ -46,6 +55,15 @@ def create_app(folder: Path, *, token: str = "", feed_key: str = "", allow_priva
     for kind in (CrawlError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _error_response)
     return app
+
+
+@asynccontextmanager
+async def _watching(app: FastAPI) -> AsyncIterator[None]:
+    """Runs the crawls' schedules for as long as the app is served."""
+    watcher = Watcher(app.state.folder)
+    threading.Thread(target=watcher.run, name="watcher", daemon=True).start()
+    yield
+    watcher.stop.set()
 
 
 def _head_as_get(app: ASGIApp) -> ASGIApp:

@@ -37,6 +37,7 @@ _FAILURES: dict[str, list[Cure]] = {
 _WARNINGS: dict[str, list[Cure]] = {
     WarningKind.LOGIN: [],  # the form for cookies follows
     WarningKind.LOGIN_LAPSED: [],
+    WarningKind.UNCHECKED: [Cure.REFRESH],
     WarningKind.CRAWL_DELAY: [Cure.SCOPE],
     WarningKind.POOR_TOPIC: [Cure.TOPIC],
     WarningKind.OFF_TOPIC: [Cure.TOPIC],

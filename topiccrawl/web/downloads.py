@@ -31,7 +31,7 @@ def exported(crawl: ServedCrawl, selection: ExportSelection, extension: str) -> 
     """The selected documents, through a temporary file, since an .xlsx file cannot be sent as it is written."""
     folder = tempfile.TemporaryDirectory()
     out = Path(folder.name, f"export.{extension}")
-    crawl.export(out, selection.q, language=selection.language, **selection.criteria)
+    crawl.export(out, selection.q, language=selection.language, title=selection.title, **selection.criteria)
     kind = media_type_of_file(out)
     name = f"{crawl.name}.{extension}"
     return FileResponse(out, media_type=kind, filename=name, background=BackgroundTask(folder.cleanup))

@@ -146,7 +146,7 @@ def find(request: Request, crawl: Crawl) -> Response:
     shown = {"selection": selection, "parameters": parameters, "results": results, "pages": pages}
     week_start = datetime.now().astimezone().date() - timedelta(days=6)
     notes = {"has_older": crawl.has_older_documents(), "widened": widened, "mistakes": mistakes}
-    notes |= {"changes": crawl.changes(), "phase": crawl.phase, "week_start": week_start}
+    notes |= {"changes": crawl.last_refresh(), "phase": crawl.phase, "week_start": week_start}
     notes |= {"marks": {mark.url: mark.verdict for mark in crawl.marks()}}
     return render(request, "search.html", 422 if mistakes else 200, name=crawl.name, **shown, **notes)
 
@@ -157,6 +157,9 @@ def read(request: Request, crawl: Crawl, document_id: int, selection: Selected) 
     html = partial(body_html, Body(document["text"], document["markdown"]), phrases)
     fields = {name: as_text(value) for name, value in document["fields"].items() if value is not None}
     shown = {"document": document, "fields": fields, "body_html": html, "has_older": crawl.has_older_documents()}
+    typed = request.query_params.get("version", "")
+    version = int(typed) if typed.isdecimal() and len(typed) < 18 else None
+    shown |= dict(zip(("versions", "redlined"), crawl.versions(document_id, version), strict=True), version=version)
     parameters = selection.model_dump(mode="json", exclude_defaults=True)
     return render(request, "document.html", name=crawl.name, parameters=parameters, **shown)
 

@@ -20,7 +20,7 @@ class WordPress:
     name = "WordPress API"
     _ASKED = {  # noqa: RUF012
         "per_page": 100,  # the most that it gives
-        "_fields": "link,title,content,_links.wp:term,_embedded",
+        "_fields": "link,title,content,modified_gmt,_links.wp:term,_embedded",
         "_embed": "wp:term",
     }
 
@@ -46,7 +46,9 @@ class WordPress:
         groups = post.get("_embedded", {}).get("wp:term", ())
         tags = "\n".join(plain_text(term["name"]) for group in groups if isinstance(group, list) for term in group)
         title, text = (plain_text(post[name]["rendered"]) for name in ("title", "content"))
-        return Preview(post["link"], title, text, Extent.WHOLE if text else Extent.TITLE, tags)
+        return Preview(
+            post["link"], title, text, Extent.WHOLE if text else Extent.TITLE, tags, post.get("modified_gmt") or ""
+        )
 
 
 class MediaWiki:
@@ -89,4 +91,6 @@ class MediaWiki:
         source = revision.get("slots", {}).get("main", revision).get("content", "")
         text = " ".join(_WIKI_MARKUP.sub(" ", source[:MOST_MARKUP]).split())
         extent = Extent.WHOLE if text else Extent.TITLE
-        return Preview(page["fullurl"], page["title"], text, extent, "\n".join(_CATEGORY.findall(source)))
+        return Preview(
+            page["fullurl"], page["title"], text, extent, "\n".join(_CATEGORY.findall(source)), page.get("touched", "")
+        )

@@ -7,8 +7,10 @@ from topiccrawl.extraction.blocks import to_markdown, to_text
 from topiccrawl.extraction.dates import byline, find_date
 from topiccrawl.extraction.html.body import main_lines
 from topiccrawl.extraction.html.boilerplate import without_boilerplate
+from topiccrawl.extraction.html.facts import fact_lines
 from topiccrawl.extraction.html.layout import tidy
 from topiccrawl.extraction.html.markup import Markup, base_url
+from topiccrawl.extraction.html.pictures import picture_source
 from topiccrawl.extraction.html.structure import read_blocks
 from topiccrawl.extraction.html.threads import thread_lines
 from topiccrawl.extraction.language import language_of
@@ -29,7 +31,9 @@ def read_article(page: Page, markup: Markup, encoding: str = "utf-8") -> Article
         lines = without_boilerplate(lines)
     if not lines:
         lines = [line for line in markup.layout.lines if not line.boilerplate] or markup.layout.lines
-    blocks = read_blocks(markup.layout, lines, base_url(page.url, markup.tree, encoding), encoding)
+    base, own = base_url(page.url, markup.tree, encoding), set(map(id, lines))
+    facts = [] if is_list else [line for line in fact_lines(markup) if id(line) not in own]
+    blocks = [block for run in (facts, lines) if run for block in read_blocks(markup.layout, run, base, encoding)]
     text = to_text(blocks)
     ending = markup.layout.lines[max(0, markup.span.stop - 3) : markup.span.stop + 2]
     bylines = [] if is_list else [*byline(markup), *(line.text for line in ending if len(line.text) < 60)]
@@ -46,6 +50,16 @@ def read_article(page: Page, markup: Markup, encoding: str = "utf-8") -> Article
         source=source,
         markdown=to_markdown(blocks),
     )
+
+
+def body_addresses(markup: Markup) -> list[str]:
+    """The addresses of the links and pictures in and beside the main text, as the page writes them."""
+    layout, near = markup.layout, range(max(markup.span.start - 2, 0), markup.span.stop + 3)
+    shown = {number for number in near if number >= len(layout.lines) or not layout.lines[number].boilerplate}
+    pictures = [node for number, node in layout.pictures if number in near]
+    pictures += (node for line in layout.lines[near.start : near.stop] for node in line.nodes if node.tag == "img")
+    links = [anchor.href for anchor in layout.anchors if anchor.line in shown]
+    return links + [picture_source(picture.attributes) for picture in pictures]
 
 
 def _credit(pattern: re.Pattern[str], lines: list[str]) -> str | None:

@@ -21,6 +21,7 @@ _PAGER_TEXT = re.compile(
     r"|page \d{1,4})\W{0,3}|\[?\d{1,3}\]?|[<>«»‹›]{1,2}",
     re.IGNORECASE,
 )
+_PERMALINK = re.compile(r"/\?\w{1,20}=(\d{1,12})#[a-z_-]{0,20}\1$")  # of a post, within its thread's page
 _RANK = {
     Place.SCRIPT: 0,
     Place.NAVIGATION: 1,
@@ -58,6 +59,8 @@ def read_links(markup: Markup, others: Iterable[Link], url: str, base: str, enco
             continue  # a section of this route
         target = resolve_anchor(href, base, encoding)
         if target is None or target == url or is_media(target):
+            continue
+        if "#" in href and _PERMALINK.search(href) and ((thread := target.partition("?")[0]) == url or thread in links):
             continue
         place, context = Place.LIST, ""
         if number < len(lines):

@@ -7,6 +7,7 @@ from w3lib.encoding import html_to_unicode
 
 from topiccrawl.extraction.html import kinds
 from topiccrawl.extraction.html.body import main_lines
+from topiccrawl.extraction.html.facts import fact_lines
 from topiccrawl.extraction.html.gaps import awaits_content, find_gap
 from topiccrawl.extraction.html.layout import tidy
 from topiccrawl.extraction.html.links import MAX_ANCHOR, add_excerpts, read_links
@@ -53,6 +54,7 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
     posts = thread_lines(markup)
     body = posts or main_lines(layout, markup.span, title)
     text = "\n".join(line.text for line in body)
+    facts = [line.text for line in fact_lines(markup) if line.text not in text]
     files = [target for href in markup.files if (target := resolve(href, base, encoding))]
     add_files(links, files, url, title[:MAX_ANCHOR], has_text=len(text) > _SHORT_NOTICE)
     redirect = next((target for href in redirect_hrefs if (target := resolve(href, base, encoding)) in links), None)
@@ -85,7 +87,7 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
         url=url,
         kind=kind,
         title=title,
-        text=text,
+        text="\n".join((*facts, text)) if kind is Kind.DOCUMENT else text,
         section=markup.section if kind is Kind.DOCUMENT else "",
         tags=_tags(tree) if kind is Kind.DOCUMENT else "",
         links=tuple(links.values()),

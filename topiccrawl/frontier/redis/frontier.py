@@ -50,8 +50,12 @@ class RedisFrontier:
         for start in range(0, len(entries) or 1, BATCH):
             await self._job.run("reopen", entries=[pack_entry(entry) for entry in entries[start : start + BATCH]])
 
-    async def reopen_redirect(self, entry: Entry) -> None:
-        await self._job.run("reopen_redirect", entry=pack_entry(entry))
+    async def requeue(self, entry: Entry, reason: Reason | None = None) -> None:
+        await self._job.run("requeue", entry=pack_entry(entry), reason=reason or False)
+
+    async def settle(self, reasons: Mapping[str, Reason]) -> None:
+        if reasons:
+            await self._job.run("settle", reasons={id_of(url): reason for url, reason in reasons.items()})
 
     async def demand(self, entries: Sequence[Entry]) -> None:
         if entries:

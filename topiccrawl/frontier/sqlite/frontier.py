@@ -12,7 +12,7 @@ from topiccrawl.frontier.priorities import CHARGED_FIRST
 from topiccrawl.frontier.protocol import HEAD_HOSTS, Lease, Politeness, QueueStatus, head_shares
 from topiccrawl.frontier.sqlite.host_queue import HostQueue
 from topiccrawl.frontier.sqlite.journal import Journal
-from topiccrawl.records import PAGE_READ, Entry, Outcome, Reason
+from topiccrawl.records import PAGE_READ, Entry, Outcome, Reason, state_after
 from topiccrawl.store.writer import ENTRY_COLUMNS, Writer, entry_of
 from topiccrawl.urls import host_of
 
@@ -51,7 +51,8 @@ class SqliteFrontier:
             (json.dumps(seeds), json.dumps([*PAGE_READ])),
         )
         self._db.execute(
-            "DELETE FROM outcomes WHERE read_as IS NULL AND (SELECT state FROM frontier WHERE id = url_id) = 'waiting'"
+            """DELETE FROM outcomes WHERE read_as IS NULL
+            AND (SELECT state = 'waiting' AND revisit = '' FROM frontier WHERE id = url_id)"""
         )
         self._waiting, self._hosts = 0, HostQueue()
         for host, count, rank in self._db.execute(
@@ -71,11 +72,18 @@ class SqliteFrontier:
         )
         self._writer.add(entries)
 
-    async def reopen_redirect(self, entry: Entry) -> None:
-        again = "UPDATE frontier SET state = 'waiting', attempts = 0 WHERE url = ? AND state = 'done' AND reason = ?"
-        if self._db.execute(again, (entry.url, Reason.REDIRECT)).rowcount:
+    async def requeue(self, entry: Entry, reason: Reason | None = None) -> None:
+        again = """UPDATE frontier SET state = 'waiting', attempts = 0
+            WHERE url = ? AND state IN ('done', 'failed') AND reason = coalesce(?, reason)"""
+        if self._db.execute(again, (entry.url, reason)).rowcount:
             self._waiting += 1
             await self.add([entry])
+
+    async def settle(self, reasons: Mapping[str, Reason]) -> None:
+        self._waiting -= self._db.executemany(
+            "UPDATE frontier SET state = ?, reason = ? WHERE url = ? AND state = 'waiting'",
+            [(state_after(reason), reason, url) for url, reason in reasons.items()],
+        ).rowcount
 
     async def demand(self, entries: Sequence[Entry]) -> None:
         for url, state, charged in self._db.execute(
