@@ -37,7 +37,7 @@ def test_xlsx_cells_are_text_and_numbers(rows, tmp_path):
     header, *body = openpyxl.load_workbook(tmp_path / "out.xlsx").active.rows
     assert [cell.value for cell in header[:4]] == ["title", "url", "published", "score"]
     assert [(row[0].value.strip(), row[0].data_type) for row in body] == [(title.strip(), "s") for title in TITLES]
-    assert (body[0][3].value, body[0][-1].value[-2:]) == (1, "𠮷…")
+    assert (body[0][3].value, body[0][-2].value[-2:]) == (1, "𠮷…")
 
 
 def test_jsonl_is_exact_and_takes_a_query(rows, tmp_path):
@@ -58,7 +58,7 @@ def test_a_failed_export_leaves_the_old_file(rows, tmp_path):
 def test_jsonl_has_markdown_after_the_released_columns(store, tmp_path):
     store.keep("a.test/", ["Heat", "Cells age."], markdown="## Heat\n\nCells age.")
     export(matching(store.reader, ""), tmp_path / "out.jsonl")
-    *_, text, markdown = json.loads((tmp_path / "out.jsonl").read_text("utf-8")).items()
+    *_, text, markdown, _change = json.loads((tmp_path / "out.jsonl").read_text("utf-8")).items()
     assert (text, markdown) == (("text", "Heat\nCells age."), ("markdown", "## Heat\n\nCells age."))
 
 

@@ -36,8 +36,8 @@ def hook():
 
 
 def publish(site, amount):
-    site["/"] = page("Home", links=[("/a", "The volcano grant")])
-    grant = f"Nothing else is new. The volcano grant is {amount} euros, says &lt;b&gt;@everyone."
+    site["/"] = page("Home", links={"/a": "The volcano grant"})
+    grant = f"Nothing else is new. The volcano grant is {amount} euros, says <b>@everyone."
     site["/a"] = page("The volcano grant", [*prose("volcano", "a"), grant])
 
 

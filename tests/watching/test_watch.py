@@ -29,7 +29,7 @@ def story(name, *more, subject="volcano"):
 
 
 def listing(*paths, pager=()):
-    return page("Home", links=[*((path, f"The volcano report {path}") for path in paths), *pager])
+    return page("Home", links={path: f"The volcano report {path}" for path in paths} | dict(pager))
 
 
 def test_each_kind_of_change_is_found_with_its_lines_and_its_earlier_text(site, crawler, crawl):
@@ -63,8 +63,8 @@ def test_each_kind_of_change_is_found_with_its_lines_and_its_earlier_text(site, 
     assert found["/edited"].removed == ["The grant for each volcano survey is 8000 euros."]
     assert found["/linked"].added == ["http://a.invalid/2"]
     assert found["/moved-2"].old_url == site.url("/moved")
-    texts = crawler.query(f"SELECT text FROM versions WHERE url = '{site.url('/edited')}' ORDER BY fetched_at")
-    assert [text[-11:-7] for (text,) in texts] == ["8000", "6000"]
+    texts = crawler.query("SELECT text FROM versions WHERE url = ? ORDER BY fetched_at", site.url("/edited"))
+    assert [row["text"][-11:-7] for row in texts] == ["8000", "6000"]
     assert crawl(refresh=1) == {}
     assert Crawl(crawler.db).status().changes.complete
 

@@ -73,7 +73,7 @@ def _show(status: Status) -> None:
         words = f"for {', '.join(asked.words)}" if asked.words else "for its pages"
         say(f"Asked the {asked.source} of {asked.host} {words} (requests: {asked.requests:,})")
     if status.changes:
-        say(refresh_in_words(status.changes, finished=status.phase is Phase.FINISHED))
+        say(refresh_in_words(status.changes, finished=status.phase in (Phase.FINISHED, Phase.FAILED)))
     say("Running" if status.running else f"Stopped: {status.stopped or 'cut short; the same command resumes it'}")
     _show_progress(status.progress)
     _show_warnings(status.warnings)
