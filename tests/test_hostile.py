@@ -13,11 +13,11 @@ from stored import stored_again
 from topiccrawl.cookies import cookie_set_by, cookies_in
 from topiccrawl.discovery.engines import keywords_of, searxng_hits
 from topiccrawl.errors import ArgumentError, UnreadableError
-from topiccrawl.extraction.dates import parse_date
 from topiccrawl.extraction.formats import Format
 from topiccrawl.extraction.html.limits import PageRefused
 from topiccrawl.extraction.html.markup import parse
 from topiccrawl.extraction.html.scripts import pager_pages, redirect_targets, refresh_target
+from topiccrawl.extraction.written_dates import parse_date
 from topiccrawl.options import Options
 from topiccrawl.policy import traps
 from topiccrawl.ranking.ranker import Ranker

@@ -6,6 +6,7 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +18,7 @@ MAX_SECONDS = 20.0
 MAX_MEMORY = 2 * 1024**3  # bytes
 
 _TAKEN = b"+"
+_is_child = threading.Event()
 if sys.platform == "win32":
     _CREATION_FLAGS = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
 else:
@@ -113,6 +115,12 @@ def _end(process: "subprocess.Popen[bytes] | None") -> None:
             process.kill()
 
 
+def allow(seconds: float) -> None:
+    """In a child process, gives the running call this long from now, for a step that is slow by its nature."""
+    if _is_child.is_set():
+        faulthandler.dump_traceback_later(seconds, exit=True)
+
+
 def serve() -> None:
     """The main loop of a child process: reads a call, runs it, and writes the reply."""
     if sys.platform == "linux":
@@ -120,6 +128,7 @@ def serve() -> None:
 
         with suppress(ValueError):  # a lower limit is already set
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+    _is_child.set()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # output that a library prints must not mix with the replies
     while True:

@@ -21,7 +21,7 @@ from topiccrawl.extraction.html.page import read_page, robots_rules
 from topiccrawl.extraction.html.selecting import select_fields
 from topiccrawl.extraction.summary import summarize
 from topiccrawl.process_pool import ProcessDiedError, ProcessPool
-from topiccrawl.records import Article, Extent, HttpResponse, Kind, Link, Page, Preview, Reason
+from topiccrawl.records import Article, Extent, HttpResponse, Kind, Link, Page, Place, Preview, Reason
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.urls import is_media, resolve
 
@@ -145,6 +145,7 @@ def page_fields(page: Page) -> dict[str, Any]:
         "part": page.part,
         "section": page.section,
         "tags": page.tags,
+        "files": [link.url for link in page.links if link.place in (Place.ATTACHMENT, Place.EMBEDDED)],
     }
 
 

@@ -4,6 +4,7 @@ Those made once for every link are named tuples, which cost a fraction of a froz
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from enum import StrEnum
@@ -104,6 +105,7 @@ class Role(StrEnum):
     EXAMPLE = "example"
     HIT = "hit"  # of a search engine
     PART = "part"  # a further page of a kept article, or the file that a page is there to show
+    ATTACHMENT = "attachment"  # a file that belongs to a kept page
     INDEX = "index"  # of a site's pages; its anchor names its source
     SEARCH = "search"  # of a seed's site; its anchor is its source's name, a colon, and the query
 
@@ -141,6 +143,7 @@ class Place(StrEnum):
     PAGER = "pager"  # another page of the same list
     PART = "part"  # another page of the same article
     EMBEDDED = "embedded"  # a file that the page shows in place of a text of its own
+    ATTACHMENT = "attachment"  # a file that belongs to the page, or a picture of its text
     FEED = "feed"  # the link leads to a feed or a sitemap
     SCRIPT = "script"  # a refresh or a script's target on a page that has main text
 
@@ -276,6 +279,7 @@ class Document:
     part: int = 1
     section: str = ""
     tags: str = ""
+    files: Sequence[str] = ()  # the URLs of its attachments
     fields: dict[str, Any] = field(default_factory=dict)  # the user's own, as JSON values
 
 
@@ -314,6 +318,7 @@ class Outcome:
     replayed: bool = False  # it came from a near miss's saved response, and replaces that visit's outcome
     rendered: bool = False
     topic_version: int = 0  # of the topic that judged it
+    edges: Sequence[int] = ()  # of an off-topic document: the fingerprints of its first and last lines
     is_news: bool = False  # a refresh asked for it, and not the backlog of the first crawl
     showed_news: bool = False  # a revisit found new links on it
 

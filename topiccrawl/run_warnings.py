@@ -19,6 +19,7 @@ class WarningKind(StrEnum):
     # Of pages that were not rendered.
     NEEDS_JAVASCRIPT = "needs-javascript"
     RENDERING_FAILED = "rendering-failed"
+    SCANNED = "scanned"  # of files, with no OCR
     # Of a refresh's seeds, lists and searches.
     UNCHECKED = "unchecked"
     # Of the topic, for as long as the crawl has it.

@@ -137,3 +137,8 @@ def is_public_suffix(domain: str) -> bool:
 def is_media(url: str) -> bool:
     """Whether a resolved URL has the extension of a file that the crawler cannot parse, such as an image."""
     return url.partition("?")[0].rpartition(".")[2].lower() in MEDIA_EXTENSIONS
+
+
+def is_picture(url: str) -> bool:
+    """Whether a resolved URL has the extension of a picture that may show text."""
+    return url.partition("?")[0].lower().endswith((".jpg", ".jpeg", ".png", ".webp"))

@@ -21,7 +21,7 @@ NEWS = """\ufeff
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda body: body[:-30]])
 def test_a_sitemap_gives_titles_and_freshness_even_if_gzipped_or_truncated(pack):
-    assert read_sitemap(URL, pack(NEWS)).links == (
+    assert tuple(link._replace(modified="") for link in read_sitemap(URL, pack(NEWS)).links) == (
         Link("https://a.test/1?a=1&b=2", "火山醒了", fresh=1.0),
         Link("https://a.test/2", fresh=0.5),
     )

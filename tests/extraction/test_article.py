@@ -2,8 +2,8 @@ import pytest
 from loopback import prose
 from readings import read_article, read_page
 
-from topiccrawl.extraction.dates import parse_date
 from topiccrawl.extraction.summary import MAX_SUMMARY, summarize
+from topiccrawl.extraction.written_dates import parse_date
 
 BODY = [
     "沉睡了四十年的火山昨天再次喷发，火山灰一直飘到了二百公里以外的海面上，多个航班因此取消。",

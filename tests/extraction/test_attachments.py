@@ -50,7 +50,7 @@ def test_a_word_file_keeps_its_paragraphs_and_tables():
 @pytest.mark.parametrize(
     ("make", "reason"),
     [
-        (lambda: pdf([]), Reason.SCANNED),
+        (lambda: pdf([]), Reason.NO_TEXT),
         (lambda: pdf(TEXT, encrypted=True), Reason.ENCRYPTED),
         (lambda: b"%PDF-1.4 and no more", Reason.BROKEN),
         (lambda: OFFICE + bytes(600), Reason.BROKEN),

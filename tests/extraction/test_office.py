@@ -244,9 +244,8 @@ def test_a_sheet_with_cells_in_its_far_corners_is_a_small_table():
     assert article_of(saved(workbook)).text == "a\ta\na\ta"
 
 
-def test_a_sheet_of_millions_of_empty_cells_is_refused():
-    with pytest.raises(UnreadableError, match="5,000,000 characters"):
-        article_of(saved(workbook_of({"A": "a", "XFD": "b"} for _ in range(400))))
+def test_a_sheet_of_millions_of_empty_cells_gives_its_filled_ones():
+    assert article_of(saved(workbook_of({"A": "a", "XFD": "b"} for _ in range(400)))).text.split("\n") == ["a\tb"] * 400
 
 
 def test_tables_that_are_nested_too_deeply_are_refused():

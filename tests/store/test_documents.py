@@ -33,21 +33,20 @@ def test_short_notices_under_one_long_disclaimer_are_not_near_duplicates(store):
         assert store.keep(f"a.test/{len(notice)}", [notice, *prose("volcano", 1)], title=notice).reason is Reason.KEPT
 
 
-def test_a_canonical_link_counts_only_if_the_content_agrees(store):
+def test_a_canonical_link_makes_no_copy_of_another_text(store):
     text = prose("chess", 1, sentences=12)
     store.keep("a.test/", text)
     assert store.keep("a.test/other", prose("chess", 2), canonical="http://a.test/").reason is Reason.KEPT
-    assert store.keep("m.a.test/", text[:3], canonical="http://a.test/").reason is Reason.DUPLICATE
-    assert store.keep("b.test/", text[:3]).reason is Reason.KEPT
+    assert store.keep("m.a.test/", text[:3], canonical="http://a.test/").reason is Reason.KEPT
 
 
 @pytest.mark.parametrize("order", list(itertools.permutations((1, 2, 3))))
 def test_an_articles_pages_are_one_document_in_whatever_order_they_come(store, order):
     for part in order:
         pages = ["By the editors", *prose("bakery", part)]
-        store.keep(f"a.test/{part}", pages, title=f"Bread {part}", series="http://a.test/1", part=part)
+        store.keep(f"a.test/{part}", pages, title=f"Bread ({part})", series="http://a.test/1", part=part)
     text = "\n".join(["By the editors", *(paragraph for part in (1, 2, 3) for paragraph in prose("bakery", part))])
-    assert store.rows("SELECT url, title, text FROM pages") == [("http://a.test/1", "Bread 1", text)]
+    assert store.rows("SELECT url, title, text FROM pages") == [("http://a.test/1", "Bread (1)", text)]
     first = "http://a.test/1"
     assert store.rows("SELECT reason, detail FROM urls ORDER BY url") == [
         ("kept", ""),

@@ -1,8 +1,7 @@
 """What a refresh finds and records, in one process and on Redis."""
 
 import json
-import time
-from datetime import UTC, datetime
+from datetime import datetime
 
 import docx
 import pytest
@@ -102,11 +101,11 @@ def changes(offline, **period):
 def test_a_period_has_net_changes_in_every_front_end(web, offline, tmp_path):
     web["/"], web["/a"], web["/b"] = listing("/a", "/b"), story("/a"), story("/b")
     offline.crawl(seed=web.url(), keywords="volcano").succeeded()
-    time.sleep(1)
-    monday = datetime.now(UTC).isoformat()
+    offline.clock.now += 1
+    monday = offline.clock.timestamp()
     web["/a"], web["/b"] = story("/a", "It was a mistake, we say."), story("/b", "The road is closed until June.")
     offline.crawl(refresh=1).succeeded()
-    tuesday, web["/a"] = datetime.now(UTC), story("/a")
+    tuesday, web["/a"] = datetime.fromisoformat(offline.clock.timestamp()), story("/a")
     offline.crawl(refresh=1).succeeded()
     assert changes(offline) == {"/a": "changed"}
     assert changes(offline, since=monday) == {"/b": "changed"}

@@ -35,6 +35,7 @@ from topiccrawl.store.archive import Archive, delete_archive
 from topiccrawl.store.database import data_folder, newest_crawl, snapshot, storage_errors
 from topiccrawl.store.job_state import job_in, write_job
 from topiccrawl.store.marks import Mark, MarkInbox, MarkTable
+from topiccrawl.store.url_history import attachments_of
 from topiccrawl.watching.changes import DocumentChange, changed_lines, changes_in
 from topiccrawl.watching.messages import send_test
 from topiccrawl.watching.status import Counts, Phase, Status, read_counts, read_status
@@ -113,6 +114,7 @@ class Crawl:
             fields = field_names(connection)
             cover = Cover(name=self.path.stem, query=selection.q, filters=selection, fields=fields, language=language)
             cover = replace(cover, title=title, changed_lines=partial(changed_lines, connection, selection.period))
+            cover = replace(cover, attachments=partial(attachments_of, connection))
             return export(rows, Path(out).expanduser(), cover)
 
     def changes(self, since: Moment = None, until: Moment = None) -> list[DocumentChange]:

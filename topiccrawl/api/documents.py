@@ -11,7 +11,7 @@ from topiccrawl.judging.why import NEVER_SEEN, Case, Explanation, explain
 from topiccrawl.records import HttpResponse
 from topiccrawl.search.listings import part_urls, read_document
 from topiccrawl.store.archive import Archive
-from topiccrawl.store.url_history import id_of
+from topiccrawl.store.url_history import attachments_of, id_of
 
 __all__ = ["NEVER_SEEN", "Case", "Explanation", "document_of", "extension_of", "originals_of"]
 
@@ -23,6 +23,7 @@ def document_of(connection: sqlite3.Connection, page: int | str, path: Path) -> 
     return asdict(found) | {
         "why": asdict(explain(connection, found.url)),
         "archived": Archive(connection, path).has(found.url),
+        "attachments": attachments_of(connection, found.url),
         "page_urls": part_urls(connection, found.id) or [found.url],
     }
 

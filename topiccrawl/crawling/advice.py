@@ -29,8 +29,9 @@ def host_warnings(hosts: Mapping[str, FetchFailure]) -> list[RunWarning]:
 
 
 def rendering_warnings(counts: Counter[str]) -> list[RunWarning]:
-    """The warnings about pages that needed a browser, in a run with these counts."""
+    """The warnings about pages that needed a browser or OCR, in a run with these counts."""
     met = {WarningKind.NEEDS_JAVASCRIPT: counts["no_browser"], WarningKind.RENDERING_FAILED: counts["render_failures"]}
+    met[WarningKind.SCANNED] = counts[f"reason/{Reason.SCANNED}"]
     return [RunWarning(kind=kind, count=count) for kind, count in met.items() if count]
 
 

@@ -13,6 +13,7 @@ from topiccrawl.crawling.refresh import Refresh
 from topiccrawl.crawling.refusal_runs import RefusalRuns
 from topiccrawl.crawling.trap_retries import TrapRetries
 from topiccrawl.crawling.visit import HOLDS_HOST, FetchResult, NotModified, Redirect, Stage, Visit
+from topiccrawl.extraction.files.ocr import can_read_scans
 from topiccrawl.frontier.floor import GROUP, Floor, good_rank
 from topiccrawl.frontier.protocol import Politeness
 from topiccrawl.options import Strategy
@@ -94,6 +95,8 @@ class Dispatcher:
                 await self._leases.finish(visit, Reason.TRAP, f"pages like {pattern} have stopped bringing new text")
             elif self._context.logged_in and self._enqueuer.acts(entry):  # it was added before that was known
                 await self._leases.finish(visit, Reason.ACTION)
+            elif visit.wants_picture and not can_read_scans():
+                await self._leases.finish(visit, Reason.SCANNED, "it is a picture, and was not requested")
             elif self._politeness.needs_robots(visit.url):
                 visit.stage = Stage.FETCHING_ROBOTS
             elif refusal := self._politeness.refusal(visit.url):

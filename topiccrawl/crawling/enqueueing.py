@@ -25,11 +25,12 @@ from topiccrawl.records import (
 )
 from topiccrawl.store.database import snapshot
 from topiccrawl.store.url_history import scores_of
-from topiccrawl.urls import host_of, resolve, site_of
+from topiccrawl.urls import host_of, is_picture, resolve, site_of
 
 MAX_SITEMAPS = 100  # of one robots.txt
 REMEMBERED_URLS = 100_000  # fetched URLs kept in memory, to spare a look-up for every menu link
 _REVIVABLE = LIMITS | {None, Reason.NOFOLLOW, Reason.TRAP, Reason.ACTION}
+_OF_KEPT_PAGE = {Place.PART: Role.PART, Place.ATTACHMENT: Role.ATTACHMENT}
 _BACKLOG = SOURCE_ROLES | {Role.LINK}
 
 
@@ -165,6 +166,12 @@ class Enqueuer:
         previews: Mapping[str, PreviewScore] | None = None,
     ) -> set[str]:
         """Records a page's links, and returns the new ones that now wait. Those of a page in a trap are skipped."""
+        for link in page.links if on_topic and not source.revisit else ():
+            if link.place is Place.ATTACHMENT:  # it may have been dropped before its page was found
+                file = Entry(
+                    link.url, None, Role.ATTACHMENT, source.depth + 1, parent_url=source.url, anchor=link.anchor
+                )
+                await self._frontier.requeue(file._replace(priority=ROLE_PRIORITY[file.role]), Reason.OFF_TOPIC)
         links = self.unsettled(page.links)
         known = await self._lookup([link.url for link in links])
         links = [link for link in links if link.url not in (known if trapped or link.acts else self._settled)]
@@ -175,9 +182,11 @@ class Enqueuer:
         entries = []
         for link, evidence in zip(links, self._order.evidence(page, score, links, earlier, previews), strict=True):
             is_content = link.place is Place.EMBEDDED and source.role is not Role.PART  # a file leads to no further one
+            own = _OF_KEPT_PAGE.get(link.place) if on_topic else None
             new = Entry(
                 url=link.url,
-                role=Role.PART if is_content or (on_topic and link.place is Place.PART) else role,
+                role=own
+                or (Role.PART if is_content or (link.place is Place.ATTACHMENT and is_picture(link.url)) else role),
                 depth=source.depth + 1,
                 tunnel=min(tunnel, source.tunnel) if is_content or (is_list and link.place is Place.PAGER) else tunnel,
                 parent_url=source.url,

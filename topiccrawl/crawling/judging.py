@@ -16,7 +16,8 @@ from topiccrawl.crawling.refresh import Refresh
 from topiccrawl.crawling.topic_source import TopicSource
 from topiccrawl.crawling.visit import FetchResult, Stage, Visit
 from topiccrawl.discovery.sources import Listing
-from topiccrawl.extraction.html.series import as_further_page, split_part
+from topiccrawl.extraction.html.markup import Markup
+from topiccrawl.extraction.html.series import as_further_page, is_one_headline, split_part
 from topiccrawl.job import JobState
 from topiccrawl.judging.fate import Standard, decide_fate
 from topiccrawl.judging.near_misses import near_miss_of
@@ -70,6 +71,7 @@ class Judge:
         self._previews: Previews | None = None
         self._previews_revision = 0
         self._topical_lists: LRUCache[str, str] = LRUCache(TOPICAL_LISTS)  # their titles, by URL
+        self._headlines: LRUCache[str, str] = LRUCache(TOPICAL_LISTS)  # of pages with a pager
         self._scorer: Scoring | None = None
         self._observed = self._revised_at = 0  # in pages of this run
         self._topic_known = asyncio.Event()
@@ -165,8 +167,13 @@ class Judge:
             return
         standard = self.standard
         last = visit.last_visit
-        was_kept = last is not None and last.size > 0
-        fate = decide_fate(page, visit.verdict, standard, is_part=entry.role is Role.PART, was_kept=was_kept)
+        is_file = entry.role is Role.ATTACHMENT and not (visit.reading and isinstance(visit.reading.source, Markup))
+        belongs = is_file or (last is not None and last.size > 0)
+        headline = self._headlines.get(entry.parent_url or "", page.title)
+        is_part = entry.role is Role.PART and is_one_headline(headline, page.title)
+        fate = decide_fate(page, visit.verdict, standard, is_part=is_part, belongs=belongs)
+        if page.series:
+            self._headlines[page.url] = page.title
         visit.on_topic, visit.topic_version = fate.on_topic, self.topic_version
         stale_count = await self._record_content(visit.url, page) if is_new else 0
         if not visit.replay:

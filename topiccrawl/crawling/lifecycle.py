@@ -30,6 +30,7 @@ from topiccrawl.crawling.seeds import AskEngines, add_hits, add_pushed_seeds
 from topiccrawl.crawling.steering import Steering
 from topiccrawl.crawling.visit import IN_FLIGHT, FetchResult, Stage, Visit
 from topiccrawl.errors import ArgumentError, Code, CrawlError, Message, as_message
+from topiccrawl.extraction.files.ocr import can_read_scans
 from topiccrawl.frontier.protocol import QueueStatus
 from topiccrawl.job import JobState, Outdated, Progress, Round, RunSettings
 from topiccrawl.options import Rendering, Trait, arguments_with
@@ -180,6 +181,7 @@ class Run:
             await self._refresh.begin(postpone=state.round is Round.NONE)
             await backend.job.update(JobState(outdated=state.outdated - {Outdated.PLAN}))
         retried = RETRIED_NEXT_RUN if context.no_rendering else RETRIED_NEXT_RUN | {Reason.NEEDS_JAVASCRIPT}
+        retried |= {Reason.SCANNED} if can_read_scans() else set()
         await backend.frontier.begin_run(retried, options.seed + options.examples + state.retry_urls)
         current = Round.REFRESH if options.refresh else state.round or Round.CRAWL
         context.refreshing = current is Round.REFRESH and (self._new_refresh or state.refreshed is not None)

@@ -19,11 +19,14 @@ from topiccrawl.records import (
     Outcome,
     Page,
     Reason,
+    Role,
     State,
     Verdict,
     state_after,
 )
+from topiccrawl.store.site_boilerplate import edges_of
 from topiccrawl.text.fingerprints import fingerprint
+from topiccrawl.urls import host_of, is_picture
 
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
@@ -100,6 +103,11 @@ class Visit:
         return self.lease.entry.anchor.partition(": ")[2] if self.source else ""
 
     @property
+    def wants_picture(self) -> bool:
+        """Whether it is for a picture that stands for a notice's text. No other picture is read."""
+        return self.lease.entry.role in (Role.ATTACHMENT, Role.PART) and is_picture(self.url)
+
+    @property
     def response(self) -> HttpResponse | None:
         """The whole response, once there is one."""
         return self.result.response if self.result else None
@@ -152,6 +160,7 @@ class Visit:
             replayed=self.replay is not None,
             rendered=rendered,
             topic_version=self.topic_version,
+            edges=edges_of(host_of(self.url), page.text) if reason is Reason.OFF_TOPIC and (page := self.page) else (),
             is_news=self.is_news,
             showed_news=self.showed_news,
         )

@@ -10,7 +10,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from itertools import islice
 from time import strftime, struct_time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from w3lib.encoding import html_to_unicode
 from w3lib.html import remove_tags, replace_entities
@@ -79,7 +79,7 @@ def read_feed(url: str, body: bytes, content_type: str = "", *, today: date | No
         raise UnreadableError(Reason.BROKEN, "the feed is broken") from None
     items = (
         _Item(
-            href=entry.link,
+            href=href,
             title=_plain(entry.get("title")),
             description=_plain(entry.get("summary")),
             text=plain_text(entry.content[0].value) if entry.get("content") else "",
@@ -89,9 +89,16 @@ def read_feed(url: str, body: bytes, content_type: str = "", *, today: date | No
             modified=strftime(TIME_FORMAT, updated) if (updated := dict.get(entry, "updated_parsed")) else "",
         )
         for entry in feed.entries
-        if entry.get("link")
+        if (href := _address(entry))
     )
     return _page(url, _plain(feed.feed.get("title")), items, today)
+
+
+def _address(entry: Any) -> str:
+    """feedparser takes an entry's `link` only from a link to HTML, or else from its id, which may be no address."""
+    files = (link.get("href") for link in entry.get("links", ()) if link.get("rel") in ("alternate", "enclosure"))
+    file = next(filter(None, files), "")
+    return str((entry.get("guidislink") and file and not is_media(file) and file) or entry.get("link") or file)
 
 
 def latest_time(stated: str) -> str:

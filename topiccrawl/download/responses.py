@@ -12,7 +12,7 @@ from topiccrawl.crawling.visit import FetchResult, NotModified, Redirect, Visit
 from topiccrawl.download.failures import failure_of_status
 from topiccrawl.download.slots import is_cached
 from topiccrawl.errors import UnreadableError
-from topiccrawl.extraction.formats import Format, format_of, starts_as_html
+from topiccrawl.extraction.formats import HTML_TYPES, Format, format_of, starts_as_html
 from topiccrawl.extraction.html.limits import may_be_slow
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.politeness import Slot
@@ -115,6 +115,8 @@ async def read_response(
         content = NotModified()
     elif 200 <= response.status < 300 and visit.source:
         content = await _in_pool(pool, read_source, plain, visit.source, visit.query)
+    elif 200 <= response.status < 300 and visit.wants_picture and plain.media_type not in HTML_TYPES:
+        content = await _in_pool(pool, read_file, plain, Format.PICTURE, visit.lease.entry.anchor)
     elif 200 <= response.status < 300:
         content = await _read_page(plain, response, visit.lease.entry.anchor, pool)
     else:

@@ -40,6 +40,8 @@ def write_brief(rows: Iterable[sqlite3.Row], path: Path, cover: Cover) -> None:
                 most=MOST_DOCUMENTS,
             )
         )
+    files = {url for report in reports for url, _ in report.files}
+    reports = [report for report in reports if report.url not in files or report.change in ("changed", "gone")]
     language = cover.language or ("zh" if 2 * sum(has_han(r.headline) for r in reports) > len(reports) else "en")
     say, by_change = partial(_say, language), cover.filters.change is not None
     sections = [(kind, [r for r in reports if r.change == kind]) for kind in KINDS_OF_CHANGE] if by_change else []
@@ -82,6 +84,7 @@ def _report(row: sqlite3.Row, cover: Cover) -> Report:
         url=row["url"],
         change=row["change"] if cover.filters.change or not row["gone_at"] else "gone",
         lines=cover.changed_lines(row["id"]) if row["change"] == "changed" else ((), ()),
+        files=tuple((file["url"], file["title"]) for file in cover.attachments(row["url"])),
         copies=tuple(islice(reprints.values(), MOST_COPIES)),
     )
 
@@ -97,6 +100,8 @@ def _add_report(word: "WordFile", report: Report, language: Language) -> None:
         for line in lines[:MOST_LINES]:
             word.add("Body Text", say(key) + line)
     word.add("Address", "", {report.url: report.url})
+    for url, title in report.files:
+        word.add("Address", say("attachment"), {url: title or url})
     if report.copies:
         word.add("Address", say("copies"), {url: host_of(url) for url in report.copies})
 

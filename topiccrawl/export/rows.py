@@ -1,10 +1,10 @@
 """What every format's writer is given."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Literal
+from typing import Any, Literal
 
 from topiccrawl.own_fields import fields_from_json
 from topiccrawl.search.filters import Filters
@@ -27,6 +27,7 @@ class Cover:
     filters: Filters = field(default_factory=Filters)
     title: str = ""  # of a brief
     changed_lines: Callable[[int], tuple[Sequence[str], Sequence[str]]] = lambda _: ((), ())  # by a document's id
+    attachments: Callable[[str], Sequence[Mapping[str, Any]]] = lambda _: ()  # by a document's URL
     fields: Sequence[str] = ()  # the user's own, each a further column
     language: Language | None = None  # by default, that of most headlines
     day: date = field(default_factory=lambda: datetime.now().astimezone().date())

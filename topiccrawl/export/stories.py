@@ -32,6 +32,7 @@ class Report:
     url: str = ""
     change: str | None = None
     lines: tuple[Sequence[str], Sequence[str]] = ((), ())  # that were removed and added, if it has changed
+    files: tuple[tuple[str, str], ...] = ()  # the address and the title of each attachment
     copies: tuple[str, ...] = ()  # the addresses of its reprints
 
 

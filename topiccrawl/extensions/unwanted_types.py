@@ -37,6 +37,7 @@ class UnwantedTypes:
             small
             or not (visit := visit_of(request))
             or visit.source
+            or visit.wants_picture
             or (media_type := content_type(headers)) in HTML_TYPES
         ):
             return

@@ -35,7 +35,10 @@ _DAYS_AGO = {
     "yesterday": 1,
     "前天": 2,
 }
-_NAMED_DAY = re.compile(rf"(?:^|(?<=[\s:：·|于於]))({'|'.join(_DAYS_AGO)})(?=,? ?(?:at )?\d\d?:\d\d| ?[·|]|$| [^a-z])")
+_NAMED_DAY = re.compile(
+    r"(?:^|(?<=[\s:：·|于於]))(?:(?<![a-z] )|(?<=ed )|(?=[^t]|today,? (?:at )?\d))"  # "Metro Today" is a name
+    rf"({'|'.join(_DAYS_AGO)})(?=,? ?(?:at )?\d\d?:\d\d| ?[·|]|$| [^a-z])"
+)
 _OTHER_AGE = re.compile(r"(?:updated|edited|modified|active|reply|更新|编辑于|回复|登录)\D{0,8}$", re.IGNORECASE)
 _LONGEST_AGE_LINE = 60  # characters
 

@@ -19,6 +19,7 @@ _UNSAFE_IN_URL = re.compile(r"[\x00-\x20\x7f<>()\\|`\"]")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 _TAG_OR_LINK = re.compile(r"<(?=[^ =])|\](?=[(:])")
 _ENDS_FORMULA = re.compile(r"(\\.)|[$`]|\\$")
+_BARE_URL = re.compile(r"(\bhttps?://[!#-&*-;=?-\[\]-_a-z~]{0,2000}[\w/=#~*$-])", re.ASCII)
 _LANGUAGE = re.compile(r"[\w+#.-]{1,30}")
 
 
@@ -26,7 +27,11 @@ class Style(Enum):
     TEXT = auto()
     CODE = auto()
     FORMULA = auto()  # the text is TeX
+    STRUCK = auto()  # plain text leaves it out, as it no longer holds
     PICTURE = auto()  # the text is its description, which plain text leaves out
+
+
+_UNSAID = (Style.PICTURE, Style.STRUCK)
 
 
 class Span(NamedTuple):
@@ -88,6 +93,7 @@ def to_markdown(blocks: Iterable[Block]) -> str:
     """CommonMark, with pipe tables and `$` around formulas. Text that looks like Markdown or HTML is escaped."""
     lines: list[str] = []
     before: tuple[Container, ...] = ()
+    markers: dict[Container, str] = {}
     for block in blocks:
         if not (markdown := _block_markdown(block)):
             continue
@@ -102,7 +108,10 @@ def to_markdown(blocks: Iterable[Block]) -> str:
         if lines and not _follows_closely(before, within, shared):
             lines.append(_indent(within[:shared]).rstrip())
         first, *rest = markdown.split("\n")
-        lines.append(_indent(within[:shared]) + "".join([opened.marker for opened in within[shared:]]) + first)
+        if shared < min(len(before), len(within)):
+            markers[within[shared]] = _marker(within[shared], markers.get(before[shared], before[shared].marker))
+        opened = "".join([markers.get(each, each.marker) for each in within[shared:]])
+        lines.append(_indent(within[:shared]) + opened + first)
         if rest:
             indent = _indent(within)
             lines += [indent + line if line else indent.rstrip() for line in rest]
@@ -114,7 +123,7 @@ def plain(content: Inline) -> str:
     """The words alone."""
     if isinstance(content, str):
         return content
-    return " ".join("".join([text for text, style, _ in content if style is not Style.PICTURE]).split())
+    return " ".join("".join([text for text, style, _ in content if style not in _UNSAID]).split())
 
 
 def _block_text(block: Block) -> str:
@@ -127,6 +136,14 @@ def _block_text(block: Block) -> str:
 
 def _indent(containers: tuple[Container, ...]) -> str:
     return "".join(marker if marker == QUOTE else " " * len(marker) for marker, _ in containers)
+
+
+def _marker(item: Container, above: str) -> str:
+    """Markdown counts on from a list's first number. Another delimiter begins a new list, and so keeps the number."""
+    if not (item.marker[0].isdigit() and above[0].isdigit()):
+        return item.marker
+    is_next = int(item.marker[:-2]) == int(above[:-2]) + 1
+    return item.marker[:-2] + (above[-2:] if is_next else ") " if above[-2] == "." else ". ")
 
 
 def _follows_closely(before: tuple[Container, ...], within: tuple[Container, ...], shared: int) -> bool:
@@ -167,7 +184,7 @@ def _table_markdown(rows: Sequence[Sequence[Inline]]) -> str:
 
 def _inline_markdown(content: Inline) -> str:
     if isinstance(content, str):
-        return _escape(content).strip()
+        return _escape_prose(content).strip()
     parts: list[str] = []
     link = ""
     for text, style, url in _merged(content):
@@ -181,7 +198,9 @@ def _inline_markdown(content: Inline) -> str:
                 parts.append("[")
             link = target
         if style is Style.TEXT:
-            parts.append(_escape(text))
+            parts.append(_escape(text) if link else _escape_prose(text))
+        elif style is Style.STRUCK:
+            parts.append(f"~~{_escape(text)}~~")
         elif style is Style.CODE:
             ticks, space = _ticks_around(text, 1), " " * ("`" in text)
             parts.append(f"{ticks}{space}{text}{space}{ticks}")
@@ -209,6 +228,14 @@ def _merged(spans: tuple[Span, ...]) -> list[Span]:
 
 def _escape(text: str) -> str:
     return _MARKUP.sub(_backslashed, text)
+
+
+def _escape_prose(text: str) -> str:
+    """A reader links a bare URL with its escapes, so one that would need any stands in angle brackets."""
+    if "://" not in text:
+        return _escape(text)
+    pieces = _BARE_URL.split(text)
+    return "".join(f"<{each}>" if at % 2 and _MARKUP.search(each) else _escape(each) for at, each in enumerate(pieces))
 
 
 def _backslashed(sign: re.Match[str]) -> str:

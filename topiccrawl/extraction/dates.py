@@ -1,25 +1,16 @@
 """Finds the publication date of a page."""
 
 import re
-from datetime import UTC, date, datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta, timezone
 from itertools import islice
+
+from selectolax.lexbor import LexborNode
 
 from topiccrawl.extraction.html.layout import Line
 from topiccrawl.extraction.html.markup import Markup
 from topiccrawl.extraction.language import language_of
+from topiccrawl.extraction.written_dates import OTHER_DATE, parse_date
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
-_YEAR = r"(?P<year>(?:19|20)\d\d)"
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_DATE_FORMATS = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"(?<![\d/]){_YEAR} ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?:(?!\d)|(?=\d\d:))",
-        rf"\b{_MONTH} {_DAY},? {_YEAR}\b",
-        rf"\b{_DAY} (?:of )?{_MONTH},? {_YEAR}\b",
-    )
-]
 _META_NAMES = tuple(
     """article:published_time og:published_time datepublished pubdate publishdate publish_date publish-date
     firstpublishedtime citation_publication_date dc.date.issued dcterms.issued dc.date parsely-pub-date date""".split()  # noqa: SIM905
@@ -56,22 +47,8 @@ _CHINA = timezone(timedelta(hours=8))
 _LABEL = re.compile(r"发布(?!会)|發[布佈表](?!會)|发表|发稿|来源|published|posted", re.IGNORECASE)
 _TIMESTAMP = re.compile(r"[\d年月日/.-]{8,11} ?\d\d:\d\d")
 _PLAIN_LABEL = re.compile(r"(?:发布|發[布佈表]|发表)(?:时间|時間|日期) ?[:：]|Published(?: on|:) ")
-_OTHER_DATE = re.compile(r"©|copyright|今天|today|注册|截止|joined|(?:updated|modified|更新)\D{0,8}$", re.IGNORECASE)
 _LONGEST_BYLINE = 100  # characters
 _BYLINE_LINES = 8
-
-
-def parse_date(text: str) -> str | None:
-    """Returns the first full date in the text, as YYYY-MM-DD. Ambiguous formats such as 3/5/2024 are ignored."""
-    matches = filter(None, (pattern.search(text) for pattern in _DATE_FORMATS))
-    match = min(matches, key=lambda found: found.start(), default=None)
-    if match is None or _OTHER_DATE.search(text[: match.start()]):
-        return None
-    month = int(match["month"]) if match["month"].isdigit() else _MONTHS.index(match["month"].casefold()) + 1
-    try:
-        return date(int(match["year"]), month, int(match["day"])).isoformat()
-    except ValueError:
-        return None
 
 
 def byline(markup: Markup) -> list[str]:
@@ -126,7 +103,7 @@ def find_date(markup: Markup) -> str | None:
         captions = _captions(markup, dated)
         shown, below = ([text for text in texts if text not in captions] for texts in (shown, below))
     json_ld = (tag.text() for tag in markup.tree.css('script[type="application/ld+json"]'))
-    marked = markup.tree.css(_MARKED_TIME)[:1]
+    marked = [tag for tag in markup.tree.css(_MARKED_TIME)[:3] if not _is_update(tag)][:1]
     candidates = [
         *(text for text in shown if _LABEL.search(text) or ":" in text),
         *(markup.meta[name][:_LONGEST_BYLINE] for name in _META_NAMES if name in markup.meta),
@@ -137,6 +114,12 @@ def find_date(markup: Markup) -> str | None:
     ]
     found = next(filter(None, map(parse_date, candidates)), None)
     return found or _only_labelled_date(markup) or _meta_date(markup, shown) or _script_date(markup)
+
+
+def _is_update(time: LexborNode) -> bool:
+    names = f"{time.attributes.get('class')} {time.attributes.get('itemprop')}".lower()
+    is_named = ("updated" in names or "modified" in names) and "published" not in names
+    return is_named or bool(time.prev and OTHER_DATE.search(time.prev.text()[-_LONGEST_BYLINE:]))
 
 
 def _machine_date(value: str, title: str) -> str | None:

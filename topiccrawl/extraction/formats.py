@@ -46,6 +46,7 @@ class Format(StrEnum):
     RTF = "rtf"
     TXT = "txt"
     MD = "md"
+    PICTURE = "picture"  # of a notice's text; `format_of` never gives it
     EXPORT = "htm"  # HTML or XML in the place of an Office file
 
 

@@ -28,19 +28,19 @@ class Fate:
 
 
 def decide_fate(
-    page: Page, verdict: Verdict | None, standard: Standard, *, is_part: bool = False, was_kept: bool = False
+    page: Page, verdict: Verdict | None, standard: Standard, *, is_part: bool = False, belongs: bool = False
 ) -> Fate:
     """The page's fate. The store may still find that a kept page is a copy, or a part of an article.
 
     `verdict` is None if too little was saved to score it. `is_part` says that an on-topic article's pager led to it.
-    `was_kept` says that a refresh has come back to a kept document, which stays whatever it now scores.
+    `belongs` says that it is kept whatever its score: it is a kept page's file, or a refresh has come back to it.
     """
     is_list, mark = page.kind is Kind.LIST, standard.marks.get(page.url)
     if verdict is None:
         return Fate(reason=Reason.LIST if is_list else Reason.OFF_TOPIC, on_topic=False)
     lacks_required = standard.topic.lacks_required(verdict.terms)
     passes = verdict.score >= standard.threshold and (is_list or not lacks_required)
-    passes |= was_kept and not is_list
+    passes |= belongs and not is_list
     on_topic = not page.feed and ((passes or (is_part and page.series is not None)) if mark is None else mark)
     if page.feed:
         reason = Reason.FEED

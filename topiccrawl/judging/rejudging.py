@@ -8,7 +8,7 @@ from functools import cached_property
 
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.formats import Format, format_of
-from topiccrawl.extraction.html.series import as_further_page, split_part
+from topiccrawl.extraction.html.series import as_further_page, is_one_headline, split_part
 from topiccrawl.extraction.summary import summarize
 from topiccrawl.job import JobState
 from topiccrawl.judging.fate import Fate, Standard, decide_fate
@@ -83,7 +83,7 @@ class Rejudging:
         self._near_misses = NearMissTable(connection)
         self._pool = pool
         self._selectors = options.fields
-        # New site boilerplate would be trimmed from the other documents too, and going back could not restore it.
+        # Going back to a topic is to give the same texts.
         self._documents = DocumentWriter(connection, learn_boilerplate=False)
         self._judged: dict[str, _Judged] = {}
         self._marks = MarkTable(connection).verdicts()
@@ -123,6 +123,10 @@ class Rejudging:
         for page, verdict in verdicts.items():
             self._decide(page, lessons.corrected(verdict, terms[page]) if verdict and page in terms else verdict)
         self._judge_further_pages()
+        for notice, file in self._tables.attached():
+            owner, own = self._judged.get(notice), self._judged.get(file)
+            if owner and owner.is_kept and own and own.verdict and not own.fate.on_topic:
+                self._decide(own.page, own.verdict, belongs=True)
         for document in self._tables.documents():
             self._update(document, same_topic=key_before == self._key)
         wanted = (url for url, verdict in self._marks.items() if verdict and not self._tables.stored_page(url))
@@ -155,20 +159,26 @@ class Rejudging:
         return teach(samples, self._threshold, terms_in(self._topic.ignore))
 
     def _decide(
-        self, page: ReadPage, verdict: Verdict | None, reading: Reading | None = None, *, continues: bool = False
+        self,
+        page: ReadPage,
+        verdict: Verdict | None,
+        reading: Reading | None = None,
+        *,
+        continues: bool = False,
+        belongs: bool = False,
     ) -> None:
         """Stores the page's verdict, and its document if it is kept for the first time."""
 
         kind, noindex = Kind.LIST if page.is_list else Kind.DOCUMENT, page.read_as is Reason.NOINDEX
         known = Page(page.url, kind, noindex=noindex, series=page.url if continues else None)
-        fate = decide_fate(known, verdict, self._standard, is_part=continues)
+        fate = decide_fate(known, verdict, self._standard, is_part=continues, belongs=belongs)
         unsaved = verdict is None and page.read_as not in (Reason.LIST, Reason.NOINDEX)
         if verdict and not self._tables.stored_page(page.url):
             if fate.reason is Reason.KEPT:
                 reading = reading or self._read(page)
                 unsaved = reading is None
                 known = replace(known, noindex=reading.page.noindex if reading else noindex)
-                fate = decide_fate(known, verdict, self._standard, is_part=continues)
+                fate = decide_fate(known, verdict, self._standard, is_part=continues, belongs=belongs)
             if fate.reason is not Reason.KEPT:
                 self._tables.set_reason(page, fate.reason)
             elif reading:
@@ -187,8 +197,13 @@ class Rejudging:
                 reading = self._read(judged.page, is_part=True)
                 content = reading.page if reading else self._tables.stored_page(judged.page.url)
                 # A noindex page has no document, and perhaps no archived response. Its role is then the only sign.
-                if content.series if content else judged.page.read_as is Reason.NOINDEX:
+                if self._continues(content, judged.page) if content else judged.page.read_as is Reason.NOINDEX:
                     self._decide(judged.page, judged.verdict, reading, continues=True)
+
+    def _continues(self, content: Page, page: ReadPage) -> bool:
+        link = read_history(self._connection, page.url)
+        before = self._tables.stored_page(link.parent_url or "") if link else None
+        return bool(content.series) and is_one_headline(before.title if before else "", content.title)
 
     def _is_linked_as_part(self, page: ReadPage, articles_on_topic: set[str]) -> bool:
         """Whether a crawl for the new topic would give the page the role `part`."""

@@ -8,7 +8,7 @@ from topiccrawl.errors import ArgumentError, Message
 from topiccrawl.options import Options
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN
 from topiccrawl.policy.scope import Scope
-from topiccrawl.records import Entry, Reason, State
+from topiccrawl.records import Entry, Reason, Role, State
 from topiccrawl.relevance.topic import RELATED, Topic
 from topiccrawl.store.job_state import read_job
 from topiccrawl.store.marks import MarkInbox, MarkTable
@@ -30,6 +30,7 @@ class Case(StrEnum):
     NOT_SAVED = "not-saved"
     DEPTH_LIMIT = "depth-limit"
     FELL = "fell"
+    ATTACHED = "attached"
     MARKED_YES = "marked-yes"
     MARKED_NO = "marked-no"
 
@@ -115,7 +116,7 @@ def _code(found: UrlHistory, options: Options, topic: Topic | None) -> str:
     if found.reason == Reason.OFF_TOPIC and found.score == 0 and topic and topic.lacks_required(found.terms):
         return Case.LACKS_REQUIRED
     if found.reason == Reason.KEPT and found.score is not None and found.score < options.threshold:
-        return Case.FELL
+        return Case.ATTACHED if found.role == Role.ATTACHMENT else Case.FELL
     if not found.has_document:
         if found.reason == Reason.OFF_TOPIC and (found.score is None or found.score >= options.threshold):
             return Case.NOT_SAVED

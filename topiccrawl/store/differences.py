@@ -7,7 +7,7 @@ from datetime import date
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from topiccrawl.extraction.dates import parse_date
+from topiccrawl.extraction.written_dates import parse_date
 from topiccrawl.own_fields import as_text, fields_from_json
 from topiccrawl.text.fingerprints import fingerprint
 

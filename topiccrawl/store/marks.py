@@ -46,6 +46,8 @@ class MarkTable:
     def record(self, answers: Answers) -> None:
         """Sets or removes marks."""
         for url, verdict in answers.items():
+            if verdict:
+                self._split(url)
             addresses = self.addresses(url)
             self._db.executemany("DELETE FROM marks WHERE url = ?", zip(addresses))
             if verdict is not None:
@@ -79,6 +81,17 @@ class MarkTable:
             for url, verdict in latest.items()
             if verdict is not None
         ]
+
+    def _split(self, url: str) -> None:
+        """A yes for the copy of a kept document asks for a document of its own. Its text must be fetched again."""
+        copy = "DELETE FROM copies WHERE url = ? AND (SELECT kept FROM documents WHERE id = document_id)"
+        if self._db.execute(copy, (url,)).rowcount:
+            self._db.execute("UPDATE frontier SET reason = 'off-topic' WHERE url = ? AND reason = 'duplicate'", (url,))
+            self._db.execute(
+                """UPDATE outcomes SET read_as = 'off-topic', detail = ''
+                WHERE url_id = (SELECT id FROM frontier WHERE url = ?)""",
+                (url,),
+            )
 
     def _answers(self, waiting: Answers | None) -> list[tuple[str, bool | None]]:
         return [*map(tuple, self._db.execute("SELECT url, verdict FROM marks ORDER BY id")), *(waiting or {}).items()]

@@ -17,7 +17,7 @@ RENAMED_SIMILARITY = 0.7  # of a page that came to one that went with no redirec
 MOST_REDIRECTS = 10
 
 _CONTENT = """title, summary, text, markdown, fields, score, published, fetched_at, language, author, source, canonical,
-    series, section, tags"""
+    series, section, tags, whole"""
 _NOT_IT = (Reason.NOT_FOUND, Reason.LIST, Reason.OFF_TOPIC, Reason.NO_TEXT, Reason.FEED)
 
 
@@ -164,7 +164,7 @@ class Moves:
         )
 
     def _delete(self, document_id: int, heir: int) -> None:
-        for table in ("copies", "clauses", "blocks"):
+        for table in ("copies", "clauses", "blocks", "attached"):
             self._db.execute(
                 f"UPDATE OR REPLACE {table} SET document_id = ? WHERE document_id = ?", (heir, document_id)
             )

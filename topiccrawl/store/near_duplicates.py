@@ -1,4 +1,4 @@
-"""Finds the stored document that a page is a near-duplicate of, through an index of its clauses."""
+"""Finds the stored document that a page is a copy of, through an index of its clauses."""
 
 import heapq
 import re
@@ -7,18 +7,15 @@ from collections import Counter
 from collections.abc import Set
 
 from topiccrawl.records import Document
+from topiccrawl.store.copies import may_share_text, substance
 from topiccrawl.text.fingerprints import fingerprint
 from topiccrawl.text.normalize import normalize
 from topiccrawl.urls import host_of
 
 INDEXED_CLAUSES = 8  # a text that shares 80% of its clauses almost certainly shares one of these
-CANDIDATES = 4
+CANDIDATES = 6
 COMMON_CLAUSE = 20  # the most documents that are looked up for one clause
 READ_CHARACTERS = 50_000
-# The share of four-token runs that two texts must have in common.
-SIMILARITY = 0.8
-CANONICAL_SIMILARITY = 0.6  # when one names the other as canonical
-SAME_HOST_SIMILARITY = 0.95  # with different titles, since the shared text may be site boilerplate
 FEW_FIGURES = 5  # with fewer numbers than this in a text, its numbers are not compared
 
 _CLAUSE = re.compile(r"[^\n。！？；，、：.!?;,:]{6,}")
@@ -28,9 +25,9 @@ _FIGURE = re.compile(r"\d+")
 
 def clause_fingerprints(text: str) -> list[int]:
     """The fingerprints of a sample of a text's clauses. Near-duplicates have nearly the same sample."""
-    text = normalize(text[:READ_CHARACTERS])
-    clauses = {clause.replace(" ", "") for clause in _CLAUSE.findall(text)} or {text}
-    return heapq.nsmallest(INDEXED_CLAUSES, map(fingerprint, clauses))
+    clauses = {clause.replace(" ", "") for clause in _CLAUSE.findall(normalize(text[:READ_CHARACTERS]))} or {text}
+    # Notices in one form share all these, so the whole text's own tells which of them a copy is of.
+    return [*heapq.nsmallest(INDEXED_CLAUSES, map(fingerprint, clauses)), fingerprint(text)]
 
 
 def similarity(one: str, other: str) -> float:
@@ -71,21 +68,17 @@ class NearDuplicates:
                 "SELECT document_id FROM clauses WHERE fingerprint = ? LIMIT ?", (clause, COMMON_CLAUSE)
             )
         )
-        named = execute(
-            "SELECT id FROM documents WHERE url = ? OR canonical = ? LIMIT ?",
-            (document.canonical, document.url, CANDIDATES),
-        )
-        for document_id in dict.fromkeys(row[0] for row in [*votes.most_common(CANDIDATES), *named]):
-            if document_id == besides:
+        for document_id, count in votes.most_common(CANDIDATES):
+            if document_id == besides or 2 * count < min(len(fingerprints), INDEXED_CLAUSES) - 1:
                 continue
-            url, title, canonical, text = execute(
-                "SELECT url, title, canonical, text FROM documents WHERE id = ?", (document_id,)
+            url, title, published, text = execute(
+                "SELECT url, title, published, text FROM documents WHERE id = ?", (document_id,)
             ).fetchone()
-            if host_of(url) == host_of(document.url) and title not in document.title and document.title not in title:
-                enough = SAME_HOST_SIMILARITY
-            else:
-                enough = CANONICAL_SIMILARITY if url == document.canonical or canonical == document.url else SIMILARITY
-            if similarity(text, document.text) >= enough:
+            same_host = host_of(url) == host_of(document.url)
+            is_reissued = same_host and None not in (published, document.published) and published != document.published
+            if is_reissued or not may_share_text(title, document.title, len(text), same_host=same_host):
+                continue
+            if text == document.text or substance(text) == substance(document.text):
                 return document_id, url
         return None
 

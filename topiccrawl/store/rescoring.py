@@ -67,6 +67,11 @@ class RescoreTables:
             for row in map(dict, self._db.execute(_READ_PAGES))
         ]
 
+    def attached(self) -> list[tuple[str, str]]:
+        """The URL of each document that has files, with that of each file."""
+        query = "SELECT documents.url, attached.url FROM attached JOIN documents ON id = document_id"
+        return list(map(tuple, self._db.execute(query)))
+
     def save_verdicts(self, topic_key: str) -> None:
         """Saves each page's present verdict under this topic, so that going back to it gives the same result."""
         self._db.execute(

@@ -206,6 +206,25 @@ UNION ALL SELECT id, gone_at, url, url, 2, NULL FROM documents WHERE gone_at IS 
 -- For the fingerprint of a host and a line without its numbers: how often those have risen. -1 once they fell.
 CREATE TABLE counters (fingerprint INTEGER PRIMARY KEY, rises INTEGER NOT NULL);
 
+CREATE TABLE attached (
+    document_id INTEGER NOT NULL REFERENCES documents, url TEXT NOT NULL, PRIMARY KEY (document_id, url)
+) WITHOUT ROWID;
+CREATE INDEX attached_url ON attached (url);
+CREATE VIEW attachments AS
+SELECT DISTINCT page.url AS page_url, file.url FROM attached JOIN documents AS page ON page.id = attached.document_id
+JOIN documents AS file ON file.id = coalesce(
+    (SELECT id FROM documents WHERE url = attached.url), (SELECT document_id FROM copies WHERE url = attached.url)
+) WHERE page.kept AND file.kept;
+
+-- How many of a host's counted pages begin or end with a line. The empty line counts them all.
+CREATE TABLE edges (fingerprint INTEGER PRIMARY KEY, pages INTEGER NOT NULL, boilerplate_of TEXT);
+CREATE INDEX edges_boilerplate ON edges (boilerplate_of) WHERE boilerplate_of IS NOT NULL;
+INSERT INTO edges SELECT fingerprint, count(*), host FROM blocks JOIN documents ON id = document_id
+GROUP BY 1 HAVING count(*) >= 3;
+ALTER TABLE documents ADD COLUMN whole BLOB;  -- if boilerplate is trimmed: the text and Markdown, as compressed JSON
+-- Earlier formats took texts for copies that only were alike, so a refresh reads each copy anew.
+UPDATE outcomes SET fingerprint = 0 WHERE read_as = 'duplicate';
+
 CREATE VIEW earlier_versions AS
 SELECT id, document_id, fetched_at, title, fields,
     (SELECT group_concat(line, char(10)) FROM

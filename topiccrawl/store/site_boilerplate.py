@@ -1,57 +1,76 @@
-"""Learns the paragraphs that a host repeats around its articles, and trims them off.
+"""Learns the lines that most of a host's pages begin or end with, and trims them off.
 
-Only the start and the end of a body are trimmed. What repeats in the middle, such as a manual's headings or
-lines of code, is part of the document, and so is every code block and table.
+What repeats in the middle, such as a manual's headings or lines of code, is part of the document, and so is every
+code block and table. A line that proves rarer as more pages come is given back.
 """
 
+import json
 import sqlite3
+from collections.abc import Sequence
+from itertools import takewhile
 
 from topiccrawl.store.bodies import Body
 from topiccrawl.text.fingerprints import fingerprint
 
-REPEATS = 3  # different documents of one host
-HEAD, TAIL = 3, 8  # paragraphs at each end that are counted
+FEWEST = 3  # pages
+BECOMES, STAYS = 0.6, 0.5  # shares of the host's pages. The gap spares the documents a rewrite at every page
+HEAD, TAIL = 3, 8  # lines at each end that are counted
 SHORTEST = 6  # characters: a closing brace or a "Notes" heading repeats without being boilerplate
+SAMPLE = 40  # pages of a host, up to which off-topic ones count. The kept ones may all be of one kind
+
+
+def edges_of(host: str, text: str) -> tuple[int, ...]:
+    """The fingerprints of the lines that may be boilerplate, and of the empty one, which stands for the page."""
+    lines = text.split("\n")
+    return tuple(_key(host, line) for line in {"", *filter(_may_go, (*lines[:HEAD], *lines[-TAIL:]))})
 
 
 class SiteBoilerplate:
-    """The counts of paragraphs at the edges of each host's documents."""
+    """The counts of the lines at the edges of each host's pages."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+        self._db = connection
 
-    def learn(self, document_id: int, host: str, text: str) -> set[int]:
-        """Counts a new document's first and last paragraphs. Returns the documents that now need trimming."""
-        paragraphs = text.split("\n")
-        affected: set[int] = set()
-        for paragraph in {*paragraphs[:HEAD], *paragraphs[-TAIL:]}:
-            if len(paragraph) >= SHORTEST and len(documents := self._documents_with(host, paragraph)) < REPEATS:
-                self._connection.execute(
-                    "INSERT OR IGNORE INTO blocks VALUES (?, ?)", (fingerprint(f"{host} {paragraph}"), document_id)
-                )
-                if len(documents | {document_id}) == REPEATS:
-                    affected |= documents | {document_id}
-        return affected
+    def learn(self, host: str, edges: Sequence[int], document_id: int | None = None) -> list[int]:
+        """Counts a page once. Returns the documents that must be trimmed anew."""
+        key = _key(host, "")
+        (pages,) = self._db.execute("SELECT pages FROM edges WHERE fingerprint = ?", (key,)).fetchone() or (0,)
+        if document_id is None and pages >= SAMPLE:
+            return []
+        if document_id is not None:
+            insert = "INSERT OR IGNORE INTO blocks VALUES (?, ?)"
+            is_new = self._db.execute(insert, (key, document_id)).rowcount
+            self._db.executemany(insert, ((edge, document_id) for edge in edges))
+            if not is_new:
+                return []
+        self._db.executemany(
+            "INSERT INTO edges VALUES (?, 1, NULL) ON CONFLICT (fingerprint) DO UPDATE SET pages = pages + 1",
+            zip(edges),
+        )
+        turned = self._db.execute(
+            """UPDATE edges SET boilerplate_of = ? WHERE fingerprint IN (SELECT value FROM json_each(?))
+            AND boilerplate_of IS NULL AND pages >= ? RETURNING fingerprint""",
+            (host, json.dumps([edge for edge in edges if edge != key]), max(FEWEST, BECOMES * (pages + 1))),
+        ).fetchall()
+        turned += self._db.execute(
+            "UPDATE edges SET boilerplate_of = NULL WHERE boilerplate_of = ? AND pages <= ? RETURNING fingerprint",
+            (host, STAYS * (pages + 1)),
+        ).fetchall()
+        having = "SELECT DISTINCT document_id FROM blocks WHERE fingerprint IN (SELECT value FROM json_each(?))"
+        return [row[0] for row in self._db.execute(having, (json.dumps([row[0] for row in turned]),))] if turned else []
 
     def trim(self, host: str, body: Body) -> Body:
         """The body without site boilerplate at its ends. One that is all boilerplate stays whole."""
-        paragraphs = body.text.split("\n")
-        return body.without(
-            self._count_leading(host, paragraphs[:HEAD]), self._count_leading(host, paragraphs[: -TAIL - 1 : -1])
-        )
+        known = {row[0] for row in self._db.execute("SELECT fingerprint FROM edges WHERE boilerplate_of = ?", (host,))}
+        lines = body.text.split("\n") if known else []
+        ends = (lines[:HEAD], lines[: -TAIL - 1 : -1])
+        return body.without(*(len(list(takewhile(lambda line: _key(host, line) in known, end))) for end in ends))
 
-    def _count_leading(self, host: str, paragraphs: list[str]) -> int:
-        """How many paragraphs at the start are boilerplate, including short ones that stand before boilerplate."""
-        count = 0
-        for number, paragraph in enumerate(paragraphs, 1):
-            if len(paragraph) >= SHORTEST:
-                if len(self._documents_with(host, paragraph)) < REPEATS:
-                    break
-                count = number
-        return count
 
-    def _documents_with(self, host: str, paragraph: str) -> set[int]:
-        rows = self._connection.execute(
-            "SELECT document_id FROM blocks WHERE fingerprint = ?", (fingerprint(f"{host} {paragraph}"),)
-        )
-        return {document_id for (document_id,) in rows}
+def _may_go(line: str) -> bool:
+    """A label stays with what follows it."""
+    return len(line) >= SHORTEST and line[-1] not in ":："
+
+
+def _key(host: str, line: str) -> int:
+    return fingerprint(f"{host} {line}")

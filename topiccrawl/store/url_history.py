@@ -14,6 +14,7 @@ class UrlHistory:
     url: str
     state: str
     reason: str | None
+    role: str
     depth: int
     redirects: int  # how many redirects in a row led to it
     parent_url: str | None
@@ -30,7 +31,8 @@ class UrlHistory:
 def read_history(connection: sqlite3.Connection, url: str | None) -> UrlHistory | None:
     """The history of exactly this URL, or None if the crawl has not seen it."""
     row = connection.execute(
-        """SELECT frontier.url, state, reason, depth, redirects, parent_url, anchor, coalesce(detail, '') AS detail,
+        """SELECT frontier.url, state, reason, role, depth, redirects, parent_url, anchor,
+            coalesce(detail, '') AS detail,
             status, outcomes.score, terms, documents.id IS NOT NULL AS has_document, gone_at, rendered
         FROM frontier LEFT JOIN outcomes ON url_id = frontier.id
         LEFT JOIN documents ON documents.url = frontier.url AND kept WHERE frontier.url = ?""",
@@ -46,6 +48,12 @@ def read_history(connection: sqlite3.Connection, url: str | None) -> UrlHistory 
 def other_addresses(connection: sqlite3.Connection, url: str) -> list[str]:
     """The URLs of a document's near-duplicates and further pages."""
     return [row[0] for row in connection.execute("SELECT url FROM addresses WHERE page_url = ? ORDER BY 1", (url,))]
+
+
+def attachments_of(connection: sqlite3.Connection, url: str) -> list[dict[str, Any]]:
+    """The `id`, `url` and `title` of each kept file that belongs to the document at this URL."""
+    query = "SELECT id, url, title FROM attachments JOIN documents USING (url) WHERE page_url = ? ORDER BY id"
+    return list(map(dict, connection.execute(query, (url,))))
 
 
 def scores_of(connection: sqlite3.Connection, urls: Iterable[str]) -> dict[str, float]:

@@ -110,6 +110,10 @@ class Writer:
             self.near_misses.save(url_id, outcome.near_miss)
         if revisited and (is_missing(outcome) or reason is Reason.REDIRECT):
             self._documents.detach(url, outcome.fetched_at or "")
+        if outcome.edges and not revisited:
+            self._documents.count_edges(url, outcome.edges)
+        if reason is Reason.REDIRECT:
+            self._documents.follow_file(url, outcome.detail)
         if revisited or outcome.is_news:
             self._moves.after(outcome)
         if outcome.warc and (reason is not Reason.DUPLICATE or self._archives_all()):

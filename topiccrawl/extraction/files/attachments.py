@@ -2,10 +2,10 @@
 
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.blocks import Heading, Paragraph, to_markdown, to_text
-from topiccrawl.extraction.dates import parse_date
 from topiccrawl.extraction.files.content import Content, check_length
 from topiccrawl.extraction.files.exports import read_export
 from topiccrawl.extraction.files.markdown import read_markdown
+from topiccrawl.extraction.files.ocr import picture_blocks
 from topiccrawl.extraction.files.office import read_office
 from topiccrawl.extraction.files.pdf import read_pdf
 from topiccrawl.extraction.files.text_files import read_rtf, read_text
@@ -13,6 +13,7 @@ from topiccrawl.extraction.files.titles import choose_title
 from topiccrawl.extraction.formats import Format, has_markdown_name
 from topiccrawl.extraction.html.limits import PageRefused
 from topiccrawl.extraction.language import language_of
+from topiccrawl.extraction.written_dates import parse_date
 from topiccrawl.records import Article, HttpResponse, Reason
 from topiccrawl.text.normalize import without_radicals
 
@@ -52,6 +53,8 @@ def _content(response: HttpResponse, found: Format) -> Content:
     match found:
         case Format.PDF:
             return read_pdf(response.body)
+        case Format.PICTURE:
+            return Content("", picture_blocks(response.body))
         case Format.RTF:
             return read_rtf(response.body)
         case Format.EXPORT:

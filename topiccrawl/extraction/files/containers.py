@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from topiccrawl.errors import UnreadableError
+from topiccrawl.extraction.files.word_markup import spell_out
 from topiccrawl.extraction.formats import OFFICE
 from topiccrawl.records import Reason
 
@@ -79,6 +80,7 @@ def _open_zip(body: bytes) -> Opened | None:
             raise UnreadableError(Reason.ENCRYPTED, "the Office file is encrypted")
         parts = {name: file.read(member) for name, member in members.items() if name.endswith((".xml", ".rels"))}
     _mark_notes(parts)
+    spell_out(parts)
     title = _CORE_TITLE.search(parts.get("docProps/core.xml", b""))
     return Opened(kind, html.unescape(title[1].decode(errors="replace")) if title else "", _repacked(parts))
 

@@ -34,7 +34,7 @@ FORMULA = "tex-math"  # not of HTML: the reader of Markdown writes it
 _SPLIT_SCRIPT = re.compile(r"</(su[pb])>(?:</span><span [^<>]*>)?<\1>")  # Word splits a run wherever it was edited
 _NUMBER = re.compile(r"[0-9]{1,6}")
 _MAX_SPAN = 1_000  # columns, as in browsers
-_LONGEST_REPEATED = 100  # characters: a cell that spans rows is repeated in each, so that a row can be read alone
+LONGEST_REPEATED = 100  # characters: a cell that spans rows is repeated in each, so that a row can be read alone
 
 Within = tuple[Container, ...]
 
@@ -117,7 +117,7 @@ class _Converter:
                 while free_from.get(column, 0) > number:
                     column += 1
                 if content := _inline(list(self._spans(cell))):
-                    height = _number(cell, "rowspan") if len(plain(content)) <= _LONGEST_REPEATED else 1
+                    height = _number(cell, "rowspan") if len(plain(content)) <= LONGEST_REPEATED else 1
                     spanned = grid[number : number + (height or 1)]
                     check_size(size := size + len(spanned) * (len(plain(content)) + 1))
                     for row in spanned:
@@ -135,6 +135,10 @@ class _Converter:
             yield Span(node.text(), Style.CODE, link)
         elif node.tag in ("sup", "sub") and not node.css_first("a"):
             yield Span(raised(node.text()) if node.tag == "sup" else lowered(node.text()), url=link)
+        elif node.tag in ("del", "s", "strike") or "line-through" in (
+            (node.is_element_node and node.attrs.get("style")) or ""
+        ):
+            yield Span(node.text(), Style.STRUCK)
         elif node.tag == FORMULA:
             yield Span(node.text(), Style.FORMULA)
         elif node.tag == "img":
@@ -167,4 +171,4 @@ def _inline(spans: list[Span]) -> Inline:
         text = tidy(f"|{span.text}|")[1:-1]  # a space at either end parts it from its neighbour
         tidied.append(span._replace(text=text.lstrip() if not tidied or tidied[-1].text.endswith(" ") else text))
     content = tuple(span for span in tidied if span.text or span.style is Style.PICTURE)
-    return content if plain(content) or any(span.style is Style.PICTURE for span in content) else ""
+    return content if plain(content) or any(span.style in (Style.PICTURE, Style.STRUCK) for span in content) else ""

@@ -5,11 +5,11 @@ import re
 from typing import TYPE_CHECKING
 
 from topiccrawl.extraction.blocks import Heading, plain
-from topiccrawl.extraction.dates import parse_date
 from topiccrawl.extraction.files.content import Content, check_length
 from topiccrawl.extraction.files.html_blocks import FORMULA, html_blocks
 from topiccrawl.extraction.files.text_files import decoded
 from topiccrawl.extraction.html.limits import check_markup
+from topiccrawl.extraction.written_dates import parse_date
 from topiccrawl.records import HttpResponse
 from topiccrawl.text.normalize import HAN
 

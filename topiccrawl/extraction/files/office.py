@@ -11,6 +11,7 @@ from topiccrawl.extraction.files.containers import open_container
 from topiccrawl.extraction.files.content import Content, check_length
 from topiccrawl.extraction.files.html_blocks import html_blocks
 from topiccrawl.extraction.files.sheets import sheet_blocks
+from topiccrawl.extraction.files.word_markup import with_spelled_markup
 from topiccrawl.records import Reason
 from topiccrawl.text.normalize import HAN
 
@@ -26,24 +27,24 @@ def read_office(body: bytes, url: str) -> Content:
     from office_oxide import Document, OfficeOxideError
 
     kind, title, data = file = open_container(body)
+    if kind in _WORKBOOKS:
+        blocks = [
+            b for b in sheet_blocks(file) if not (isinstance(b, Heading) and _UNNAMED.fullmatch(plain(b.content)))
+        ]
+        match blocks:
+            case [Heading(), Paragraph(caption), *_]:  # a sheet's name, and its table's title
+                return Content(title, blocks, plain(caption))
+        return Content(title, blocks)
     try:
         with Document.from_bytes(data, kind) as document:
-            text = check_length(document.plain_text())
-            if _TOO_DEEP in text:
+            if _TOO_DEEP in check_length(document.plain_text()):
                 raise UnreadableError(Reason.TOO_LARGE, "its tables are nested too deeply")
-            if kind in _WORKBOOKS:
-                blocks = list(sheet_blocks(document, text, file, url))
-            else:
-                blocks = html_blocks(_with_code(document.to_html()), url)
+            blocks = html_blocks(with_spelled_markup(_with_code(document.to_html())), url)
     except OfficeOxideError as error:
         if "encrypted" in str(error):  # the library has one class for all its errors
             raise UnreadableError(Reason.ENCRYPTED, "the Office file is encrypted") from None
         raise UnreadableError(Reason.BROKEN, f"the {kind.upper()} file is broken") from None
-    blocks = [b for b in blocks if not (isinstance(b, Heading) and _UNNAMED.fullmatch(plain(b.content)))]
-    match blocks:
-        case [Heading(), Paragraph(caption), *_] if kind in _WORKBOOKS:  # a sheet's name, and its table's title
-            return Content(title, blocks, plain(caption))
-    return Content(title, blocks)
+    return Content(title, [b for b in blocks if not (isinstance(b, Heading) and _UNNAMED.fullmatch(plain(b.content)))])
 
 
 def _with_code(html: str) -> str:

@@ -13,7 +13,7 @@ _EXTENSION = re.compile(
 _PRINTED_BY = re.compile(r"\W*microsoft (?:office )?(?:word|excel|powerpoint)\b(?: [-–]|$)", re.IGNORECASE)
 # A title of these words, digits and signs alone says nothing about its file.
 _EMPTY_WORDS = re.compile(
-    r"(?<![a-z])(?:untitled|no|title|unknown|none|null|default|normal|blank|new|template|microsoft|ms|office|wps|word"
+    r"(?<![a-z])(?:untitled|anonymous|unspecified|unnamed|draft|final|copy|output|main|no|title|unknown|none|null|default|normal|blank|new|template|microsoft|ms|office|wps|word"
     r"|excel|powerpoint|document|presentation|slide|(?:work)?(?:book|sheet)|spreadsheet|layout|print|scan(?:ned)?"
     r"|download|click|here|to|the|view|open|read|full|text|file|attachment|annex|appendix|more|format|version"
     r"|pdf|docx?|xlsx?|pptx?|rtf|txt|md|[km]b?)(?![a-z])"

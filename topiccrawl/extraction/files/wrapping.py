@@ -1,7 +1,7 @@
 """Makes paragraphs and list items of lines that were wrapped at a margin, as in a PDF or a text file."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from topiccrawl.extraction.blocks import BULLET, Container, Paragraph
 from topiccrawl.text.normalize import HAN, has_han
@@ -10,6 +10,8 @@ _FULL_LINE = 0.8  # share of the usual width: a line this long was wrapped, so i
 _NARROWEST_COLUMN = 24  # columns: shorter lines of one width are more often a list
 _HAN_WIDTH = 2
 _BULLET = re.compile(r"[•●▪■◆◦\uf0a7\uf0b7\uf06c\uf06e]\s*(?=\S)|[-*]\s+(?=\S)")  # with those of symbol fonts
+_LAST_WORD, _FIRST_WORD = re.compile(r"(?<![\w-])([A-Z]?[a-z]+)-$"), re.compile(r"[a-z]+(?![\w-])")
+_COMPOUNDING = frozenset("well self non high low long short full half cross real open two three third".split())  # noqa: SIM905
 _NUMERAL = "[一二三四五六七八九十百零]{1,5}"
 _NUMBERED = re.compile(rf"第{_NUMERAL}[章节条節條] |{_NUMERAL}、|[（(]{_NUMERAL}[）)]|\d{{1,2}}[.)] (?=[^a-z])")
 _UNSPACED = re.compile(r"[^\x00-\u2e7f\uac00-\ud7af]")  # scripts with no spaces between words; Korean has them
@@ -27,16 +29,25 @@ def usual_width(lines: Iterable[str]) -> int:
     return widths[len(widths) * 3 // 4] if widths else 0
 
 
-def unwrap(lines: list[str], margin: int) -> Iterator[str]:
-    """Joins each wrapped line to the next. No line may be empty."""
+def unwrap(lines: list[str], margin: int, words: Set[str] | None = None) -> Iterator[str]:
+    """Joins each wrapped line to the next. No line may be empty. `words` are those of a text that is hyphenated."""
     pieces: list[str] = []
     for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
-        pieces.append(line)
+        pieces[-1:] = [glued(pieces[-1], line, words)[: -len(line)], line] if pieces else [line]
         if not (after and _continues(before, line, after, margin)):
             yield "".join(pieces)
             pieces = []
-        elif not _UNSPACED.search(line[-1] + after[0]):
-            pieces.append(" ")
+
+
+def glued(line: str, after: str, words: Set[str] | None = None) -> str:
+    """Two lines as one. A hyphen between them goes only if it splits a word, as far as the text's `words` tell."""
+    if line[-1] != "-" or line[-2:-1] in " -":
+        return line + after if _UNSPACED.search(line[-1] + after[0]) else f"{line} {after}"
+    head, tail = _LAST_WORD.search(line[-40:]), _FIRST_WORD.match(after)
+    if words is None or not (head and tail) or f"{(first := head[1].lower())}-{tail[0]}" in words:
+        return line + after
+    is_compound = first + tail[0] not in words and (first in _COMPOUNDING or {first, tail[0]} <= words)
+    return line + after if is_compound else line[:-1] + after
 
 
 def paragraph(text: str, key: int) -> Paragraph:
@@ -60,6 +71,8 @@ def _is_row(line: str) -> bool:
 
 def _continues(before: str, line: str, after: str, margin: int) -> bool:
     width = width_of(line)
+    if line[-1] == "-" and line[-2:-1].isalnum():
+        return True
     if line[-1] in ".!?" or starts_item(after):
         return False
     if _is_row(line) or _is_row(after):

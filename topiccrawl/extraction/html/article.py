@@ -5,8 +5,10 @@ import re
 from topiccrawl.extraction.ages import find_age
 from topiccrawl.extraction.blocks import to_markdown, to_text
 from topiccrawl.extraction.dates import byline, find_date
+from topiccrawl.extraction.html.attached import with_file_lines
 from topiccrawl.extraction.html.body import main_lines
 from topiccrawl.extraction.html.boilerplate import without_boilerplate
+from topiccrawl.extraction.html.contexts import STRUCK
 from topiccrawl.extraction.html.facts import fact_lines
 from topiccrawl.extraction.html.layout import tidy
 from topiccrawl.extraction.html.markup import Markup, base_url
@@ -29,6 +31,8 @@ def read_article(page: Page, markup: Markup, encoding: str = "utf-8") -> Article
     lines = thread_lines(markup) or main_lines(markup.layout, markup.span, page.title)
     if not markup.layout.fields:  # an API reference has no bylines, and what it repeats is no caption
         lines = without_boilerplate(lines)
+    if not is_list:
+        lines = with_file_lines(markup, lines)
     if not lines:
         lines = [line for line in markup.layout.lines if not line.boilerplate] or markup.layout.lines
     base, own = base_url(page.url, markup.tree, encoding), set(map(id, lines))
@@ -53,13 +57,14 @@ def read_article(page: Page, markup: Markup, encoding: str = "utf-8") -> Article
 
 
 def body_addresses(markup: Markup) -> list[str]:
-    """The addresses of the links and pictures in and beside the main text, as the page writes them."""
+    """The addresses of the links and pictures in and beside the main text, and the text that is struck."""
     layout, near = markup.layout, range(max(markup.span.start - 2, 0), markup.span.stop + 3)
     shown = {number for number in near if number >= len(layout.lines) or not layout.lines[number].boilerplate}
     pictures = [node for number, node in layout.pictures if number in near]
     pictures += (node for line in layout.lines[near.start : near.stop] for node in line.nodes if node.tag == "img")
     links = [anchor.href for anchor in layout.anchors if anchor.line in shown]
-    return links + [picture_source(picture.attributes) for picture in pictures]
+    struck = [node.text() for node in markup.tree.css(STRUCK)]
+    return links + [picture_source(picture.attributes) for picture in pictures] + list(filter(None, struck))
 
 
 def _credit(pattern: re.Pattern[str], lines: list[str]) -> str | None:

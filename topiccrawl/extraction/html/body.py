@@ -20,6 +20,7 @@ _FOOTER = re.compile(
     r"©|Copyright\W{0,3}\d|All [Rr]ights [Rr]eserved|版权所有|版權所有|ICP[备证備]|公网安备"
     r"|(?:We use|site uses) cookies"
 )
+_FOOTER_START = 6  # characters
 _SECTIONS = 2  # so many headings beside the best box show that it is one section of a text
 _SECTION_LINKS = 0.35  # the bytes of links and labels that such sections may have for each byte of text
 _FRAGMENT_LINKS = 2  # the same, where they have more text than the best box, as on a product's or a service's page
@@ -41,7 +42,10 @@ def is_prose(line: Line) -> bool:
 
 
 def _is_footer(line: Line) -> bool:
-    return line.size < 400 and line.tag != "pre" and bool(_FOOTER.search(line.text))
+    """A sentence that only speaks of a copyright is none."""
+    if line.size >= 400 or line.tag == "pre" or not (sign := _FOOTER.search(line.text)):
+        return False
+    return sign.start() < _FOOTER_START or not (is_prose(line) and line.text[-1] in ".。") or sign[0][:3] == "All"
 
 
 def _line_score(line: Line) -> float:

@@ -2,10 +2,10 @@
 
 import re
 
-from topiccrawl.extraction.dates import parse_date
 from topiccrawl.extraction.html.body import is_prose
 from topiccrawl.extraction.html.layout import Line
 from topiccrawl.extraction.html.regions import RELATED_HEADING
+from topiccrawl.extraction.written_dates import parse_date
 
 _CREDIT = re.compile(
     r"\W{0,2}(?:原标题|原標題|(?:文章|本文|图片|资料)?[来來]源|作者"
@@ -15,7 +15,7 @@ _CREDIT = re.compile(
     r"|(?:read more|read also|also read|related|see also|tags|photo|image|credit|source|filed under):"
     r"|\W{0,2}(?:advert(?:isement)?|share this(?: \w+)?|loading|comments|(?:story|article) continues.{0,24}"
     r"|广告|分享|收藏|打印|关闭|编辑|返回顶部|[上下]一页.*|.{0,12}加载中(?:，请稍[候后])?|资料图片?)\W{0,3}$"
-    r"|\W?(?:责任)?编辑 \w{2,4}(?: |\W?$)|(?:简介|评论|更多)\W{0,2}$|\d{5,}$"
+    r"|\W?(?:责任)?编辑 \w{2,4}(?: |\W?$)|(?:简介|评论|更多)\W{0,2}$"
     r"|图片来源[^，。]{2,16}$|(?:\d{1,2} ){1,12}[上下]一[页頁]|[\d年月日/ -]{8,12} \d\d:\d\d(?::\d\d)?$",
     re.IGNORECASE,
 )
@@ -36,6 +36,7 @@ _SIGN_OFF = re.compile(
     re.IGNORECASE,
 )
 _WRITER = re.compile(r"撰?文(?: ?[/|｜丨]| \w{2,4}$)|By [A-Z]\w+ [A-Z]")
+_EDGE = 2  # lines
 _LONGEST_CREDIT = 100  # characters
 _LONGEST_NOTICE = 250  # characters
 _LONGEST_BYLINE = 60  # characters
@@ -49,8 +50,7 @@ def without_boilerplate(lines: list[Line]) -> list[Line]:
     begun = after_notice = False
     seen: set[str] = set()
     is_gallery = sum({line.text: line.size for line in lines}.values()) < (1 - _GALLERY_SHARE) * total
-    may_repeat = not is_gallery and any(line.tag in ("pre", "dt") for line in lines)
-    for line in lines:
+    for number, line in enumerate(lines):
         text = line.text
         if line.tag == "pre":
             remaining -= line.size
@@ -60,9 +60,12 @@ def without_boilerplate(lines: list[Line]) -> list[Line]:
         if is_related_heading and begun and (after_notice or remaining < total / 4):
             break
         remaining -= line.size
-        after_notice = line.size < total / 2 and (is_notice(line) or (after_notice and bool(_TRANSLATION.match(text))))
+        # Amid the text, a sentence with a notice's words may be an instruction or a clause.
+        is_amid = _EDGE <= number < len(lines) - 2 * _EDGE and remaining > total / 4 and text[-1] in ".。；"
+        is_said = line.size >= total / 2 or is_amid or line.tag == "tr"
+        after_notice = not is_said and (is_notice(line) or (after_notice and bool(_TRANSLATION.match(text))))
         is_credit = line.tag not in ("tr", "dt") and len(text) < _LONGEST_CREDIT and _CREDIT.match(text)
-        if is_related_heading or after_notice or is_credit or (text in seen and not may_repeat and _is_caption(line)):
+        if is_related_heading or after_notice or is_credit or (text in seen and _is_caption(line, is_gallery)):
             continue
         seen.add(text)
         if begun or not (_is_byline(text) or _is_lead_caption(line)):
@@ -78,8 +81,10 @@ def is_notice(line: Line) -> bool:
     return len(line.text) < _LONGEST_NOTICE and bool(_NOTICE.search(line.text))
 
 
-def _is_caption(line: Line) -> bool:
+def _is_caption(line: Line, is_gallery: bool) -> bool:
     """Whether a repeated line looks like a caption that a gallery shows under every picture."""
+    if not (is_gallery or line.after_image):
+        return False
     return line.tag not in ("li", "tr") and (is_prose(line) or line.size > 90 or line.tag in ("dt", "dd"))
 
 

@@ -19,12 +19,12 @@ _NAVIGATES = re.compile(r"(?:\w+\.)?location=|location\.(?:href=|assign|replace)
 _OPENS = re.compile(r"open|^go|^to|jump|show|view|detail|link|redirect|navigate|url|page|win|download", re.IGNORECASE)
 # A handler that asks first, sends something or counts the click. `policy.actions` judges the URL and the label later.
 _ACTS = re.compile(r"confirm|submit|ajax|\.post|fetch|XMLHttp", re.IGNORECASE)
-_OTHER_PURPOSE = re.compile(
-    r"del(?![ia])|remove|cancel|save|send|^(?:do)?post|^add|^set|update|edit|vote|like|follow|subscri|buy|pay|cart"
-    r"|approve|reset|clear|log|sign|exit|quit|share|fav|bookmark|home_?page|track|^ga|stat(?!ic)|count|report|event"
-    r"|click|push|copy|print|play|im(?:g|age)",
-    re.IGNORECASE,
+_OTHER_PURPOSE = re.compile(  # of a name in snake case, where one of its words begins
+    r"(?<![a-z])(?:do|go|to)?(?:del(?![ia])|remove|cancel|save|send|update|edit|vote|like|follow|subscri|buy|pay|cart"
+    r"|approve|reset|clear|log|sign|exit|quit|share|fav|bookmark|home_?page|track|stats?(?![a-z])|count|click|push"
+    r"|copy|print|play|im(?:g|age))|^(?:do_?)?(?:post|add|set|ga(?![a-z])|report|event)|log(?:in|out)"
 )
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _STATIC_PAGE = re.compile(r"[^\s<>?#]{1,2000}\.(?:s?html?|pdf|docx?|xlsx?)(?:[?#]\S*+)?", re.IGNORECASE)
 _ADDRESS = re.compile(r"(?:https?://|\.{0,2}/)[^\s<>]++|[\w/-]++\.(?:php|aspx?|jspx?|do|action|cfm)(?:\?[^\s<>]*+)?")
 # A URL that passes on another URL belongs to a button for sharing, unless the other is a file for a viewer.
@@ -68,7 +68,7 @@ class _Handlers:
         for name, arguments in calls_of(tokens_of(code)):
             if _NAVIGATES.fullmatch(name):
                 yield arguments[0]
-            elif name.endswith("=") or _OTHER_PURPOSE.search(name.rpartition(".")[2]):
+            elif name.endswith("=") or _OTHER_PURPOSE.search(_WORD_START.sub("_", name.rpartition(".")[2]).lower()):
                 continue
             elif name in self._functions:
                 parameters, body = self._functions[name]

@@ -9,6 +9,8 @@ from topiccrawl.extraction.html.code import is_broken_into_lines, is_line_number
 
 _DEEPEST = 10  # lists and quotes inside each other; deeper ones are not indented further
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
+_STRUCK_TAGS = ("del", "s", "strike")
+STRUCK = f"{', '.join(_STRUCK_TAGS)}, [style*=line-through]"
 _CODE_TAGS = frozenset({"code", "tt", "kbd", "samp"})
 
 
@@ -17,6 +19,7 @@ class Context(NamedTuple):
     level: int = 0  # of a heading
     href: str = ""
     is_code: bool = False
+    is_struck: bool = False
     listing: LexborNode | None = None  # a block of code
     table: LexborNode | None = None  # the innermost
     cell: int = 0  # the `mem_id` of the innermost cell
@@ -46,6 +49,9 @@ class Contexts:
 
     def _enter(self, element: LexborNode, outer: Context) -> Context:
         tag = element.tag
+        style = element.attrs.get("style") if element.is_element_node else ""
+        if outer.listing is None and (tag in _STRUCK_TAGS or "line-through" in (style or "")):
+            outer = outer._replace(is_struck=True)
         if outer.listing is not None or tag in ("p", "span"):
             return outer
         if tag == "a":

@@ -29,7 +29,8 @@ class InlineReader:
         if node.is_text_node:
             is_code = context.is_code or context.listing is not None
             href = "" if context.level and context.href.startswith("#") else context.href
-            return Span(node.text_content or "", Style.CODE if is_code else Style.TEXT, self._absolute(href))
+            style = Style.STRUCK if context.is_struck else Style.CODE if is_code else Style.TEXT
+            return Span(node.text_content or "", style, self._absolute(href))
         if tex := self._formulas.get(node.mem_id):
             return Span(tex, Style.FORMULA)
         if node.tag != "img":
@@ -63,7 +64,7 @@ def tidied(spans: Iterable[Span]) -> tuple[Span, ...]:
             if not (text := tidy(source)):
                 continue
         last = result[-1] if result else None
-        if last and last.style is style and last.url == url and style in (Style.TEXT, Style.CODE):
+        if last and last.style is style and last.url == url and style in (Style.TEXT, Style.CODE, Style.STRUCK):
             result[-1] = Span(f"{last.text} {text}" if space else last.text + text, style, url)
         else:
             if last and (space or last.style is style is Style.FORMULA):

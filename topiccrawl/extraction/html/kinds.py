@@ -4,11 +4,12 @@ import re
 from itertools import pairwise
 from urllib.parse import urlsplit
 
-from topiccrawl.extraction.dates import byline, parse_date
+from topiccrawl.extraction.dates import byline
 from topiccrawl.extraction.html.body import is_mostly_links, is_prose
 from topiccrawl.extraction.html.boilerplate import is_notice
 from topiccrawl.extraction.html.layout import Line
 from topiccrawl.extraction.html.markup import Markup
+from topiccrawl.extraction.written_dates import parse_date
 from topiccrawl.records import TITLE_ANCHOR_BYTES
 
 _SHORTEST_DOCUMENT = 35  # characters

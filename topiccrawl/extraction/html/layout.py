@@ -71,6 +71,7 @@ class Layout:
     anchors: list[Anchor] = field(default_factory=list)
     pictures: list[tuple[int, LexborNode]] = field(default_factory=list)  # those before a line, with its number
     formulas: dict[int, str] = field(default_factory=dict)  # as `find_formulas` gives them
+    suspects: list[Box] = field(default_factory=list)  # boilerplate by their name, or as hidden or aside; outer first
     fields: list[int] = field(default_factory=list)  # as `reference_fields` gives them
 
 

@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from topiccrawl.extraction.html import kinds
+from topiccrawl.extraction.html.attached import attached_files, is_only_files, text_pictures
 from topiccrawl.extraction.html.body import main_lines
 from topiccrawl.extraction.html.facts import fact_lines
 from topiccrawl.extraction.html.gaps import awaits_content, find_gap
@@ -17,7 +18,7 @@ from topiccrawl.extraction.html.series import find_series
 from topiccrawl.extraction.html.threads import thread_lines
 from topiccrawl.extraction.html.viewers import add_files
 from topiccrawl.records import HttpResponse, Kind, Link, Page, Place
-from topiccrawl.urls import resolve
+from topiccrawl.urls import is_picture, resolve
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 _COMMENTS = re.compile("comments|评论|評論|留言", re.IGNORECASE)
@@ -44,6 +45,7 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
     others = [
         *_embedded_links(tree),
         *_feed_links(tree),
+        *(Link(tag.attributes["href"] or "", place=Place.PAGER) for tag in tree.css("link[rel~=next i][href]")[:1]),
         *(Link(href, place=Place.SCRIPT) for href in redirect_hrefs),
         *(Link(href, str(number), place=Place.PAGER) for number, href in enumerate(pages, 1) if number != index + 1),
     ]
@@ -62,10 +64,16 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
     if redirect and not (refreshes or kinds.announces_redirect(text)) and (markup.is_rendered or awaits_content(tree)):
         redirect = None
 
+    own_files, pictures = attached_files(markup), text_pictures(markup)
+    has_content = bool(pictures) or is_only_files(markup, own_files)
     is_notice = kinds.asks_for_script(text) or (redirect is not None and kinds.announces_redirect(text))
     if kinds.is_error(title, text):
         kind = Kind.NOT_FOUND
-    elif not is_notice and (posts or kinds.is_document(markup, body)) and not kinds.is_front_page(url, markup):
+    elif (
+        not is_notice
+        and (posts or has_content or kinds.is_document(markup, body))
+        and not kinds.is_front_page(url, markup)
+    ):
         kind = Kind.DOCUMENT
     elif redirect and sum(link.place not in (Place.SCRIPT, Place.FEED) for link in links.values()) <= _FEW_LINKS:
         kind = Kind.REDIRECT
@@ -81,6 +89,12 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
         pager = {link.url: link.anchor for link in links.values() if link.place is Place.PAGER}
         series, part, parts = find_series(url, pager)
         links.update({target: links[target]._replace(place=Place.PART) for target in parts})
+        named = [(anchor.href, anchor.text) for anchor in own_files] + [(src, title) for src in pictures]
+        for href, name in named:
+            if (target := resolve(href, base, encoding)) and target != url and (target in links or is_picture(target)):
+                link = links.get(target) or Link(target, name[:MAX_ANCHOR])
+                links[target] = link if link.place is Place.EMBEDDED else link._replace(place=Place.ATTACHMENT)
+        text = text or title
     canonical = tree.css_first("link[rel~=canonical i][href]")
     rules = robots_rules(robots, f"{meta.get('robots', '')},{meta.get(AGENT, '')}")
     return Page(

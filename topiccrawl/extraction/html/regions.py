@@ -84,6 +84,8 @@ def mark_regions(layout: Layout) -> None:
         for box, sign in signs:
             if box.start < marked_from and (sign is _Sign.COMMENT) == is_comment and not evidence.outweighs(box, sign):
                 marked_from = box.start
+                if not is_comment and (box.tag == "aside" or box.tag not in _BOILERPLATE_TAGS) and box.role != "dialog":
+                    layout.suspects.append(box)
                 for line in lines[box.start : box.end]:
                     line.comment = is_comment and not line.boilerplate
                     line.boilerplate = True
@@ -102,6 +104,10 @@ def _sign(box: Box) -> _Sign:
         return _Sign.NONE if box.tag == "aside" and _NOTE_NAME.search(box.name) else _Sign.PURPOSE
     named = _name_sign(_classes(box) if box.tag in _NAMED_BY_TEXT else box.name)
     return max(named, _Sign.HIDDEN) if box.hidden and not _FOLDED_NAME.search(box.name) else named
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
 
 
 def _classes(box: Box) -> str:
@@ -182,7 +188,11 @@ class _Evidence:
         if box.hidden or box.tag not in ("section", "div") or not self._has_heading(box) or _name_sign(_classes(box)):
             return False
         is_text = self._linked(box) < self._prose[box.end] - self._prose[box.start]
-        return is_text and (box.tag, _classes(box).rstrip(digits)) in self._section_kinds
+        is_named_by_heading = _letters(box.name.rpartition(" ")[2]) == _letters(self._lines[box.start].text)
+        return is_text and (
+            (box.tag, _classes(box).rstrip(digits)) in self._section_kinds
+            or (is_named_by_heading and not RELATED_HEADING.fullmatch(self._lines[box.start].text))
+        )
 
     def _has_heading(self, box: Box) -> bool:
         return self._lines[box.start].tag[0] == "h" and box.end - box.start > 1

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from topiccrawl.records import Kind, Page, Place
 
-# A bare number in the path is not enough: `/news/2` follows `/news/1` as another article, not as its second page.
-_IN_PATH = re.compile(r"(?:[_-]p?|/page/?|/p)(\d{1,2})(?=(?:\.[a-z]{3,5}|/)?$)")
+_IN_PATH = re.compile(r"(?:[_-]p?|/page/?|/p|(?<=[^\d/])/(?=\d\d?/?$))(\d{1,2})(?=(?:\.[a-z]{3,5}|/)?$)")
 _IN_QUERY = re.compile(r"(?:^|&)(?:page|pageno|pagenum|pg|pn)=(\d{1,2})(?=&|$)", re.IGNORECASE)
+_BARE = re.compile(r"(?<!/page)/\d\d?/?$")
+_PAGE_MARK = re.compile(r"[(（\[] ?\d{1,2}(?: ?/ ?\d{1,2})? ?[)）\]]|第.{1,3}[页頁]|page \d+(?: of \d+)?|_\d\d?$|\W")
+SAME_OPENING = 20  # bytes of a headline that a further page may add to
 _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)）」]*$")
 SHORT_PAGE = 300  # characters: so few can be outweighed by a menu, and a list with excerpts has more
 
@@ -38,6 +40,13 @@ def position_of(url: str, part: int) -> int:
     return part if number is None else number + 1
 
 
+def is_one_headline(one: str, other: str) -> bool:
+    """Whether two pages can be of one article: their headlines differ only by a page's number, or by an addition."""
+    shorter, longer = sorted((_PAGE_MARK.sub("", title.lower()) for title in (one, other)), key=len)
+    is_opening = longer.startswith(shorter) and not longer[len(shorter) :].isdigit()
+    return shorter in ("", longer) or (is_opening and len(shorter.encode()) >= SAME_OPENING)
+
+
 def as_further_page(page: Page) -> Page:
     """A page that an article's pager leads to. With no pager of its own, as on a last page, its URL places it."""
     stem, number = split_part(page.url)
@@ -66,11 +75,12 @@ def find_series(url: str, pager: dict[str, str]) -> tuple[str | None, int, set[s
         target_stem, target_number = split_part(target)
         if target_stem.rstrip("/") == stem.rstrip("/") and target != url:
             parts[target] = target_number
-    if not parts:
+    unnumbered = next((target for target in parts if parts[target] is None), None)
+    # `/news/2` follows `/news/1` as another article. Only `/name/2/` follows `/name/` as its second page.
+    if not parts or (_BARE.search(url) and number is not None and not unnumbered):
         return None, 1, set()
     if number is None:
         return url, 1, set(parts)
-    unnumbered = next((target for target in parts if parts[target] is None), None)
     numbered_one = next((target for target in parts if parts[target] == 1), None)
     if unnumbered:
         # Some sites number from zero, so that `_1` is the second page. The anchor texts show this.

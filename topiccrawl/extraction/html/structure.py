@@ -76,12 +76,12 @@ class _BlockReader:
         nodes = line.nodes
         if (
             len(nodes) == 1
-            and not (context.href or context.is_code or may_have_tex(line.text))
+            and not (context.href or context.is_code or context.is_struck or may_have_tex(line.text))
             and nodes[0].is_text_node
         ):
             return line.text
         contexts = [context, *map(self._contexts.of, nodes[1:])]
-        has_elements = not all(node.is_text_node for node in nodes)
+        has_elements = not all(node.is_text_node for node in nodes) or any(each.is_struck for each in contexts)
         if has_elements or any(each.href or each.is_code for each in contexts):
             spans = tidied(map(self._inline.span, nodes, contexts))
             if has_elements or plain(spans) == line.text:

@@ -98,9 +98,12 @@ def near_miss_arguments(outcome: Outcome) -> dict[str, object] | bool:
 def unpack_outcome(packed: str) -> Outcome:
     """The reverse of `pack_outcome`."""
     fields = json.loads(packed)
+    if document := fields["document"]:
+        document["files"] = tuple(document.get("files", ()))
     for name, kind in (("verdict", Verdict), ("document", Document)):
         fields[name] = fields[name] and kind(**fields[name])
     if near_miss := fields.get("near_miss"):
         fields["near_miss"] = NearMiss(**near_miss | {name: b64decode(near_miss[name]) for name in _COMPRESSED})
+    fields["edges"] = tuple(fields.get("edges", ()))
     fields["warc"] = b64decode(fields["warc"])
     return Outcome(**fields | {"state": State(fields["state"]), "reason": Reason(fields["reason"])})
