@@ -141,12 +141,12 @@ def test_each_field_is_a_further_column_and_stays_inert(store, tmp_path):
     for extension in ("csv", "xlsx", "jsonl", "zip"):
         crawl.export(tmp_path / f"out.{extension}")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
-        assert [row[len(COLUMNS) :] for row in csv.reader(file)] == [
+        assert [row[len(COLUMNS) : -1] for row in csv.reader(file)] == [
             ["'=name", *list(fields)[1:]],
             ["'=1+1", "-1.5", '["x", 1e-07]', "true", str(10**20)],
             [""] * 5,
         ]
-    head, first, _ = (row[len(COLUMNS) :] for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active)
+    head, first, _ = (row[len(COLUMNS) : -1] for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active)
     assert [cell.value.strip() for cell in head] == list(fields)
     assert "".join(cell.data_type for cell in head + first) == "sssss" + "snsss"
     line = json.loads((tmp_path / "out.jsonl").read_text().splitlines()[0])

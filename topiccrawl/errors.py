@@ -37,6 +37,7 @@ class Code(StrEnum):
     NO_SEED_FETCHED = "no-seed-fetched"
     NO_HITS = "no-hits"
     NO_TOPIC = "no-topic"
+    NO_MODEL = "no-model"
     NO_BROWSER = "no-browser"
     NETWORK = "network"
     PROXY = "proxy"

@@ -61,6 +61,18 @@ class Progress:
     seconds_left: int | None = None  # until the budget is spent, at the current pace
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Coverage:
+    """The estimated share of the subject's pages in scope that has been found, with an 80% interval."""
+
+    share: float
+    low: float
+    high: float
+    requests: int = 0  # a further budget,
+    more: int = 0  # and the documents that it is expected to add
+    is_open: bool = False  # the scope has no known end, so the share is only of what lies near
+
+
 @dataclass(frozen=True, slots=True)
 class CollectedFile:
     """The file that a shared job is collected into."""
@@ -86,6 +98,7 @@ class JobState(BaseModel):
     options: StoredOptions | None = None
     topic: Topic | None = None
     poor_topic: bool = False  # it was inferred from a general home page
+    model: str = ""  # that the scorer `semantic` embeds texts with
     profile: Profile | None = None  # what the scorer has learned
     lessons: Lessons = Lessons()  # of the marks
     obeys_robots: bool = True  # the last run's ROBOTSTXT_OBEY, which covers noindex and nofollow
@@ -103,6 +116,7 @@ class JobState(BaseModel):
     failed: bool = False
     warnings: tuple[RunWarning, ...] = ()
     progress: Progress = Progress()  # it means nothing once the run has ended
+    coverage: Coverage | None = None
     pace: RunSettings | None = None
     form: dict[str, str] | None = None  # as typed, if the web app's form began the crawl
 
@@ -149,6 +163,8 @@ class JobState(BaseModel):
             options=job.options.taking(self.options, arguments_with(Trait.JUDGES)),
             topic=self.topic,
             profile=self.profile,
+            model=self.model,
+            coverage=self.coverage,
             lessons=self.lessons,
             earlier_topics=self.earlier_topics,
             outdated=self.outdated | job.outdated,

@@ -51,6 +51,13 @@ class SiteSearch(StrEnum):
     NEVER = "never"
 
 
+class Keep(StrEnum):
+    """Which documents are kept."""
+
+    TOPIC = "topic"
+    ALL = "all"
+
+
 class Trait(Enum):
     """What the front ends and a resumed crawl need to know of an argument."""
 
@@ -127,10 +134,22 @@ def _none_if_blank(value: object) -> object:
     return None if _lower(value) in ("", "none") else value
 
 
+def _sentence(value: str) -> str:
+    if value.strip() and not any(map(str.isalpha, value)):
+        raise ValueError("give a sentence or a question, in words")
+    return " ".join(value.split())
+
+
+def _share(value: object) -> object:
+    percent = isinstance(value, str) and re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*[%％]\s*", value)
+    return float(percent[1]) / 100 if percent else _none_if_blank(value)
+
+
 Urls = Annotated[tuple[str, ...], BeforeValidator(typed_urls), Trait.LIST]
 Terms = Annotated[str, BeforeValidator(_terms), Trait.LIST, Trait.TOPIC, Trait.JUDGES]
 Pattern = Annotated[str, AfterValidator(_pattern), Trait.LIMIT]
 Count = Annotated[int, Field(ge=0, le=MAX_COUNT)]
+Share = Annotated[float, Field(gt=0, le=1)]
 File = Annotated[Annotated[Path, AfterValidator(Path.expanduser)] | None, BeforeValidator(_none_if_blank), Trait.LOCAL]
 Location = Annotated[File, Trait.UNSTORED]
 AnyCase = BeforeValidator(_lower)
@@ -146,6 +165,9 @@ class Options(BaseModel):
     keywords: Annotated[Terms, Trait.NAMES_JOB] = Field(
         "", description="the topic, such as 'battery^2, electric car'; inferred if left out"
     )
+    about: Annotated[str, AfterValidator(_sentence), Trait.TOPIC, Trait.JUDGES] = Field(
+        "", max_length=1000, description="the subject as a sentence or a question, beside keywords or in their place"
+    )
     exclude: Annotated[Terms, Trait.NAMES_JOB] = Field("", description="terms that count against a page")
     require: Terms = Field("", description="terms of which a kept page must hold at least one")
     examples: Annotated[Urls, Trait.TOPIC, Trait.NAMES_JOB, Trait.JUDGES] = Field(
@@ -155,8 +177,11 @@ class Options(BaseModel):
     threshold: Annotated[float, Trait.JUDGES] = Field(
         0.5, ge=0, le=1, description="the least score, from 0 to 1, of a kept page"
     )
+    keep: Annotated[Keep, AnyCase, Trait.TOPIC, Trait.JUDGES] = Field(
+        Keep.TOPIC, description="topic, or all to keep every document; then no topic is needed"
+    )
     scorer: Annotated[str, Trait.TOPIC, Trait.NAMES_JOB, Trait.JUDGES] = Field(
-        "default", description="default, keywords, classic, or the dotted path of your own"
+        "default", description="default, semantic, keywords, classic, or the dotted path of your own"
     )
     strategy: Annotated[Strategy, AnyCase, Trait.LIMIT] = Field(Strategy.BEST, description="best, bfs or dfs")
     scope: Annotated[str, BeforeValidator(_scope), Trait.LIMIT] = Field(
@@ -165,6 +190,9 @@ class Options(BaseModel):
     allow: Pattern = Field("", description="follow only URLs in which this regular expression is found")
     deny: Pattern = Field("", description="follow no URL in which this regular expression is found")
     max_pages: Count = Field(1000, description="distinct URLs to request, over all runs; 0 is no limit")
+    until_found: Annotated[Share | None, BeforeValidator(_share)] = Field(
+        None, description="stop, within the budget, once this share of the subject is surely found, such as 0.9"
+    )
     max_depth: Annotated[Count | None, BeforeValidator(_none_if_blank), Trait.LIMIT] = Field(
         None, description="links to follow from a seed; 0 is the seeds alone"
     )
@@ -218,6 +246,8 @@ class Options(BaseModel):
             typed += seeds
         options._logins = logins_in(typed)
         options.read_cookies()
+        if options.keep is Keep.ALL and options.exclude:
+            raise ArgumentError({"exclude": "keep=all keeps every document; leave it out, or rule URLs out with deny"})
         if not (options.has_start or options.job or options.db):
             advice = "give a start URL, such as seed=https://example.org/, or a query"
             raise ArgumentError({"seed": Message(advice, Code.NO_START)})

@@ -243,6 +243,7 @@ class Verdict:
     score: float
     terms: dict[str, int] = field(default_factory=dict)  # occurrences; an excluded term starts with "-"
     untaught: float | None = None  # the score before the user's marks corrected it, if they did
+    vector: str = ""  # the page's meaning, packed, if the scorer is `semantic`
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,12 +2,13 @@
 
 import tomllib
 from collections.abc import Mapping
+from dataclasses import asdict
 from datetime import datetime
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from topiccrawl.job import Progress
+from topiccrawl.job import Coverage, Progress
 from topiccrawl.records import Changes
 from topiccrawl.run_warnings import RunWarning
 
@@ -45,6 +46,14 @@ def progress_in_words(progress: Progress, language: str = "en") -> list[str]:
         count, unit = _rounded_time(progress.seconds_left)
         sentences.append(text_of(language, f"time_left.{unit}", count=count))
     return sentences
+
+
+def coverage_in_words(coverage: Coverage, language: str = "en") -> str:
+    """How much of the subject is found, and what more requests would bring."""
+    if not coverage.requests:
+        return text_of(language, "coverage.all")
+    found = text_of(language, "coverage.open" if coverage.is_open else "coverage.share", **asdict(coverage))
+    return f"{found} {text_of(language, 'coverage.more', **asdict(coverage))}"
 
 
 def changes_in_words(changes: Changes, language: str = "en", *, finished: bool) -> list[str]:

@@ -98,8 +98,8 @@ def test_refresh_archive_and_rescore_work_over_redis(site, crawler, cluster):
     crawler.finish(cluster.worker(refresh=1)).failed("refresh", "db")
     crawler.finish(cluster.worker(refresh=1, max_pages=9, db=crawler.db)).succeeded()
     assert crawler.found("--new") == {site.url("/new")}
-    assert crawler.rows("pages", site)[first]["gone_at"]
-    assert len(site.requested) == 5
+    assert crawler.rows("pages", site)[first]["title"].endswith("now")
+    assert set(site.requested) == {"/", first, "/new"}
     crawler.command("rescore", "--db", crawler.db, "--keywords", "chess").succeeded()
     assert crawler.kept(site) == {first}
 

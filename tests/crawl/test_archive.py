@@ -103,7 +103,7 @@ def test_the_further_pages_of_an_article_follow_it_in_a_rescore(site, crawler, a
 def test_a_rescore_with_the_same_keywords_keeps_a_document_that_is_gone(site, crawler):
     site.articles("volcano", ["/a"])
     crawler.crawl(seed=site.url("/a"), keywords="volcano").succeeded()
-    site.articles("chess", ["/a"])
+    site["/a"] = page("Page not found", ["That page does not exist."])
     crawler.crawl(refresh=1).succeeded()
     rescore(crawler, "--keywords", "volcano")
     assert crawler.rows("pages", site)["/a"]["gone_at"]

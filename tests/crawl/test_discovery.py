@@ -87,7 +87,7 @@ def test_attachments_are_judged_stored_and_searched_like_pages(site, crawler):
     site["/"] = page("Files", links={"/a.pdf": "Yearly report"} | {f"/get?id={n}": f"Form {n}" for n in range(1, 5)})
     crawler.crawl(seed=site.url(), keywords="volcano").succeeded()
     assert list(crawler.outcomes(site).values())[1:] == [
-        *("done kept", "done kept", "done off-topic", "done scanned", "done unwanted-type")
+        *("done kept", "done kept", "done off-topic", "done no-text", "done unwanted-type")
     ]
     assert crawler.rows("pages", site)["/a.pdf"]["title"] == "Yearly report"
     assert crawler.found("obsidian") == {site.url("/get?id=1")}

@@ -29,7 +29,9 @@ def test_fields_come_from_every_kind_of_page_and_follow_a_refresh_and_a_rescore(
     add_shell(site, "/shell", priced(story("shell"), 3))
     pager = '<div class="pages"><a href="/a.html">1</a> <a href="/a_2.html">2</a></div>'
     site["/a.html"] = priced(article("volcano", "first") + pager, 4)
-    site["/a_2.html"] = priced(article("volcano", "second", head="<meta name=sku content=S>") + pager, 5)
+    site["/a_2.html"] = priced(
+        page("Continued", prose("volcano", "second"), head="<meta name=sku content=S>") + pager, 5
+    )
     site["/chess"] = priced(article("chess", "chess"), 6)
     site["/notes.txt"] = Reply(priced("\n".join(prose("volcano", "notes")), 7), headers={"Content-Type": "text/plain"})
     crawler.crawl(seed=site.url(), keywords="volcano", fields=FIELDS, archive="all", TOPICCRAWL_BROWSER=" ").succeeded()

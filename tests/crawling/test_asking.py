@@ -130,7 +130,7 @@ def wordpress(site, texts):
         {"link": site.url(path), "title": {"rendered": "Notes"}, "content": {"rendered": f"<p>{text}</p>"}}
         for path, text in texts.items()
     ]
-    fields = "per_page=100&_fields=link,title,content,_links.wp:term,_embedded&_embed=wp:term"
+    fields = "per_page=100&_fields=link,title,content,modified_gmt,_links.wp:term,_embedded&_embed=wp:term"
     site[f"/wp-json/wp/v2/posts?{fields}"] = Reply(json.dumps(posts), headers=JSON)
     return '<link rel="https://api.w.org/" href="/wp-json/">'
 

@@ -68,6 +68,13 @@ def test_figures_stay_what_they_are():
     assert all(each in shown for each in ("<s>8000</s>", 'href="http://a.example/_x_/~y"', '<ol start="7">', "<ol>"))
 
 
+def test_letters_icons_and_fractions_are_text():
+    table = "<table><tr><th>Tent<th>Dry<tr><td>A<td><img src=y.png width=16 alt=Yes></table>"
+    half = "<p>It is 1<sup>1</sup>/<sub>2</sub> kg.</p>"
+    text = read(f"<ol type=a><li>one<li>two</ol>{table}{half}<aside>Warning: it is hot.</aside>").text
+    assert all(each in text for each in ("b. two", "A\tYes", "1 1/2 kg", "it is hot"))
+
+
 @pytest.mark.parametrize("byline", ["USA TODAY | March 5, 2019", "更新时间：2024-01-09 发布时间：2019-03-05"])
 def test_the_date_is_that_of_publication(byline):
     assert read("", f"<div>{byline}</div>").published == "2019-03-05"
@@ -148,12 +155,17 @@ def test_a_printed_pdf_keeps_its_shape(tmp_path):
     for row, texts in zip(document.add_table(3, 3, "Table Grid").rows, rows, strict=True):
         for cell, text in zip(row.cells, texts, strict=True):
             cell.text = text
+    fee = document.add_paragraph("The fee is ")
+    fee.add_run("8000").font.strike = True
+    fee.add_run(" 6000 euros.")
     for text in (paragraphs := [text for name in range(12) for text in prose("volcano", name)]):
         document.add_paragraph(text)
     document.save(tmp_path / "a.docx")
     found = article_of(converted(tmp_path / "a.docx", "pdf").read_bytes())
     assert found.title == "The volcano report"
     assert "10⁶ tonnes" in found.text
+    for path in (tmp_path / "a.pdf", tmp_path / "a.docx", converted(tmp_path / "a.docx", "rtf")):
+        assert "The fee is 6000 euros." in article_of(path.read_bytes()).text
     assert "| North | 480 |  |" in found.markdown
     assert " ".join(paragraphs) in found.text.replace("\n", " ")
 

@@ -150,6 +150,14 @@ def test_a_page_stays_when_its_score_falls_and_a_failed_list_is_told(web, offlin
     assert (crawl.status().changes.failed, crawl.status().changes.complete) == (1, False)
 
 
+def test_a_wikis_empty_page_is_gone(web, offline):
+    web["/"], web["/a"] = listing("/a"), story("/a")
+    offline.crawl(seed=web.url(), keywords="volcano").succeeded()
+    web["/a"] = page("a", ["Dieses Thema existiert noch nicht, leider."], head="<meta name=robots content=noindex>")
+    offline.crawl(refresh=1).succeeded()
+    assert changes(offline) == {"/a": "gone"}
+
+
 def test_a_copy_that_changes_with_its_original_is_one_change(web, offline):
     web["/"], web["/a"], web["/b"] = listing("/a", "/b"), story("/a"), story("/a")
     offline.crawl(seed=web.url(), keywords="volcano").succeeded()

@@ -60,6 +60,7 @@ def test_since_is_shown_among_the_filters(get, typed, shown):
 
 def test_the_overview_leads_to_what_a_refresh_changed(get, store):
     store.rows("UPDATE documents SET added_at = '2025-01-01'")
+    store.rows("UPDATE history SET at = '2025-01-01'")
     update_job(store.connection, JobState(refreshed="2026-01-01T00:00:00Z", round=""))
     store.keep("a.test/", ["Lava flows fast."], "Dated")
     assert "Nothing is new" in get("").css_first("#changes").text()

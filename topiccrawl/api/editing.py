@@ -64,8 +64,6 @@ def checked_values(given: Mapping[str, object], refused: Mapping[str, str] | Non
             values[name] = getattr(options, argument)
         except ArgumentError as error:
             problems[name] = error.problems[argument]
-    if values.get("keywords") == "":
-        problems["keywords"] = Message("give at least one keyword", Code.TERMS)
     if problems:
         raise ArgumentError(problems)
     return values
@@ -83,6 +81,10 @@ def plan_edit(job: JobState, values: Mapping[str, Any], version: int | None) -> 
     scope = values.get("scope", earlier.options.scope if earlier and not job.shared_job else options.scope)
     new = {**values, "scope": scope, "seed": tuple(dict.fromkeys((*options.seed, *values.get("seed", ()))))}
     changed = {name: value for name, value in new.items() if _meaning(name, value) != _meaning(name, before[name])}
+    if changed.get("keywords") == "" and not changed.get("about"):
+        raise ArgumentError({"keywords": Message("give at least one keyword", Code.TERMS)})
+    if changed.get("about") and "keywords" in values and "keywords" not in changed and not before["about"]:
+        changed["keywords"] = values["keywords"]  # the sentence joins them
     if job.shared_job and changed.keys() - OF_TOPIC:
         raise CrawlError(
             Message("this file is collected from a job on Redis; give seeds and scope to a worker", Code.SHARED)
@@ -113,7 +115,7 @@ def apply_edit(path: Path, edit: Edit) -> Rescored:
 
 
 def _typed(topic: Topic | None, options: Options) -> dict[str, Any]:
-    typed = options.model_dump(include={*OF_TOPIC, "scope"})
+    typed = options.model_dump(mode="json", include={*OF_TOPIC, "scope"})
     if topic is None:
         return typed | {"ignore": ""}
     return typed | {"keywords": format_keywords(topic.keywords), "ignore": ", ".join(topic.ignore)}

@@ -8,7 +8,7 @@ from topiccrawl.cli.display import say, show_json, show_table
 from topiccrawl.cli.options import DB, JOB, JSON, chosen_crawl, chosen_job, command
 from topiccrawl.job import Progress
 from topiccrawl.run_warnings import RunWarning
-from topiccrawl.words import progress_in_words, refresh_in_words, warning_in_words
+from topiccrawl.words import coverage_in_words, progress_in_words, refresh_in_words, warning_in_words
 
 
 @command(DB, *JOB, JSON)
@@ -56,7 +56,7 @@ def _show_words(heading: str, words: list[str]) -> None:
 
 
 def _show(status: Status) -> None:
-    topic = ", ".join(status.keywords) or "not known yet"
+    topic = ", ".join(status.keywords) or ("none; every document is kept" if status.kept else "not known yet")
     budget = f"a budget of {status.budget:,}" if status.budget else "no limit"
     say(f"Topic{' (inferred)' if status.inferred else ''}: {topic}", "bold")
     _show_words("Required, one of", status.require)
@@ -65,6 +65,10 @@ def _show(status: Status) -> None:
         say("No words are learned yet. That needs a few pages that say the keywords, and a few that do not.")
     say(f"Fetched {status.fetched:,} pages with {budget}: {status.on_topic:,} on topic, {status.kept:,} kept")
     say(f"Harvest rate: {status.harvest_rate:.2f}")
+    if status.coverage:
+        say(coverage_in_words(status.coverage))
+    if status.model:
+        say(f"Meaning is judged by {status.model}")
     if any(status.marks.values()):
         say(f"Marked: {status.marks['yes']:,} yes, {status.marks['no']:,} no")
     if status.rendered:

@@ -33,6 +33,7 @@ class Rules:
     refresh_share: float | None = None  # None rechecks as many documents as the budget allows
     near_misses: int = NEAR_MISSES
     sources: Mapping[str, Source] = field(default_factory=load_sources)
+    model: str = ""  # TOPICCRAWL_MODEL
     wait_for_seeds: bool = False
     missing_browser: str = ""  # how to get one, if there is none
 

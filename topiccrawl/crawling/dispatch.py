@@ -6,7 +6,7 @@ from dataclasses import replace
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.crawling.judging import Judge
-from topiccrawl.crawling.lapses import LAPSE, Lapses
+from topiccrawl.crawling.lapses import LAPSE, STUB, Lapses
 from topiccrawl.crawling.leases import Leases
 from topiccrawl.crawling.link_order import LinkOrder
 from topiccrawl.crawling.refresh import Refresh
@@ -110,7 +110,9 @@ class Dispatcher:
             assert isinstance(content, Robots | FetchFailure)
             await self._after_robots(visit, content, result)
             return
-        visit.result = result
+        visit.result, last = result, visit.last_visit
+        if last and isinstance(content, Reading) and content.page.noindex and len(content.page.text) < STUB * last.size:
+            content = _NOT_A_PAGE[Kind.NOT_FOUND]  # a wiki's empty page, in any language
         if (
             isinstance(result.content, Reading)
             and result.response

@@ -42,13 +42,15 @@ def why_over(status: QueueStatus, failing: Mapping[str, FetchFailure], budget: i
     if refresh and _out_of_budget(status, budget):
         return f"the budget of {budget} pages is spent. The next refresh goes on in turn; a higher max_pages reads more"
     if _out_of_budget(status, budget):
-        return (
-            f"the budget of {budget} pages is spent, with {status.waiting} URLs waiting; "
-            f"to go on, run it again with a higher max_pages, such as max_pages={2 * budget}"
-        )
+        return f"the budget of {budget} pages is spent, with {status.waiting} URLs waiting; a higher max_pages goes on"
     if failing:
         return f"only hosts that fail or refuse are left, and their URLs wait for the next run: {_listed(failing)}"
     return "no URL is left within the scope, depth and tunnel"
+
+
+def found_enough(share: float, status: QueueStatus) -> str:
+    """Why a run has stopped at `until_found`."""
+    return f"at least {share:.0%} of the subject is found, with {status.waiting} URLs waiting; until_found=none goes on"
 
 
 def _error(text: str, code: Code, failures: Mapping[str, FetchFailure]) -> CrawlError:

@@ -82,7 +82,7 @@ class Judge:
         self.topic, self.topic_version = topic, state.topic_version
         self.topic_source.clear()
         await self._order.set_topic(topic)
-        self._scorer = Scoring(self._context.options.scorer, topic)
+        self._scorer = Scoring(self._context.options.scorer, topic, state.model)
         self._previews = Previews(self._scorer, self._order)
         self.follow(state.profile)
         self.revision += 1
@@ -113,13 +113,13 @@ class Judge:
     def standard(self) -> Standard:
         """What pages are now judged by. The topic must be known."""
         assert self.topic
-        threshold, obeys_robots = self._context.options.threshold, self._context.rules.obey_robots
-        return Standard(topic=self.topic, threshold=threshold, obeys_robots=obeys_robots, marks=self.lessons.verdicts)
+        options, obeys_robots = self._context.options, self._context.rules.obey_robots
+        return Standard.of(self.topic, options, self.lessons.verdicts, obeys_robots=obeys_robots)
 
     def follow(self, stored: Profile | None) -> None:
         """Takes over what an earlier run or another worker has learned."""
         if self._scorer and stored and stored != self._scorer.profile:
-            self.revision += stored.weights != self._scorer.profile.weights
+            self.revision += stored.scores_otherwise(self._scorer.profile)
             self._scorer.adopt(stored)
 
     async def revise(self) -> None:
@@ -134,7 +134,7 @@ class Judge:
             self.follow(state.profile)
         before = scorer.profile
         scorer.revise()
-        self.revision += scorer.profile.weights != before.weights
+        self.revision += scorer.profile.scores_otherwise(before)
         if scorer.profile != before:
             await job.update(JobState(profile=scorer.profile))
 
@@ -155,6 +155,7 @@ class Judge:
         if not visit.replay:
             await self._asking.look_at(visit)
             page = self._in_context(visit, page)
+        await scorer.read_ahead(page)
         # A shell says nothing of the topic or of a trap.
         is_shell = page.gap is Gap.SHELL and bool(visit.result and visit.result.unrendered)
         is_new = not (page.feed or entry.revisit or is_shell or visit.replay)
@@ -183,7 +184,7 @@ class Judge:
         if not fate.follows_links:
             await self._enqueuer.add_unfollowed(entry, page)
         elif fate.on_topic or not visit.replay:
-            previews = await self._judge_previews(page) if page.kind is Kind.LIST else None
+            previews = await self._judge_previews(page)
             trapped = stale_count >= traps.STALE_COUNT and entry.role not in GIVEN
             new_links = await self._enqueuer.add_links(
                 entry, page, fate.worth, on_topic=fate.on_topic, trapped=trapped, previews=previews
@@ -224,13 +225,14 @@ class Judge:
             await self._refresh.follow(page, new_links)
 
     async def _judge_previews(self, page: Page) -> dict[str, PreviewScore]:
-        previews = [link.preview for link in self._enqueuer.unsettled(page.links) if link.preview]
-        if not (previews and self._previews) or self._context.options.strategy is not Strategy.BEST:
+        if not self._previews or self._context.options.strategy is not Strategy.BEST:
             return {}
-        taught = await self._previews.read(previews)
-        self._observed += taught
-        await self._revise_if_due()
-        return self._previews.scores(previews, self.lessons)
+        links = self._enqueuer.unsettled(page.links) if page.kind is Kind.LIST else []
+        if previews := [link.preview for link in links if link.preview]:
+            taught = await self._previews.read(previews)
+            self._observed += taught
+            await self._revise_if_due()
+        return await self._previews.anchor_scores(links, self.lessons) | self._previews.scores(previews, self.lessons)
 
     def _in_context(self, visit: Visit, page: Page) -> Page:
         """The page with what the crawl knows of it: that it shows hits, was a document, or is in a topical list."""

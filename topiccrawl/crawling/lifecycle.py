@@ -17,6 +17,7 @@ from topiccrawl.crawling.advice import (
 )
 from topiccrawl.crawling.asking import Asking
 from topiccrawl.crawling.context import Context
+from topiccrawl.crawling.coverage import CoverageMeter
 from topiccrawl.crawling.dispatch import Dispatcher
 from topiccrawl.crawling.enqueueing import Enqueuer
 from topiccrawl.crawling.joining import refuse_lower_limits
@@ -40,10 +41,13 @@ from topiccrawl.policy.politeness import PolitenessPolicy
 from topiccrawl.policy.proxy_outage import ProxyOutage
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN, back_off
 from topiccrawl.records import Document, Outcome, Reason, Role
+from topiccrawl.relevance.encoder import chosen_model, encoder_of
 from topiccrawl.run_warnings import RunWarning
 from topiccrawl.store.database import storage_error
+from topiccrawl.urls import host_of
 
 POLL_SECONDS = 0.05
+FRUITLESS_PAGES = 100  # a run that keeps none of so many says why, and goes on
 PROGRESS_SECONDS = 3.0  # between two writes of the progress, which `status` and the web page read
 
 P = ParamSpec("P")
@@ -85,6 +89,7 @@ class Run:
         self.stopped = ""  # why, once there is no more work
         self.status = QueueStatus(waiting=0, leased=0, spent=0, has_pages=False, ready_in=0.0)
         self.meter = ProgressMeter()
+        self.coverage = CoverageMeter(context)
         self.leases = Leases(context)
         self.enqueuer = Enqueuer(context, order)
         self.politeness = PolitenessPolicy(
@@ -121,7 +126,10 @@ class Run:
         """What has gone badly in this run."""
         lapsed = self._refusals.logged_out() | (self._lapses.hosts if self.context.logged_in else {})
         failed_queries = self.context.counts["failed_queries"] * self.context.refreshing
-        return with_lapsed_logins(self._other_warnings(), lapsed) + unchecked(self.leases.unchecked, failed_queries)
+        others = with_lapsed_logins(self._other_warnings(), lapsed)
+        named = {host for warning in others for host in warning.hosts}
+        failed = {url: status for url, status in self.leases.unchecked.items() if host_of(url) not in named}
+        return others + unchecked(failed, failed_queries)
 
     @property
     def _is_alone(self) -> bool:
@@ -131,7 +139,8 @@ class Run:
     def _other_warnings(self) -> list[RunWarning]:
         counts = self.context.counts
         is_complete = self.is_over and self._is_alone and not (self.error or self._had_pages)
-        if is_complete and not (counts["kept"] or counts["on_topic"]):
+        is_fruitless = counts["fetched"] >= FRUITLESS_PAGES and not (self._had_pages or self.context.shared)
+        if (is_complete or is_fruitless) and not (counts["kept"] or (counts["on_topic"] and is_complete)):
             return why_nothing_kept(counts, self._refusals.refusing(1) | self.politeness.set_aside)
         return host_warnings(self._failing_hosts()) + rendering_warnings(counts)
 
@@ -160,6 +169,10 @@ class Run:
             raise ArgumentError(
                 {"render": Message(f"always needs a browser, but {rules.missing_browser}", Code.NO_BROWSER)}
             )
+        if options.scorer == "semantic":
+            await asyncio.to_thread(encoder_of, model := state.model or chosen_model(rules.model))
+            await backend.job.update(JobState(model=model), overwrite=False)
+        self.coverage.coverage = state.coverage
         context.login_cookies = LoginCookies(options.read_cookies())
         context.logged_in |= bool(options.cookies_file)
         if state.options and await backend.job.has_workers():
@@ -225,6 +238,10 @@ class Run:
             await self._dispatcher.trap_retries.note()
             await self.leases.commit()
             await add_pushed_seeds(self.context, self.enqueuer)
+        if self.coverage.is_due(self.status.spent):
+            await self.leases.commit()
+            await self.coverage.measure(self.status.spent)
+        may_lease &= not self.coverage.is_reached
         await self._steering.poll()
         await self._asking.step(self.judge.topic, self.judge.profile)
         await self.judge.judge_previews_again()
@@ -326,6 +343,7 @@ class Run:
             await self.judge.set_topic(state.topic)
             if Outdated.EVIDENCE in state.outdated:
                 await self.enqueuer.apply_limits(revive_postponed=False)
+        self.coverage.coverage = state.coverage
         self.judge.follow(state.profile)
         self._asking.follow(state)
         await self._steering.follow(state.lessons)
@@ -337,6 +355,10 @@ class Run:
             await backend.job.update(JobState(outdated=outdated - {Outdated.STATISTICS}))
 
     async def _has_no_work(self) -> bool:
+        if self.coverage.is_reached:
+            await self.leases.commit()
+            await self.coverage.measure(self.status.spent)  # with the pages that were under way
+            return self.coverage.is_reached
         if not (self.status.over or self.politeness.outage):
             return False
         await self.judge.revise()
@@ -366,6 +388,8 @@ class Run:
             await self._record_stop(error.message, failed=True)
             raise error
         self.stopped = ending.why_over(self.status, self._failing_hosts(), budget, refresh=self.context.refreshing)
+        if self.coverage.is_reached and self.status.waiting:
+            self.stopped = ending.found_enough(self.context.options.until_found or 0, self.status)
 
     async def _record_stop(self, why: str, *, failed: bool = False) -> None:
         await self.order.exchange()
@@ -373,6 +397,8 @@ class Run:
         await self._steering.poll(now=True)
         await self._store_trouble()
         await self._dispatcher.trap_retries.note()
+        await self.leases.commit()
+        await self.coverage.measure(self.status.spent)
         await self.context.backend.job.update(
             JobState(stopped=as_message(why), ended=self.context.timestamp(), failed=failed)
         )

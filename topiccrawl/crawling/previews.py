@@ -5,11 +5,13 @@ import heapq
 import logging
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from cachetools import LRUCache
 
 from topiccrawl.crawling.link_order import LinkOrder
 from topiccrawl.ranking.evidence import PreviewScore
-from topiccrawl.records import Extent, Kind, Page, Preview, Verdict
+from topiccrawl.records import Extent, Kind, Link, Page, Place, Preview, Verdict
 from topiccrawl.relevance.default import Analysis
 from topiccrawl.relevance.lessons import Lessons
 from topiccrawl.relevance.scorers import ScorerError
@@ -22,6 +24,9 @@ SLICE = 50  # previews between two turns of the event loop
 LEAST_CHANGE = 0.2  # in log-odds, for a link to be ranked again
 SUREST = 0.002  # a score counts as no nearer than this to 0 or 1
 HALF_TRUSTED_BYTES = 200  # of an excerpt
+FIRST_ANCHORS, ANCHORS_A_PAGE, MOST_ANCHORS = 1000, 4, 100  # whose meaning is read: at the start, more, of one page
+HEADLINE_BYTES, PROMISING = 18, -0.5  # the least size of such an anchor, and its least log odds
+_OF_HEADLINES = frozenset(Place) - {Place.NAVIGATION, Place.PAGER, Place.SCRIPT, Place.FEED}
 TRUST = {Extent.TITLE: 0.3, Extent.SNIPPET: 0.4, Extent.WORDS: 0.6, Extent.EXCERPT: 0.9, Extent.WHOLE: 0.95}
 
 
@@ -38,10 +43,12 @@ class Previews:
         self._scorer = scorer
         self._order = order
         self._held: dict[str, _Held] = {}
+        self._read_anchors: LRUCache[str, bool] = LRUCache(MOST_HELD)
+        self._anchors_left = FIRST_ANCHORS
 
     async def read(self, previews: Sequence[Preview]) -> int:
         """Takes in those that show more of their page than is known. Returns how many the scorer has learned from."""
-        taught = 0
+        taught, analysed = 0, []
         for count, (url, title, text, extent, tags, _) in enumerate(previews, 1):
             trust, held = _trust(text, extent), self._held.get(url)
             if held and held.score.trust >= trust:
@@ -57,9 +64,36 @@ class Previews:
                 prepared = Verdict(0.0)
             self._held[url] = _Held(prepared, PreviewScore(math.nan, trust))
             taught += teaches
+            if self._scorer.reads_meaning and isinstance(prepared, Analysis):  # a snippet has the query's meaning
+                analysed.append((page if teaches else replace(page, text=title), prepared, self._held[url]))
             if count % SLICE == 0:
                 await asyncio.sleep(0)
+        if analysed:
+            pages, analyses, records = zip(*analysed, strict=True)
+            for record, analysis in zip(records, await self._scorer.with_meanings(pages, analyses), strict=True):
+                record.prepared = analysis
         return taught
+
+    async def anchor_scores(self, links: Sequence[Link], lessons: Lessons) -> dict[str, PreviewScore]:
+        """The scores of headlines whose meaning promises the subject. Each page pays for a few, so the pace holds."""
+        if not self._scorer.reads_meaning:
+            return {}
+        self._anchors_left += ANCHORS_A_PAGE
+        new = (link for link in links if not link.preview and link.url not in self._read_anchors)
+        headlines = [
+            link for link in new if link.place in _OF_HEADLINES and len(link.anchor.encode()) >= HEADLINE_BYTES
+        ]
+        headlines = headlines[: min(self._anchors_left, MOST_ANCHORS)]
+        self._anchors_left -= len(headlines)
+        self._read_anchors.update((link.url, True) for link in headlines)
+        pages = [Page(link.url, Kind.DOCUMENT, link.anchor, link.anchor) for link in headlines]
+        analyses = [each for page in pages if isinstance(each := self._scorer.prepare(page, observe=False), Analysis)]
+        scores = {}
+        for page, analysis in zip(pages, await self._scorer.with_meanings(pages, analyses), strict=True):
+            score = self._score(_Held(analysis, PreviewScore(math.nan, TRUST[Extent.TITLE])), lessons)
+            if score.log_odds > PROMISING and not analysis.mentions.strength:  # the ranker knows of keywords already
+                scores[page.url] = score
+        return scores
 
     def scores(self, previews: Sequence[Preview], lessons: Lessons) -> dict[str, PreviewScore]:
         """The scores of previews that were read."""

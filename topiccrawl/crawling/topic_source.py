@@ -7,11 +7,13 @@ from dataclasses import replace
 from topiccrawl.crawling.context import Context
 from topiccrawl.discovery.engines import keywords_of
 from topiccrawl.job import JobState
+from topiccrawl.options import Keep
 from topiccrawl.policy.fetch_failure import one_line
 from topiccrawl.records import Page, Role
 from topiccrawl.relevance.inference import infer_topic
+from topiccrawl.relevance.sentences import sentence_of, topic_keywords
 from topiccrawl.relevance.topic import Topic
-from topiccrawl.text.keywords import parse_keywords
+from topiccrawl.text.keywords import format_keywords, parse_keywords
 
 logger = logging.getLogger(__name__)
 
@@ -29,8 +31,12 @@ class TopicSource:
     async def known(self) -> Topic | None:
         """The topic, if no page is needed to find it."""
         given = self._given()
-        if given.keywords and not self._context.options.examples:
-            return await self._store(given)
+        options = self._context.options
+        if (given.keywords or options.keep is Keep.ALL) and not options.examples:
+            topic = await self._store(given)
+            if topic.about:
+                logger.info("Keywords from the sentence: %s", one_line(format_keywords(topic.keywords)))
+            return topic
         return (await self._context.backend.job.load()).topic
 
     def add_sample(self, role: Role, page: Page) -> None:
@@ -59,7 +65,7 @@ class TopicSource:
         if self._context.options.examples and not examples:
             logger.warning("No example could be fetched, so the topic has none of their terms")
         topic, advice = await asyncio.to_thread(infer_topic, given.keywords, given.exclude, examples, seeds)
-        topic = await self._store(replace(topic, require=given.require))
+        topic = await self._store(replace(topic, require=given.require, about=given.about))
         logger.info("Inferred topic: %s", one_line(", ".join(topic.keywords)))
         if advice:
             logger.warning("%s", advice)
@@ -68,9 +74,9 @@ class TopicSource:
 
     def _given(self) -> Topic:
         options = self._context.options
-        keywords = parse_keywords(options.keywords) if options.keywords else keywords_of(options.query)
+        keywords = topic_keywords(options.keywords, options.about) or keywords_of(options.query)
         exclude, require = (parse_keywords(typed) if typed else {} for typed in (options.exclude, options.require))
-        return Topic(keywords, exclude, require=require)
+        return Topic(keywords, exclude, require=require, about=sentence_of(options.keywords, options.about))
 
     async def _store(self, topic: Topic) -> Topic:
         backend = self._context.backend

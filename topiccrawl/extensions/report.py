@@ -12,6 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
 from topiccrawl.crawling.advice import NAMED_HOSTS
+from topiccrawl.crawling.lifecycle import FRUITLESS_PAGES
 from topiccrawl.errors import CrawlError
 from topiccrawl.job import Round
 from topiccrawl.records import Reason
@@ -20,7 +21,7 @@ from topiccrawl.store.database import snapshot
 from topiccrawl.store.job_state import job_in, read_job
 from topiccrawl.watching.changes import read_changes
 from topiccrawl.watching.messages import tell_news
-from topiccrawl.words import progress_in_words, refresh_in_words, warning_in_words
+from topiccrawl.words import coverage_in_words, progress_in_words, refresh_in_words, warning_in_words
 
 logger = logging.getLogger("topiccrawl")
 
@@ -56,7 +57,7 @@ class Report:
         self._spider = spider_of(crawler)
         self._interval = interval
         self._logged_at = time.monotonic()
-        self._stopping = self._paused = self._wait_explained = self._resumed = False
+        self._stopping = self._paused = self._wait_explained = self._resumed = self._told_fruitless = False
         self._hosts_told = 0
         self._ticker = create_looping_call(self._tick)
 
@@ -86,6 +87,10 @@ class Report:
         for host, failure in islice(run.politeness.set_aside.items(), self._hosts_told, NAMED_HOSTS):
             self._hosts_told += 1
             logger.warning("%s is not asked again in this run: %s", host, failure)
+        if counts["fetched"] >= FRUITLESS_PAGES and not (counts["kept"] or self._told_fruitless or run.is_over):
+            self._told_fruitless = True
+            for warning in run.warnings:
+                logger.warning("Nothing is kept after %d pages. %s", counts["fetched"], warning_in_words(warning))
         progress = run.meter.progress
         if progress.waiting_for and progress.seconds_left and not self._wait_explained:
             self._wait_explained = True
@@ -114,6 +119,8 @@ class Report:
         if fetched:
             where = " in this run" if self._resumed else ""
             logger.info("%s", harvest_in_words(counts, where))
+        if (coverage := run.coverage.coverage) and not run.context.refreshing:
+            logger.info("%s", coverage_in_words(coverage))
         if rendered := counts.get("rendered"):
             logger.info("Pages that were rendered in a browser: %d", rendered)
         if skipped := counts.get(f"reason/{Reason.ACTION}"):

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -82,6 +83,16 @@ class Table:
 
 
 Block = Paragraph | Heading | Code | Table
+
+
+def numbered_text(blocks: Sequence[Block]) -> str:
+    """Plain text in which a list's items have their numbers, as the clauses of a rule must."""
+    lines = []
+    for before, block in pairwise([Paragraph(""), *blocks]):
+        item = block.within[-1] if block.within and block.within[-1] not in before.within else Container(BULLET, 0)
+        if text := _block_text(block):
+            lines.append(item.marker * item.marker[0].isdigit() + text)
+    return "\n".join(lines)
 
 
 def to_text(blocks: Iterable[Block]) -> str:

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Self
 
+from topiccrawl.options import Keep, Options
 from topiccrawl.records import Kind, Page, Reason, Verdict
 from topiccrawl.relevance.topic import Topic
 
@@ -15,6 +17,15 @@ class Standard:
     threshold: float
     obeys_robots: bool = True  # noindex and nofollow
     marks: Mapping[str, bool] = field(default_factory=dict)  # the user's verdicts, by URL
+    keeps_all: bool = False
+
+    @classmethod
+    def of(cls, topic: Topic, options: Options, marks: Mapping[str, bool], *, obeys_robots: bool) -> Self:
+        """That of a crawl with these arguments."""
+        keeps_all = options.keep is Keep.ALL
+        return cls(
+            topic=topic, threshold=options.threshold, obeys_robots=obeys_robots, marks=marks, keeps_all=keeps_all
+        )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,7 +50,7 @@ def decide_fate(
     if verdict is None:
         return Fate(reason=Reason.LIST if is_list else Reason.OFF_TOPIC, on_topic=False)
     lacks_required = standard.topic.lacks_required(verdict.terms)
-    passes = verdict.score >= standard.threshold and (is_list or not lacks_required)
+    passes = (standard.keeps_all or verdict.score >= standard.threshold) and (is_list or not lacks_required)
     passes |= belongs and not is_list
     on_topic = not page.feed and ((passes or (is_part and page.series is not None)) if mark is None else mark)
     if page.feed:

@@ -51,8 +51,9 @@ def topic_key(topic: Topic, options: Options) -> str:
     """A name for all that a score depends on. Verdicts are saved under it."""
     require = [sorted(topic.require)] if topic.require else []
     ignore = [{"ignore": topic.ignore}] if topic.ignore else []
+    about = [{"about": topic.about}] if topic.about else []
     return json.dumps(
-        [sorted(topic.keywords.items()), sorted(topic.exclude.items()), options.scorer, *require, *ignore]
+        [sorted(topic.keywords.items()), sorted(topic.exclude.items()), options.scorer, *require, *ignore, *about]
     )
 
 
@@ -78,6 +79,7 @@ class Rejudging:
         self._connection = connection
         self._topic, self._threshold, self._key = topic, options.threshold, topic_key(topic, options)
         self._scorer_name, self._learns = options.scorer, learns(options.scorer)
+        self._model = job.model
         self._tables = RescoreTables(connection)
         self._archive = Archive(connection)
         self._near_misses = NearMissTable(connection)
@@ -87,14 +89,12 @@ class Rejudging:
         self._documents = DocumentWriter(connection, learn_boilerplate=False)
         self._judged: dict[str, _Judged] = {}
         self._marks = MarkTable(connection).verdicts()
-        self._standard = Standard(
-            topic=topic, threshold=options.threshold, obeys_robots=job.obeys_robots, marks=self._marks
-        )
+        self._standard = Standard.of(topic, options, self._marks, obeys_robots=job.obeys_robots)
 
     @cached_property
     def _scorer(self) -> Scoring:
         """It is loaded only if it is needed, so that marking does not have to import a user's scorer."""
-        return Scoring(self._scorer_name, self._topic)
+        return Scoring(self._scorer_name, self._topic, self._model)
 
     def adopt(self, profile: Profile) -> None:
         """Scores by what the crawl has learned."""
@@ -151,7 +151,7 @@ class Rejudging:
     def _teach(self, verdicts: Mapping[ReadPage, Verdict | None], terms: Mapping[ReadPage, Hashes]) -> Lessons:
         """What the marks teach. A document counts once, however many URLs it has."""
         samples = [
-            Sample(verdict.score, terms[page], self._marks.get(page.url))
+            Sample(verdict.score, terms[page], self._marks.get(page.url), verdict.vector)
             for page, verdict in verdicts.items()
             if verdict and page in terms and not self._topic.lacks_required(verdict.terms)
             if MarkTable(self._connection).addresses(page.url)[0] == page.url

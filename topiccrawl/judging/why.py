@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from topiccrawl.errors import ArgumentError, Message
-from topiccrawl.options import Options
+from topiccrawl.options import Keep, Options
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN
 from topiccrawl.policy.scope import Scope
 from topiccrawl.records import Entry, Reason, Role, State
-from topiccrawl.relevance.topic import RELATED, Topic
+from topiccrawl.relevance.topic import BY_WORDS, RELATED, Topic
 from topiccrawl.store.job_state import read_job
 from topiccrawl.store.marks import MarkInbox, MarkTable
 from topiccrawl.store.url_history import UrlHistory, other_addresses, read_history
@@ -30,6 +30,7 @@ class Case(StrEnum):
     NOT_SAVED = "not-saved"
     DEPTH_LIMIT = "depth-limit"
     FELL = "fell"
+    KEEPS_ALL = "keeps-all"
     ATTACHED = "attached"
     MARKED_YES = "marked-yes"
     MARKED_NO = "marked-no"
@@ -98,7 +99,7 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
         score=found.score,
         rendered=found.rendered,
         mark=mark,
-        terms={term: count for term, count in found.terms.items() if not term.startswith(RELATED)},
+        terms={term: count for term, count in found.terms.items() if not term.startswith((RELATED, BY_WORDS))},
         related={term[1:]: count for term, count in found.terms.items() if term.startswith(RELATED)},
         path=_path(connection, found),
         addresses=other_addresses(connection, found.url),
@@ -115,6 +116,8 @@ def _limits(options: Options) -> dict[str, object]:
 def _code(found: UrlHistory, options: Options, topic: Topic | None) -> str:
     if found.reason == Reason.OFF_TOPIC and found.score == 0 and topic and topic.lacks_required(found.terms):
         return Case.LACKS_REQUIRED
+    if found.reason == Reason.KEPT and options.keep is Keep.ALL:
+        return Case.KEEPS_ALL
     if found.reason == Reason.KEPT and found.score is not None and found.score < options.threshold:
         return Case.ATTACHED if found.role == Role.ATTACHMENT else Case.FELL
     if not found.has_document:
@@ -139,16 +142,21 @@ def _message(
         "depth": found.depth,
         "terms": ", ".join(topic.require) if topic else "",
     }
+    by_words = found.terms.get(BY_WORDS, -1) / 100
+    is_meant = code in (Reason.KEPT, Reason.OFF_TOPIC) and by_words >= 0
+    meaning = f"{by_words:.2f}" if is_meant and (by_words >= options.threshold) != (code == Reason.KEPT) else ""
     kept_earlier, gone = found.has_document and found.reason != Reason.KEPT, (found.gone_at or "")[:10]
     sentences = (
         kept_earlier and with_advice("why.gone" if gone else "why.kept_earlier", gone=gone),
         with_advice("why.near" if is_near else f"why.{code}", **values),
+        meaning and with_advice("why.meaning", meaning=meaning),
         found.reason not in _NAMING_A_URL and found.detail and with_advice("why.detail", detail=found.detail),
         is_retried and with_advice("why.retried"),
         found.rendered and with_advice("why.rendered"),
     )
     text = " ".join(sentence for sentence in sentences if sentence and isinstance(sentence, str))
-    return Message(text, code, **values, is_near=is_near, kept_earlier=kept_earlier, gone=gone, is_retried=is_retried)
+    values |= {"is_near": is_near, "kept_earlier": kept_earlier, "gone": gone, "is_retried": is_retried}
+    return Message(text, code, **values, meaning=meaning)
 
 
 def _spellings(url: str) -> list[str]:

@@ -98,7 +98,7 @@ class EvidenceReader:
         self._count_new(records, anchors)
         means: dict[str, ArrayLike] = {
             "parent": score,
-            "parent_title": min(1.0, self._topic.weigh(page.title) / max(self._topic.weights)),
+            "parent_title": min(1.0, self._topic.weigh(page.title) / max(self._topic.weights, default=1.0)),
             "nearby": np.convolve(np.maximum(anchors.keywords, contexts), window)[NEARBY_LINKS:-NEARBY_LINKS],
             "menu": [link.place in (Place.NAVIGATION, Place.SCRIPT) for link in links],
             "away": [not link.url.startswith(home) for link in links],

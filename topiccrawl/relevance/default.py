@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from topiccrawl.records import Page, Verdict
 from topiccrawl.relevance.keywords import IN_TITLE, PADDING_WORDS, midpoint_of
+from topiccrawl.relevance.meaning import MeaningScorer, Sense
 from topiccrawl.relevance.mentions import MentionCounter, Mentions
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.terms import Hashes, count_terms, hashes_of, terms_in
-from topiccrawl.relevance.topic import RELATED, Topic
+from topiccrawl.relevance.topic import BY_WORDS, RELATED, Topic
 from topiccrawl.relevance.vocabulary import judged_text
 from topiccrawl.text.normalize import normalize
 
@@ -27,6 +28,7 @@ HINTED_WORTH = 0.5
 # A learned word that begins as a keyword does is a form of it that no stemmer finds: acquire for acquisition.
 FORM_LETTERS, FORM_PLACES, FORM_WORTH = 5, 25, 0.8
 HINT_IN_TITLE, FULL_HINT, MOST_HINT, HINT_WORTH = 2.0, 3.0, 0.69, 0.4
+FEWEST_STRONG = 5  # pages that say the keywords. With fewer, meaning decides alone
 NAMED_WORDS = 8  # learned words in a verdict
 
 
@@ -39,6 +41,7 @@ class Analysis:
     hashes: Hashes  # of the opening's distinct terms, in order
     counts: NDArray[np.intp]
     title_hashes: Hashes
+    sense: Sense | None = None  # if the scorer is `semantic`
 
 
 def term_worth(size: int) -> float:
@@ -52,6 +55,10 @@ def hint_of(page: Analysis, hashes: Hashes, weights: NDArray[np.float64]) -> flo
         return 0.0
     counts = np.sqrt(_counts_of(page, hashes)) + HINT_IN_TITLE * _in_title(page, hashes)
     return min((float(weights @ counts) / math.sqrt(len(page.hashes) + 100) / FULL_HINT) ** 2, MOST_HINT)
+
+
+def _score(strength: float) -> float:
+    return strength**2 / (1 + strength**2)
 
 
 def _counts_of(page: Analysis, hashes: Hashes) -> NDArray[np.intp]:
@@ -91,6 +98,8 @@ class DefaultScorer:
         ]
         self._forms = np.setdiff1d(hashes_of(forms), terms_in(topic.keywords))
         self._midpoint = midpoint_of(topic)
+        words_fail = profile.strong < FEWEST_STRONG
+        self._meaning = MeaningScorer(profile.meaning, words_fail=words_fail) if profile.meaning else None
 
     def score(self, page: Page) -> Verdict:
         return self.verdict(self.analyze(page))
@@ -123,7 +132,11 @@ class DefaultScorer:
             strength += profile.confidence * (learned / profile.strictness - strength)
             if likeness and names_words:
                 terms = terms | self._learned_words(dict(zip(profile.weights, counts.tolist(), strict=True)))
-        return Verdict(strength**2 / (1 + strength**2), terms)
+        if not (page.sense and self._meaning):
+            return Verdict(_score(strength), terms)
+        unexcluded = mentions.strength / (mentions.strength + mentions.excluded) if mentions.excluded else 1.0
+        score = _score(self._meaning.strength(page.sense, strength, unexcluded))
+        return Verdict(score, terms | {BY_WORDS: int(100 * _score(strength))}, vector=page.sense.vector)
 
     def _strength_of_forms(self, page: Analysis) -> float:
         if not len(self._forms):

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topiccrawl.records import Verdict
+from topiccrawl.relevance.encoder import unpacked
 from topiccrawl.relevance.terms import Hashes
 
 SUREST = 0.02  # a score counts as no nearer than this to 0 or 1, so that marks can still move it
@@ -34,15 +35,17 @@ class Lessons:
     shift: float = 0.0
     hashes: list[int] = field(default_factory=list)  # of terms
     weights: list[float] = field(default_factory=list)
+    direction: list[float] = field(default_factory=list)  # of meaning
 
     def corrected(self, verdict: Verdict, terms: Hashes) -> Verdict:
         """The verdict on a page with these terms. A score of 0 stays: the page is ruled out, or far off the topic."""
         score = verdict.score
         if not (self.hashes and score and len(terms)):
             return verdict
-        odds = math.exp(log_odds(score) + self.shift + self.likeness(terms))
+        meant = float(unpacked([verdict.vector])[0] @ self.direction) if self.direction and verdict.vector else 0.0
+        odds = math.exp(log_odds(score) + self.shift + self.likeness(terms) + meant)
         corrected = (odds * (1 + SUREST) - SUREST) / (1 + odds)
-        return Verdict(min(max(corrected, score * SUREST), 1.0), verdict.terms, untaught=score)
+        return Verdict(min(max(corrected, score * SUREST), 1.0), verdict.terms, score, verdict.vector)
 
     def likeness(self, terms: Hashes) -> float:
         """In log odds: how much more a text is like the pages marked yes than like those marked no."""

@@ -37,6 +37,15 @@ class Background:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Meaning:
+    """What the scorer `semantic` has collected, as packed vectors."""
+
+    subject: str  # of the topic's own words
+    best: tuple[tuple[float, str, str], ...] = ()  # of the best pages, each after its merit and its URL
+    usual: tuple[str, ...] = ()  # of pages that lack the keywords
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Profile:
     """The scorer reads the fields up to `words`. `Learner` derives them from the others."""
 
@@ -51,7 +60,12 @@ class Profile:
     background: Background = Background()
     documents: int = 0  # that were seen
     strong: int = 0  # those that say the keywords as an exemplar must
+    meaning: Meaning | None = None
 
     @property
     def best_words(self) -> list[str]:
         return list(self.words)[:SHOWN_WORDS]
+
+    def scores_otherwise(self, other: "Profile") -> bool:
+        """Whether it differs in what most decides a score."""
+        return (self.weights, self.meaning) != (other.weights, other.meaning)

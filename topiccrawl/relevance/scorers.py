@@ -6,9 +6,10 @@ from numbers import Real
 from typing import Protocol
 
 from topiccrawl.errors import ArgumentError, CrawlError
-from topiccrawl.records import Page, Verdict
+from topiccrawl.records import Kind, Page, Verdict
 from topiccrawl.relevance.classic import ClassicScorer
 from topiccrawl.relevance.default import DefaultScorer
+from topiccrawl.relevance.encoder import check_installed
 from topiccrawl.relevance.keywords import KeywordScorer
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.relevance.topic import Topic
@@ -26,6 +27,7 @@ class Scorer(Protocol):
 
 BUILT_IN: dict[str, Callable[[Topic], Scorer]] = {
     "default": lambda topic: DefaultScorer(topic, Profile()),
+    "semantic": lambda topic: DefaultScorer(topic, Profile()),  # `Scoring` adds the meaning
     "keywords": KeywordScorer,
     "classic": ClassicScorer,
 }
@@ -35,16 +37,27 @@ def check_scorer(name: str) -> None:
     """Raises ArgumentError unless the name is a built-in scorer's, or a dotted path that can be imported."""
     if name not in BUILT_IN:
         _import(name)
+    elif name == "semantic":
+        check_installed()
 
 
 def learns(name: str) -> bool:
     """Whether the named scorer learns, from the crawl and from marks."""
-    return name == "default"
+    return name in ("default", "semantic")
 
 
 def load_scorer(name: str, topic: Topic) -> Scorer:
     """The named scorer for this topic."""
-    return BUILT_IN[name](topic) if name in BUILT_IN else _PlugIn(name, topic)
+    if name not in BUILT_IN:
+        return _PlugIn(name, topic)
+    return BUILT_IN[name](topic) if topic.keywords else _Everything()
+
+
+class _Everything:
+    """With no keywords, every document is wanted."""
+
+    def score(self, page: Page) -> Verdict:
+        return Verdict(float(page.kind is Kind.DOCUMENT))
 
 
 class _PlugIn:
@@ -71,7 +84,7 @@ class _PlugIn:
 
 
 def _import(name: str) -> Callable[[Topic], Scorer]:
-    advice = "use default, keywords, classic, or the dotted path of a class"
+    advice = "use default, semantic, keywords, classic, or the dotted path of a class"
     try:
         found: Callable[[Topic], Scorer] = pkgutil.resolve_name(name)
     except Exception as error:  # importing runs the user's code, which can raise anything

@@ -1,12 +1,17 @@
 """Scores a crawl's pages: the chosen scorer, held to the required terms, and learning if it is the default one."""
 
+import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from topiccrawl.records import Kind, Page, Verdict
 from topiccrawl.relevance.default import Analysis, DefaultScorer
+from topiccrawl.relevance.embedding import Embedder
+from topiccrawl.relevance.encoder import chosen_model, packed
 from topiccrawl.relevance.learner import Learner
-from topiccrawl.relevance.profile import Profile
+from topiccrawl.relevance.meaning import MOST_USUAL, merged, with_page
+from topiccrawl.relevance.profile import Meaning, Profile
 from topiccrawl.relevance.scorers import load_scorer
 from topiccrawl.relevance.topic import REQUIRED, Topic
 from topiccrawl.text.matching import Matcher
@@ -16,11 +21,14 @@ from topiccrawl.text.normalize import normalize
 class Scoring:
     """Verdicts depend on `profile` alone, which changes only in `revise` and `adopt`."""
 
-    def __init__(self, scorer: str, topic: Topic) -> None:
+    def __init__(self, scorer: str, topic: Topic, model: str = "") -> None:
         self.profile = Profile()
         self._topic = replace(topic, require={})  # to a scorer, required terms would count as keywords
         self._scorer = load_scorer(scorer, self._topic)
         self._learner = Learner(self._topic) if isinstance(self._scorer, DefaultScorer) else None
+        is_semantic = scorer == "semantic" and self._learner
+        self._embedder = Embedder(model or chosen_model(), topic) if is_semantic else None
+        self._meaning: Meaning | None = None  # as collected so far
         self._required = [REQUIRED + term for term in topic.require]
         self._required_matcher = Matcher(topic.require)
 
@@ -28,17 +36,31 @@ class Scoring:
     def learns(self) -> bool:
         return self._learner is not None
 
+    @property
+    def reads_meaning(self) -> bool:
+        return self._embedder is not None
+
+    async def read_ahead(self, page: Page) -> None:
+        """Does the slow part of scoring a page, off the event loop."""
+        if self._embedder and page.kind is Kind.DOCUMENT:
+            await self._embedder.read_ahead(page)
+
     def score(self, page: Page) -> Verdict:
         """The page's verdict. Nothing is learned from it."""
+        if isinstance(self._scorer, DefaultScorer):
+            analysis = self._with_sense(page, self._scorer.analyze(page))
+            return self._require(page, self._scorer.verdict(analysis))
         return self._require(page, self._scorer.score(page))
 
     def score_and_observe(self, page: Page) -> Verdict:
         """The page's verdict. The page also counts toward the next profile."""
         if not (self._learner and isinstance(self._scorer, DefaultScorer)):
             return self.score(page)
-        analysis = self._scorer.analyze(page)
+        analysis = self._with_sense(page, self._scorer.analyze(page))
         verdict = self._require(page, self._scorer.verdict(analysis))
-        self._learner.observe(page, analysis, may_be_kept=not (page.noindex or self._lacks_required(verdict)))
+        may_be_kept = not (page.noindex or self._lacks_required(verdict))
+        self._learner.observe(page, analysis, may_be_kept=may_be_kept)
+        self._observe_meaning(page, analysis, may_be_kept=may_be_kept)
         return verdict
 
     def prepare(self, page: Page, *, observe: bool) -> Analysis | Verdict:
@@ -49,6 +71,17 @@ class Scoring:
         if observe:
             self._learner.observe(page, analysis, may_be_kept=self.has_required(page))
         return replace(analysis, opening="")
+
+    async def with_meanings(self, pages: Sequence[Page], prepared: Sequence[Analysis]) -> list[Analysis]:
+        """The analyses of previews, with the meanings of the best. Those whose text was read are learned from."""
+        assert self._embedder
+        strengths = [math.sqrt(self.score_prepared(each).score) for each in prepared]
+        needs_usual, analyses = len(self._collected().usual) < MOST_USUAL, list(prepared)
+        for at, sense in await self._embedder.previews(pages, strengths, needs_usual=needs_usual):
+            analyses[at] = replace(analyses[at], sense=sense)
+            if sense.read:
+                self._observe_meaning(pages[at], analyses[at], may_be_kept=self.has_required(pages[at]))
+        return analyses
 
     def score_prepared(self, prepared: Analysis | Verdict) -> Verdict:
         """The verdict by the present profile, without the required terms."""
@@ -65,12 +98,36 @@ class Scoring:
         """Scores by a stored profile from now on, and goes on learning from there."""
         if self._learner:
             self._learner.absorb(profile)
+            if profile.meaning and self._embedder:
+                self._meaning = merged(self._meaning or profile.meaning, profile.meaning)
             self._use(profile)
 
     def revise(self) -> None:
         """Scores by all that was observed and adopted from now on."""
         if self._learner:
-            self._use(self._learner.profile())
+            self._use(replace(self._learner.profile(), meaning=self._meaning))
+
+    def _collected(self) -> Meaning:
+        """The model is loaded only when a page needs it, as marks mostly do without."""
+        assert self._embedder
+        self._meaning = self._meaning or Meaning(subject=packed(self._embedder.subject))
+        if not self.profile.meaning:
+            self._use(replace(self.profile, meaning=self._meaning))
+        return self._meaning
+
+    def _with_sense(self, page: Page, analysis: Analysis) -> Analysis:
+        if not (self._embedder and page.kind is Kind.DOCUMENT):
+            return analysis
+        self._collected()
+        return replace(analysis, sense=self._embedder.sense(page))
+
+    def _observe_meaning(self, page: Page, analysis: Analysis, *, may_be_kept: bool) -> None:
+        if analysis.sense:
+            mentions = analysis.mentions
+            may_be_best = may_be_kept and not mentions.excluded
+            self._meaning = with_page(
+                self._collected(), page.url, analysis.sense, mentions.strength, may_be_best=may_be_best
+            )
 
     def _lacks_required(self, verdict: Verdict) -> bool:
         return bool(self._required) and verdict.terms.keys().isdisjoint(self._required)

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from topiccrawl.relevance.encoder import unpacked
 from topiccrawl.relevance.lessons import Lessons, log_odds, presence
 from topiccrawl.relevance.terms import Hashes
 
 # How far marks may move log odds, as variances: for all pages alike, and for the pages like a marked one.
-SHIFT_VARIANCE, TERMS_VARIANCE = 1.0, 10.0
+SHIFT_VARIANCE, TERMS_VARIANCE, MEANING_VARIANCE = 1.0, 10.0, 4.0
 MOST_TERMS = 4000
 NEWTON_STEPS = 12
 COPY_SHARE = 0.6  # of the smaller page's terms; a page that shares more with another is its near-duplicate
@@ -30,6 +31,7 @@ class Sample:
     score: float
     terms: Hashes
     mark: bool | None = None
+    vector: str = ""  # packed
 
 
 class _Space:
@@ -71,15 +73,30 @@ def teach(samples: Sequence[Sample], threshold: float, ignored: Hashes) -> Lesso
         return Lessons()
     space = _Space(samples)
     kernel = SHIFT_VARIANCE + TERMS_VARIANCE * np.array([space.likeness(at, marked) for at in marked])
+    meanings, usual = _meanings(samples, marked)
+    kernel += MEANING_VARIANCE * meanings @ meanings.T
     margins = np.array([log_odds(samples[at].score) - log_odds(threshold) for at in marked])
     shares = _fit(kernel, margins, np.array([float(bool(samples[at].mark)) for at in marked]))
     weights = TERMS_VARIANCE * space.weights(marked, shares)
     weights[np.isin(space.hashes, ignored)] = 0
     best = np.sort(np.argsort(-np.abs(weights) * np.sqrt(space.mean), kind="stable")[:MOST_TERMS])
     shift = SHIFT_VARIANCE * shares.sum() - weights[best] @ space.mean[best]
+    direction = MEANING_VARIANCE * shares @ meanings
     return Lessons(
-        shift=round(float(shift), 4), hashes=space.hashes[best].tolist(), weights=weights[best].round(4).tolist()
+        shift=round(float(shift - direction @ usual), 4),
+        hashes=space.hashes[best].tolist(),
+        weights=weights[best].round(4).tolist(),
+        direction=direction.round(4).tolist(),
     )
+
+
+def _meanings(samples: Sequence[Sample], marked: Sequence[int]) -> tuple[Floats, Floats]:
+    """The marked pages' vectors less the mean of all, and that mean. They are empty if no page has a vector."""
+    if not (known := [sample.vector for sample in samples if sample.vector]):
+        return np.zeros((len(marked), 0)), np.zeros(0)
+    usual = unpacked(known).mean(axis=0).astype(np.float64)
+    vectors = [unpacked([samples[at].vector])[0] if samples[at].vector else usual for at in marked]
+    return np.array(vectors) - usual, usual
 
 
 def _fit(kernel: Floats, margins: Floats, answers: Floats) -> Floats:

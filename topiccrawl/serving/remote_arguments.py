@@ -15,6 +15,7 @@ from topiccrawl.errors import ArgumentError, Code, Message, validation_message
 from topiccrawl.job import RunSettings
 from topiccrawl.options import NO_ENGINE, SEARCH_URL, Options, Trait, arguments_with
 from topiccrawl.policy.networks import is_allowed
+from topiccrawl.relevance.encoder import is_installed
 from topiccrawl.relevance.scorers import BUILT_IN
 from topiccrawl.urls import host_of
 
@@ -33,6 +34,11 @@ def offered_fields() -> dict[str, FieldInfo]:
     """All that a caller may give for a new crawl."""
     fields = Options.model_fields | RunSettingsForm.model_fields
     return {name: field for name, field in fields.items() if name not in NOT_OFFERED}
+
+
+def offers_meaning() -> bool:
+    """Whether the scorer `semantic` is installed."""
+    return is_installed()
 
 
 def crawl_schema() -> dict[str, Any]:

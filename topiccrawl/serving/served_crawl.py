@@ -33,7 +33,7 @@ from topiccrawl.typed_urls import typed_url
 from topiccrawl.watching.changes import DocumentChange, changes_in, count_changes, read_changes
 from topiccrawl.watching.messages import tell_news
 from topiccrawl.watching.redlines import Piece, redline
-from topiccrawl.watching.status import count_fetched, count_kept, harvest_curve
+from topiccrawl.watching.status import count_fetched, count_kept, found_curve
 from topiccrawl.watching.watch_file import changing_watch, read_watch
 
 QUERY_SECONDS = 15
@@ -80,7 +80,7 @@ class ServedCrawl(Crawl):
                 "needs_login": [host for w in status.warnings if w.kind in _LOGINS for host in w.hosts],
                 "correctable": bool(job.form) and _blames_form(status),
                 "new": count_new(connection),
-                "harvest_curve": harvest_curve(connection, PLOT_POINTS),
+                "found_curve": found_curve(connection, PLOT_POINTS),
                 "newest": [asdict(listed) for listed in newest_documents(connection, NEWEST)],
                 "obstacle": _obstacle(status) if status.phase is not Phase.RUNNING and not status.kept else None,
             }

@@ -158,6 +158,7 @@ def rules_of(settings: BaseSettings) -> Rules:
         else settings.getfloat("TOPICCRAWL_REFRESH_SHARE"),
         near_misses=settings.getint("TOPICCRAWL_NEAR_MISSES", NEAR_MISSES),
         sources=load_sources(settings.getlist("TOPICCRAWL_SOURCES")),
+        model=settings.get("TOPICCRAWL_MODEL") or "",
         wait_for_seeds=bool(settings["REDIS_URL"]) and settings.getbool("TOPICCRAWL_WAIT_FOR_SEEDS"),
         missing_browser=missing_browser(browser_setting(settings)),
     )

@@ -45,6 +45,7 @@ _CLOCK_LABEL = re.compile(
     r"|\b(?:current|server|local) (?:time|date)|\btoday is|(?:^|page )(?:generated|rendered|processed) (?:in|at|on)",
     re.IGNORECASE,
 )
+_LAST_EDIT = re.compile(r"\blast (?:modified|edited)\b|最[后後](?:更改|修改|[编編][辑輯])", re.IGNORECASE)
 _TIME_WORDS = re.compile(
     r"\d+(?:st|nd|rd|th)?|(?:星期|周)[一二三四五六日天]|[上下]午|[年月日时分秒]|\W"
     r"|\b(?:[ap]m|on|at|(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6})\b",
@@ -160,6 +161,8 @@ def _steady(line: str) -> str:
     """The line without what changes by itself."""
     if len(line) <= LONGEST_LABEL and _COUNTING_SENTENCE.fullmatch(line):
         return "#"
+    if len(line) <= LONGEST_LABEL and (stamp := _LAST_EDIT.search(line)) and _is_label(line):
+        return line[: stamp.start()]  # the edit itself shows elsewhere
     if len(line) <= LONGEST_LABEL and _CLOCK_LABEL.search(line) and len(_TIME_WORDS.sub("", line)) < LONGEST_LABEL / 5:
         return _TIME_WORDS.sub("", line)
     return _AGE.sub("#", _COUNTER.sub("#", line)) if _is_label(line) else line

@@ -83,10 +83,11 @@ class RescoreTables:
     def saved_verdict(self, topic_key: str, page: ReadPage) -> Verdict | None:
         """The page's verdict under this topic, if one was saved and the page has not changed since."""
         row = self._db.execute(
-            "SELECT score, terms FROM verdicts WHERE topic = ? AND url_id = ? AND fingerprint IS ?",
+            """SELECT saved.score, saved.terms, vector FROM verdicts AS saved JOIN outcomes USING (url_id)
+            WHERE topic = ? AND url_id = ? AND saved.fingerprint IS ?""",
             (topic_key, page.url_id, page.fingerprint),
         ).fetchone()
-        return Verdict(row["score"], json.loads(row["terms"])) if row else None
+        return Verdict(row["score"], json.loads(row["terms"]), vector=row["vector"]) if row else None
 
     def save_profile(self, topic_key: str, profile: Profile) -> None:
         """Saves what was learned under this topic, for going back to it."""
@@ -104,8 +105,9 @@ class RescoreTables:
         """Replaces the page's score and terms. None means that it could not be scored."""
         score, terms = (verdict.score, json.dumps(verdict.terms, ensure_ascii=False)) if verdict else (None, None)
         self._db.execute(
-            "UPDATE outcomes SET score = ?, terms = ?, untaught = ?, on_topic = ? WHERE url_id = ?",
-            (score, terms, verdict and verdict.untaught, on_topic, page.url_id),
+            """UPDATE outcomes SET score = ?, terms = ?, untaught = ?, on_topic = ?,
+            vector = coalesce(nullif(?, ''), vector) WHERE url_id = ?""",
+            (score, terms, verdict and verdict.untaught, on_topic, verdict and verdict.vector, page.url_id),
         )
 
     def set_reason(self, page: ReadPage, reason: Reason, detail: str = "") -> None:

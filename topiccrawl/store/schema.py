@@ -172,6 +172,7 @@ CREATE TABLE profiles (topic TEXT PRIMARY KEY, profile TEXT NOT NULL);
 INSERT INTO profiles SELECT substr(name, 12), value FROM job WHERE name LIKE 'profile of %';
 
 ALTER TABLE documents ADD COLUMN tags TEXT NOT NULL DEFAULT '';
+ALTER TABLE outcomes ADD COLUMN vector TEXT NOT NULL DEFAULT '';
 CREATE INDEX frontier_sources ON frontier (role) WHERE role IN ('index', 'search');
 
 ALTER TABLE outcomes ADD COLUMN refresh INTEGER NOT NULL DEFAULT 0;  -- the number of the last that visited it

@@ -30,14 +30,14 @@ _REFRESH = f"coalesce({job_value('refreshes')}, 0)"
 _UPSERT_OUTCOME = f"""
 INSERT INTO outcomes (
     url_id, detail, status, score, terms, on_topic, fetched_at, read_as, validators, fingerprint, rendered, untaught,
-    refresh
-) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?12, ?13, {_REFRESH})
+    refresh, vector
+) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?12, ?13, {_REFRESH}, ?15)
 ON CONFLICT (url_id) DO UPDATE SET
     detail = ?2, status = ?3, score = coalesce(?4, score), terms = coalesce(?5, terms),
     on_topic = iif(?4 IS NULL, on_topic, ?6), fetched_at = coalesce(?7, fetched_at), read_as = coalesce(?8, read_as),
     validators = coalesce(?9, validators), fingerprint = coalesce(?10, fingerprint), rendered = ?12,
     untaught = iif(?4 IS NULL, untaught, ?13), refresh = iif(?11, refresh, excluded.refresh),
-    checks = checks + NOT ?11, changes = changes + ?14
+    checks = checks + NOT ?11, changes = changes + ?14, vector = iif(?4 IS NULL, vector, ?15)
 """
 _UNCHANGED = f"""
 UPDATE outcomes SET checks = checks + 1, changes = changes + ?, status = 200, fetched_at = ?, refresh = {_REFRESH},
@@ -105,7 +105,8 @@ class Writer:
             read = (outcome.read_as, None, None)
         row = (url_id, outcome.detail, outcome.status, *judged, outcome.on_topic, outcome.fetched_at, *read)
         has_paid = outcome.is_news and (outcome.showed_news or outcome.document is not None)
-        execute(_UPSERT_OUTCOME, (*row, outcome.replayed, outcome.rendered, verdict and verdict.untaught, has_paid))
+        untaught, vector = (verdict.untaught, verdict.vector) if verdict else (None, "")
+        execute(_UPSERT_OUTCOME, (*row, outcome.replayed, outcome.rendered, untaught, has_paid, vector))
         if outcome.near_miss or revisited:
             self.near_misses.save(url_id, outcome.near_miss)
         if revisited and (is_missing(outcome) or reason is Reason.REDIRECT):

@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import accumulate
 from typing import NamedTuple
 
-from topiccrawl.job import Progress
+from topiccrawl.job import Coverage, Progress
 from topiccrawl.records import Changes, State
 from topiccrawl.run_warnings import RunWarning, WarningKind
 from topiccrawl.store.job_state import read_job, read_options
@@ -63,6 +63,8 @@ class Status:
     kept: int
     marks: dict[str, int]  # how many pages are marked "yes", and how many "no"
     harvest_rate: float
+    coverage: Coverage | None  # None while nothing can be said
+    model: str | None  # of the scorer `semantic`
     states: dict[str, int]
     reasons: dict[str, dict[str, int]]  # by state
     host_count: int
@@ -126,6 +128,8 @@ def read_status(connection: sqlite3.Connection, phase: Phase = Phase.FINISHED) -
         rendered=connection.execute("SELECT count(*) FROM outcomes WHERE rendered").fetchone()[0],
         on_topic=on_topic,
         harvest_rate=on_topic / fetched if fetched else 0.0,
+        coverage=job.coverage,
+        model=job.model if job.options and job.options.scorer == "semantic" else None,
         marks=MarkTable(connection).counts(),
         states=states,
         reasons=reasons,
@@ -160,15 +164,14 @@ def count_fetched(connection: sqlite3.Connection) -> int:
     return int(connection.execute("SELECT count(fetched_at) FROM outcomes").fetchone()[0])
 
 
-def harvest_curve(connection: sqlite3.Connection, points: int) -> list[tuple[int, float]]:
-    """Up to `points` pairs of a number of fetched URLs and the harvest rate at that moment."""
+def found_curve(connection: sqlite3.Connection, points: int) -> list[tuple[int, int]]:
+    """Up to `points` pairs of a number of fetched URLs and how many of them were on topic."""
     (last,) = connection.execute("SELECT coalesce(max(id), 0) FROM outcomes").fetchone()
     steps = connection.execute(
         "SELECT count(*), sum(on_topic) FROM outcomes WHERE fetched_at IS NOT NULL GROUP BY id / ?",
         (last // points + 1,),
     ).fetchall()
-    totals = zip(accumulate(step[0] for step in steps), accumulate(step[1] for step in steps), strict=True)
-    return [(fetched, round(on_topic / fetched, 3)) for fetched, on_topic in totals]
+    return list(zip(accumulate(step[0] for step in steps), accumulate(step[1] for step in steps), strict=True))
 
 
 def count_kept(connection: sqlite3.Connection) -> int:

@@ -14,7 +14,7 @@ from topiccrawl.api.selection import PAGE_SIZE, Body, Selection, parse_query
 from topiccrawl.errors import ArgumentError, Code
 from topiccrawl.options import SEARCH_URL
 from topiccrawl.own_fields import as_text
-from topiccrawl.serving.remote_arguments import offered_fields
+from topiccrawl.serving.remote_arguments import offered_fields, offers_meaning
 from topiccrawl.serving.start_form import plain_address, plain_number
 from topiccrawl.web.api import MAX_MORE, Crawl, Crawls, Selected
 from topiccrawl.web.reader import body_html
@@ -51,6 +51,7 @@ def _home(
         problems={"start" if name in beside_first else name: text for name, text in problems.items()},
         corrects=corrects,
         defaults=DEFAULTS,
+        offers_meaning=offers_meaning(),
         may_name_engine=crawls.allow_private,
         engine_is_set=bool(os.environ.get(SEARCH_URL)),
     )

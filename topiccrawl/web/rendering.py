@@ -9,14 +9,22 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from topiccrawl.api.selection import MOST_DOCUMENTS
-from topiccrawl.job import Progress
+from topiccrawl.job import Coverage, Progress
 from topiccrawl.records import Changes
 from topiccrawl.run_warnings import RunWarning
 from topiccrawl.serving.feed_tokens import feed_token
 from topiccrawl.web.addresses import address_without
 from topiccrawl.web.cures import failure_cures, obstacle_kind, page_cures, warning_cures
 from topiccrawl.web.flash import FLASH, flashed
-from topiccrawl.words import LANGUAGES, changes_in_words, local_time, progress_in_words, text_of, warning_in_words
+from topiccrawl.words import (
+    LANGUAGES,
+    changes_in_words,
+    coverage_in_words,
+    local_time,
+    progress_in_words,
+    text_of,
+    warning_in_words,
+)
 
 COOKIE = "topiccrawl_language"
 YEAR = 365 * 24 * 3600
@@ -74,6 +82,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
     shared = {
         "t": partial(text_of, language),
         "say_warning": lambda warning: warning_in_words(RunWarning(**warning), language),
+        "say_coverage": lambda coverage: coverage_in_words(Coverage(**coverage), language),
         "say_progress": lambda progress: progress_in_words(Progress(**progress), language),
         "say_changes": lambda changes, phase: changes_in_words(
             Changes(**changes) if isinstance(changes, dict) else changes,

@@ -1,7 +1,7 @@
 """Extracts the article of an attachment. Parsers of files can hang or crash, so this runs in the process pool."""
 
 from topiccrawl.errors import UnreadableError
-from topiccrawl.extraction.blocks import Heading, Paragraph, to_markdown, to_text
+from topiccrawl.extraction.blocks import Heading, Paragraph, numbered_text, to_markdown, to_text
 from topiccrawl.extraction.files.content import Content, check_length
 from topiccrawl.extraction.files.exports import read_export
 from topiccrawl.extraction.files.markdown import read_markdown
@@ -29,7 +29,7 @@ def read_attachment(response: HttpResponse, found: Format, anchor: str) -> Artic
         raise UnreadableError(Reason.TOO_LARGE, "its parts are nested too deeply") from None
     except PageRefused as refusal:
         raise UnreadableError(Reason.TOO_LARGE, str(refusal)) from None
-    text = without_radicals(check_length(to_text(blocks)))
+    text = without_radicals(check_length((numbered_text if found in (Format.PDF, Format.DOCX) else to_text)(blocks)))
     if not (lines := [line.strip() for line in text.split("\n") if line.strip()]):
         raise UnreadableError(Reason.NO_TEXT, "the file has no text")
     edges = [*lines[:_EDGE_LINES], *lines[-_EDGE_LINES:]]

@@ -16,7 +16,8 @@ BUILT_IN = {
     12: "# ?/?",
     13: "# ??/??",
     48: "##0.0E+0",
-    **dict.fromkeys((14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58), "yyyy-mm-dd"),
+    17: "yyyy-mm",
+    **dict.fromkeys((14, 15, 16, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58), "yyyy-mm-dd"),
     18: "h:mm AM/PM",
     19: "h:mm:ss AM/PM",
     20: "h:mm",
@@ -119,7 +120,7 @@ def _date(days: float, tokens: Tokens, from_1904: bool) -> str:
     start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30 + (days < 60))  # noqa: DTZ001
     has_hours, has_seconds = (any(token[0] == unit for token in tokens) for unit in "hs")
     moment = (start + timedelta(seconds=round(days * 86_400))).isoformat(" ", "seconds" if has_seconds else "minutes")
-    return moment if has_hours else moment[:10]
+    return moment if has_hours else moment[: 10 if "d" in tokens else 7]
 
 
 def _time(days: float, tokens: Tokens) -> str:

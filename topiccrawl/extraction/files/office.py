@@ -39,7 +39,10 @@ def read_office(body: bytes, url: str) -> Content:
         with Document.from_bytes(data, kind) as document:
             if _TOO_DEEP in check_length(document.plain_text()):
                 raise UnreadableError(Reason.TOO_LARGE, "its tables are nested too deeply")
-            blocks = html_blocks(with_spelled_markup(_with_code(document.to_html())), url)
+            html = with_spelled_markup(_with_code(document.to_html()))
+            if kind == "doc" and html.count("<ol") > 1:  # office-oxide counts each from 1, also one that goes on
+                html = html.replace("<ol", "<ul").replace("</ol>", "</ul>")
+            blocks = html_blocks(html, url)
     except OfficeOxideError as error:
         if "encrypted" in str(error):  # the library has one class for all its errors
             raise UnreadableError(Reason.ENCRYPTED, "the Office file is encrypted") from None

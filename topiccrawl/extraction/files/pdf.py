@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from topiccrawl.errors import UnreadableError
-from topiccrawl.extraction.blocks import Block, Heading, Paragraph, plain
+from topiccrawl.extraction.blocks import Block
 from topiccrawl.extraction.files import ocr
 from topiccrawl.extraction.files.content import Content
 from topiccrawl.extraction.files.pdf_blocks import PdfPage, continued, without_running_lines
@@ -23,8 +24,9 @@ _SHIFT, _SMALLER = (
 )  # of the size of the character before: how far a raised one stands off, and how large it is
 # PDFium writes a hyphen at a line's end as one of these two.
 _WHOLE_WORD = re.compile(r"(?<![a-z\x02\ufffe])[a-z]++(?:-[a-z]++)?(?![\x02\ufffe])")
+_MOST_SHAPES = 500  # of a page, among which a line through a text is looked for
 _CONTEXT = 10  # characters by which a raised run is found again
-_FIRST_BLOCKS = 6  # among which the title may stand
+_FIRST_PAGES = 3  # that must bear out the title which the file states
 
 
 def read_pdf(body: bytes) -> Content:
@@ -54,10 +56,11 @@ def read_pdf(body: bytes) -> Content:
     blocks: list[Block] = []
     for page in pages:
         own = scans.get(page.number - 1) or list(page.blocks())
-        blocks[-1:] = continued(blocks[-1:], own, words)
-    heading = next((plain(block.content) for block in blocks[:_FIRST_BLOCKS] if isinstance(block, Heading)), "")
-    opening = " ".join(plain(b.content) for b in blocks[: 10 * _FIRST_BLOCKS] if isinstance(b, Heading | Paragraph))
-    return Content(title if not heading or _fits(title, opening) else heading, blocks)
+        for place, block in enumerate(own):
+            blocks[-1:] = continued(blocks[-1:], block, words, at_top=not place)
+    opening = " ".join(text for text, _ in texts[:_FIRST_PAGES])
+    headline = pages[0].headline() if pages else ""
+    return Content(title if not headline or _fits(title, opening) else headline, blocks)
 
 
 def _fits(title: str, text: str) -> bool:
@@ -91,10 +94,27 @@ def _is_scan(page: Any) -> bool:
 
 
 def _text_and_scripts(page: Any) -> tuple[str, list[tuple[str, str, str]]]:
-    """A page's text; and each raised or lowered run: the characters before it, as it reads flat, and as it should."""
+    """A page's text; and each raised, lowered or struck run: what precedes it, how it reads flat, and how it should."""
     characters = page.get_textpage()
     text = characters.get_text_range()
-    return text, list(_scripts(characters, text)) if len(text) == characters.count_chars() else []
+    is_aligned = len(text) == characters.count_chars()
+    return text, [*_scripts(characters, text), *_struck(page, characters, text)] if is_aligned else []
+
+
+def _struck(page: Any, characters: Any, text: str) -> Iterator[tuple[str, str, str]]:
+    """The runs that a thin line crosses from their first character to their last."""
+    import pypdfium2 as pdfium
+
+    for shape in islice(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_PATH], max_depth=1), _MOST_SHAPES):
+        left, bottom, right, top = shape.get_bounds()
+        middle, inset = (bottom + top) / 2, min((right - left) / 3, 3.0)
+        ends = (
+            [characters.get_index(x, middle, 1.5, 0) for x in (left + inset, right - inset)] if top - bottom < 2 else []
+        )
+        if len(ends) == 2 and None not in ends and 0 <= ends[0] <= ends[1] and "\n" not in text[ends[0] : ends[1]]:
+            boxes = (characters.get_charbox(at, loose=True) for at in ends)
+            if all(0.35 < (middle - low) / max(high - low, 1) < 0.65 for _, low, _, high in boxes):
+                yield "".join(text[max(ends[0] - _CONTEXT, 0) : ends[0]].split()), text[ends[0] : ends[1] + 1], ""
 
 
 def _scripts(characters: Any, text: str) -> Iterator[tuple[str, str, str]]:

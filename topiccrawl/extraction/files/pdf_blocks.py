@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import count, groupby
+from itertools import count, dropwhile, groupby, takewhile
 from typing import Any
 
 from topiccrawl.extraction.blocks import BULLET, Block, Code, Container, Heading, Inline, Paragraph, Table
@@ -14,6 +14,7 @@ from topiccrawl.extraction.files.wrapping import glued, paragraph, unwrap, usual
 from topiccrawl.extraction.html.layout import tidy
 from topiccrawl.text.normalize import has_han, without_radicals
 
+HEADLINE_SIZE = 1.15
 MARGIN = 0.1  # of a page's height, in which a running header or footer stands
 _PAGE_NUMBER = re.compile(
     r"[-—– ]*\d{1,4}(?: ?/ ?\d+)?[-—– ]*|第 ?\d+ ?[页頁](?:[ ,，/]*共 ?\d+ ?[页頁])?|[Pp]age \d+(?: of \d+)?"
@@ -39,7 +40,9 @@ class PdfPage:
     ) -> None:
         self.number: int = page.page_num
         self._page, self._bookmarks, self._words = page, bookmarks, words
-        self._scripts = [(re.compile(rf"({' ?'.join(map(re.escape, a))}) ?{re.escape(b)}"), c) for a, b, c in scripts]
+        self._scripts = [
+            (re.compile(rf"({' ?'.join(map(re.escape, a)) or '^'}) ?{re.escape(b)}"), c) for a, b, c in scripts
+        ]
         items = [_Line(text, each.x, each.y + each.height / 2) for each in page.text_items if (text := tidy(each.text))]
         self._items = sorted(items, key=lambda item: item.y)
         self.edges = [item for item in items if not MARGIN < item.y / page.height < 1 - MARGIN]
@@ -47,6 +50,16 @@ class PdfPage:
     def outermost(self) -> list[_Line]:
         """The pieces of its first and last lines that stand in the margin."""
         return [item for item in self.edges if min(item.y - self._items[0].y, self._items[-1].y - item.y) < 3]
+
+    def headline(self) -> str:
+        """The first lines in its largest type, if that is clearly larger than its text's."""
+        items = [each for each in self._page.text_items if each.font_size and any(map(str.isalpha, each.text))]
+        sizes = sorted(each.font_size for each in items for _ in each.text)
+        if not sizes or sizes[-1] < HEADLINE_SIZE * sizes[len(sizes) // 2]:
+            return ""
+        large = dropwhile(lambda each: each.font_size < sizes[-1], items)
+        lines = [tidy(each.text) for each in takewhile(lambda each: each.font_size == sizes[-1], large)]
+        return without_radicals(_joined(lines, self._words))
 
     def blocks(self) -> Iterator[Block]:
         """Its blocks, in the order of reading."""
@@ -134,14 +147,15 @@ def without_running_lines(pages: Sequence[PdfPage]) -> None:
             item.is_running = is_alone and (is_repeated or _is_page_number(item.text, page.number, len(pages)))
 
 
-def continued(last: list[Block], following: list[Block], words: Set[str]) -> list[Block]:
-    """Joins a sentence or a table that runs over a page's end."""
-    match last, following:
-        case [Paragraph(str(before)) as one], [Paragraph(str(after), ()), *rest] if _runs_on(before, after):
-            return [replace(one, content=glued(before, after, words)), *rest]
-        case [Table(rows)], [Table(more), *rest] if len(rows[0]) == len(more[0]):
-            return [Table([*rows, *more[more[0] == rows[0] :]]), *rest]
-    return last + following
+def continued(last: list[Block], block: Block, words: Set[str], *, at_top: bool) -> list[Block]:
+    """Joins a sentence that was cut, and a table that runs over a page's end."""
+    match last, block:
+        case [Paragraph(str(before)) as one], Paragraph(str(after), ()) if before and after and _runs_on(before, after):
+            if at_top or (one.within and after[0].isascii()):
+                return [replace(one, content=glued(before, after, words))]
+        case [Table(rows)], Table(more) if at_top and len(rows[0]) == len(more[0]):
+            return [Table([*rows, *more[more[0] == rows[0] :]])]
+    return [*last, block]
 
 
 def _is_page_number(text: str, number: int, pages: int) -> bool:

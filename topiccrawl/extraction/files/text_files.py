@@ -26,6 +26,9 @@ _WORD = re.compile(r"[(\"'“‘]*[^\W_]+(?:[-'’.,/][^\W_]+)*[)\"'”’.,;:!?
 _SENTENCE_END = re.compile(r"[.!?][)\"'”’]*$")
 _PROSE_WORDS = 0.9  # share of a passage's words that have none of code's signs
 _PROSE_LINE = 8  # words
+_RTF_STRUCK = re.compile(
+    r"\{(?:\s*\\[a-z]+-?\d*){0,30}?\s*\\strike(?:d?1)?\b(?:(?!\\strike0|\\par\b|\\cell)[^{}]){0,5000}\}"
+)
 _RTF_SCRIPT = re.compile(r"(\\(super|sub)\b(?:\s*\\(?!nosupersub|plain)[a-z]+-?\d*){0,20}\s*)([-+.0-9]+)(?=[}\\])")
 
 
@@ -53,7 +56,7 @@ def read_rtf(body: bytes) -> Content:
     from striprtf.striprtf import rtf_to_text
 
     try:
-        text = rtf_to_text(_RTF_SCRIPT.sub(_rtf_script, body.decode("latin-1")), errors="replace")  # type: ignore[no-untyped-call]
+        text = rtf_to_text(_RTF_SCRIPT.sub(_rtf_script, _RTF_STRUCK.sub("", body.decode("latin-1"))), errors="replace")  # type: ignore[no-untyped-call]
     except (ValueError, LookupError, TypeError, OverflowError):
         raise UnreadableError(Reason.BROKEN, "the RTF file is broken") from None
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # RTF writes a rare character as a pair

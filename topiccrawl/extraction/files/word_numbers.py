@@ -5,10 +5,11 @@ from typing import Any
 
 from lxml import etree
 
+from topiccrawl.extraction.numerals import lettered
+
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 LEVELS = 9
-_ROMAN = {1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl"}
-_ROMAN |= {10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"}
+_LETTERS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 _SERIES = {
     "ideographTraditional": "甲乙丙丁戊己庚辛壬癸",
     "ideographZodiac": "子丑寅卯辰巳午未申酉戌亥",
@@ -104,19 +105,13 @@ def _written(number: int, kind: str) -> str:
         return ""
     if kind == "decimalZero" or not 0 < number <= _LARGEST:
         return f"{number:02}" if kind == "decimalZero" else str(number)
-    if kind.endswith(("Letter", "Roman")):
-        text = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26) if kind.endswith("Letter") else _roman(number)
-        return text.upper() if kind.startswith("upper") else text
+    if kind in _LETTERS:
+        return lettered(number, _LETTERS[kind])
     if "Counting" in kind or kind == "ideographDigital":
         return re.sub("^一十", "十", _chinese(number, "零一二三四五六七八九", "十百千"))
     if kind == "chineseLegalSimplified":
         return _chinese(number, "零壹贰叁肆伍陆柒捌玖", "拾佰仟")
     return _SERIES.get(kind, "")[number - 1 : number] or str(number)
-
-
-def _roman(number: int) -> str:
-    value = next((value for value in _ROMAN if value <= number), 0)
-    return _ROMAN[value] + _roman(number - value) if value else ""
 
 
 def _chinese(number: int, digits: str, units: str) -> str:

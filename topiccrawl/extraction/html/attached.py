@@ -1,15 +1,18 @@
 """Finds the files that belong to a notice, and the pictures that stand for its text."""
 
 import re
+from itertools import takewhile
 
 from topiccrawl.extraction.html.body import is_mostly_links, is_prose
 from topiccrawl.extraction.html.layout import Anchor, Line
 from topiccrawl.extraction.html.markup import Markup
 from topiccrawl.extraction.html.pictures import picture_source
+from topiccrawl.extraction.written_dates import parse_date
 from topiccrawl.records import TITLE_ANCHOR_BYTES
 
 MOST_FILES = 30  # a page with more is a list of them
 MOST_PICTURES = 12
+SIGNATURE, LONGEST_DATE = 5, 20  # lines, and characters
 REACH = 12  # lines between the text, or a file, and the next file
 LITTLE_TEXT = 200  # bytes of prose, in a notice whose text is elsewhere
 
@@ -35,7 +38,7 @@ def attached_files(markup: Markup) -> list[Anchor]:
         if start <= anchor.line < min(end + REACH, len(lines)) and _FILE.search(f"{anchor.href} {anchor.text}"):
             line, above = lines[anchor.line], lines[max(anchor.line - 2, start) : anchor.line + 1]
             follows = bool(found) and anchor.line - found[-1].line <= 2
-            is_alone = not line.boilerplate and is_mostly_links(line) and anchor.line <= span.stop + 1
+            is_alone = not line.boilerplate and is_mostly_links(line) and anchor.line <= span.stop and line.tag != "li"
             if follows or any(_LABEL.search(each.text) for each in above) or (is_alone and "://" not in anchor.href):
                 found.append(anchor)
                 end = max(end, anchor.line)
@@ -76,4 +79,8 @@ def with_file_lines(markup: Markup, body: list[Line]) -> list[Line]:
     chosen = set(map(id, body)) | {id(lines[anchor.line]) for anchor in files}
     above = range(max(files[0].line - 2, 0), files[0].line)
     chosen |= {id(lines[n]) for n in above if n != markup.headline and _LABEL.search(lines[n].text)}
+    # The issuer and the date stand below the files.
+    below = list(takewhile(lambda line: not (line.linked or line.boilerplate), lines[files[-1].line + 1 :][:SIGNATURE]))
+    dated = next((at for at, line in enumerate(below, 1) if len(line.text) < LONGEST_DATE and parse_date(line.text)), 0)
+    chosen.update(map(id, below[:dated]))
     return [line for line in lines if id(line) in chosen]

@@ -90,7 +90,7 @@ def _items_of(parent: LexborNode) -> dict[int, Container]:
     items: dict[int, Container] = {}
     item = None
     for child in children:
-        if parent.tag == "ol":
+        if parent.tag == "ol" and (step < 0 or parent.attributes.get("type") not in ("a", "A", "i", "I")):
             number = _number(child.attributes.get("value"), number)
             item = Container(f"{max(number, 0)}. ", child.mem_id)
             number += step

@@ -32,7 +32,8 @@ _NOT_FOUND = re.compile(
     r"|(?:找不到|未找到|无法找到)[^。，]{0,8}(?:页|頁|文章)"
     r"|^\W{0,3}(?:error |http )?404(?:\W{0,3}$|\s?(?:error|错误|页面))"
     r"|(?:page|file|article|404|url)\W{1,3}(?:was )?not found|^not found\W?$"
-    r"|page\b[^.]{0,40}(?:(?:not|n['’]t) (?:be found|exist)|no longer (?:exists|available))"
+    r"|(?:page|this (?:topic|article|post))"
+    r"\b[^.]{0,40}(?:(?:not|n['’]t) (?:be found|exist)|no longer (?:exists|available))"
     r"|(?:not|n['’]t) find (?:the|that|this) page",
     re.IGNORECASE,
 )
@@ -44,7 +45,8 @@ _TRUNCATED = re.compile(r"(?:\.\.\.|…|详细|详情|全文|更多|read more|co
 def is_error(title: str, text: str) -> bool:
     if len(text) > _LONGEST_ERROR:
         return False
-    return bool(_NOT_FOUND.search(title) or (len(text) < _LONGEST_ERROR / 2 and _NOT_FOUND.search(text)))
+    said = text if len(text) < _LONGEST_ERROR / 2 else text.partition("\n")[0][: _LONGEST_ERROR // 6]
+    return bool(_NOT_FOUND.search(title) or _NOT_FOUND.search(said))
 
 
 def asks_for_script(text: str) -> bool:

@@ -1,9 +1,8 @@
 """Parses HTML once, into the form that both `read_page` and `read_article` use."""
 
-import re
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from topiccrawl.extraction.html.body import main_range
 from topiccrawl.extraction.html.clicks import link_clicks
@@ -14,14 +13,13 @@ from topiccrawl.extraction.html.limits import check_markup
 from topiccrawl.extraction.html.noise import remove_noise
 from topiccrawl.extraction.html.regions import mark_regions
 from topiccrawl.extraction.html.routes import settle_routes
+from topiccrawl.extraction.html.signs import spell_out_signs
 from topiccrawl.extraction.html.viewers import embedded_files
 from topiccrawl.extraction.html.within_body import restore_body
 from topiccrawl.extraction.html.written import place_streamed, with_written
-from topiccrawl.extraction.superscripts import from_symbol_font, raised
 from topiccrawl.urls import resolve
 
 AGENT = "topiccrawl"
-_SYMBOL_FONT = re.compile(r"""(?:^|[;\s])font-family:\s{0,3}["']?symbol["']?\s{0,3}(?:[;,]|$)""", re.IGNORECASE)
 
 
 class Markup(NamedTuple):
@@ -42,21 +40,6 @@ def base_url(url: str, tree: LexborHTMLParser, encoding: str) -> str:
     return (tag and resolve(tag.attributes["href"] or "", url, encoding)) or url
 
 
-def _restore_signs(tree: LexborHTMLParser, html: str) -> None:
-    """Without this, 10<sup>6</sup> would read as 106, and a μ in the font Symbol as m."""
-    for node in reversed(tree.tags("sup")):
-        before: LexborNode | None = node
-        while before is not None and before.prev is None and before.parent and before.parent.tag in ("span", "font"):
-            before = before.parent
-        if before is not None and (before := before.prev) is not None and before.text()[-1:].isdigit():
-            for text in [each for each in node.traverse(include_text=True) if each.is_text_node]:
-                text.replace_with(raised(text.text_content or ""))
-    for node in tree.css("font[face=symbol i], span[style*=symbol i]") if "ymbol" in html else ():
-        if node.tag == "font" or _SYMBOL_FONT.search(node.attributes.get("style") or ""):
-            for text in [each for each in node.iter(include_text=True) if each.is_text_node]:
-                text.replace_with(from_symbol_font(text.text_content or ""))
-
-
 def parse(html: str, rendered_url: str | None = None) -> Markup:
     """Parses the HTML. Raises PageRefused for a page that exceeds a limit. A rendered page comes with its URL.
 
@@ -67,7 +50,7 @@ def parse(html: str, rendered_url: str | None = None) -> Markup:
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)  # faster
     place_streamed(tree)
     link_clicks(tree)
-    _restore_signs(tree, html)
+    spell_out_signs(tree, html)
     if rendered_url:
         settle_routes(tree, rendered_url)
     meta: dict[str, str] = {}

@@ -8,7 +8,9 @@ from topiccrawl.records import Kind, Page, Place
 _IN_PATH = re.compile(r"(?:[_-]p?|/page/?|/p|(?<=[^\d/])/(?=\d\d?/?$))(\d{1,2})(?=(?:\.[a-z]{3,5}|/)?$)")
 _IN_QUERY = re.compile(r"(?:^|&)(?:page|pageno|pagenum|pg|pn)=(\d{1,2})(?=&|$)", re.IGNORECASE)
 _BARE = re.compile(r"(?<!/page)/\d\d?/?$")
-_PAGE_MARK = re.compile(r"[(（\[] ?\d{1,2}(?: ?/ ?\d{1,2})? ?[)）\]]|第.{1,3}[页頁]|page \d+(?: of \d+)?|_\d\d?$|\W")
+_PAGE_MARK = re.compile(
+    r"[(（\[] ?\d{1,2}(?: ?/ ?\d{1,2})? ?[)）\]]|第.{1,3}[页頁]|continued|^续$|page \d+(?: of \d+)?|_\d\d?$|\W"
+)
 SAME_OPENING = 20  # bytes of a headline that a further page may add to
 _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)）」]*$")
 SHORT_PAGE = 300  # characters: so few can be outweighed by a menu, and a list with excerpts has more

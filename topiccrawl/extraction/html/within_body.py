@@ -8,7 +8,9 @@ from topiccrawl.extraction.html.layout import Box, Layout, Line
 from topiccrawl.extraction.html.regions import RELATED_HEADING
 
 MOST_LINKED = 0.3  # of a box's text
-_WARNING = re.compile(r"(?<![a-z])(?:alert|warning|caution|danger|important|note|notice|tip)(?![a-z])", re.IGNORECASE)
+_WARNING = re.compile(
+    r"(?<![a-z])(?:alert|warning|caution|danger|important|note|notice|tip)(?![a-z])|警告|注意", re.IGNORECASE
+)
 # Of a box about a picture, the writer or the site, which it also shows by its form.
 _CAPTION = re.compile(r"caption|credit|gallery|slide|video|author|byline|bio", re.IGNORECASE)
 _APPEAL = re.compile(
@@ -38,7 +40,7 @@ def restore_body(layout: Layout, span: range) -> None:
             belongs = (
                 is_table
                 or is_section
-                or _WARNING.search(box.name)
+                or _WARNING.search(f"{box.name} {own[0].text[:12]}")
                 or (box.start < prose[-1] and any(map(is_prose, own)))
             )
         for line in own if belongs else ():

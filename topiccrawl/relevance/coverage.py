@@ -1,0 +1,82 @@
+"""Estimates the share of a subject that has been found. docs/ranking.md says where the constants come from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+# Constant and slope, in log odds: the chance that a page is wanted by its score, and that a link is by its priority.
+BY_SCORE, BY_PRIORITY = (-1.1, 1.1), (-1.3, 1.16)
+SUREST, HIGHEST_PRIORITY = 0.002, 3.0
+RECENT, DOUBT = 20, 3.0  # the last documents correct the links' chances, against a prior worth so many wanted pages
+# Wanted pages that no known link leads to, for each known one: always, and while the crawl still reads lists.
+UNSEEN, UNSEEN_IN_LISTS = 0.02, 2.5
+SPREAD = 1.2  # of the odds' logarithm, each way, beside the noise of small counts
+MOST_SHIFT = 8.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Evidence:
+    """What a crawl knows of its subject's size."""
+
+    scores: Floats  # of the fetched documents, the last fetched last
+    priorities: Floats  # that their links had
+    waiting: Floats  # the priorities of the waiting links, or of a sample
+    weight: float = 1.0  # how many links each of those stands for
+    lists: float = 0.0  # their share of the last third of the requests
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """Expected numbers of wanted pages."""
+
+    found: float
+    chances: Floats  # of the waiting links, the best first
+    weight: float
+    unseen: float
+
+    @property
+    def missing(self) -> float:
+        return float(self.chances.sum()) * self.weight + self.unseen
+
+    def shares(self) -> tuple[float, float, float]:
+        """The share that was found, between the ends of its 80% interval."""
+        missing = self.missing
+        spread = np.exp(np.sqrt(SPREAD**2 + 1 / (self.found + 1)))
+        low, share, high = (self.found / (self.found + missing * factor) for factor in (spread, 1, 1 / spread))
+        return float(low), share, float(high)
+
+    def gain(self, requests: int) -> float:
+        """The share of what was found that so many more requests would add."""
+        known = float(self.chances.sum())
+        best = float(np.interp(requests / self.weight, np.arange(len(self.chances) + 1), np.cumsum([0, *self.chances])))
+        return best / known * self.missing / self.found if known else 0.0
+
+
+def estimate(evidence: Evidence) -> Estimate:
+    """There must be a document."""
+    odds = np.log((evidence.scores + SUREST) / (1 - evidence.scores + SUREST))
+    wanted = _logistic(BY_SCORE[0] + BY_SCORE[1] * odds)
+    shift = _shift(_log_odds(evidence.priorities[-RECENT:]), float(wanted[-RECENT:].sum()))
+    chances = -np.sort(-_logistic(_log_odds(evidence.waiting) + shift))
+    found = float(wanted.sum())
+    known = found + float(chances.sum()) * evidence.weight
+    unseen = known * (UNSEEN + UNSEEN_IN_LISTS * evidence.lists**2) if len(chances) else 0.0
+    return Estimate(found, chances, evidence.weight, unseen)
+
+
+def _shift(promised: Floats, wanted: float) -> float:
+    """What must be added to these log odds, for the links to have promised what they gave."""
+    shifts = np.linspace(-MOST_SHIFT, MOST_SHIFT, 161)
+    excess = _logistic(promised[:, None] + shifts).sum(axis=0) - wanted + DOUBT * np.tanh(shifts / 2)
+    return float(np.interp(0, excess, shifts))
+
+
+def _log_odds(priorities: Floats) -> Floats:
+    return np.asarray(BY_PRIORITY[0] + BY_PRIORITY[1] * priorities.clip(-20, HIGHEST_PRIORITY))
+
+
+def _logistic(log_odds: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-log_odds)))
