@@ -1,7 +1,7 @@
 import pytest
 from stored import stored_again
 
-from topiccrawl.cookies import Cookie, cookies_in
+from topiccrawl.cookies import Cookie, CookieJar, cookie_set_by, cookies_in
 from topiccrawl.errors import ArgumentError
 from topiccrawl.options import Options
 from topiccrawl.policy.login_cookies import NEW_COOKIES, LoginCookies
@@ -137,3 +137,22 @@ def test_a_site_that_sets_a_cookie_for_each_page_does_not_fill_the_header():
 def test_a_space_inside_a_field_does_not_shift_the_fields_after_it():
     with pytest.raises(ValueError, match="line 1 is not a cookie's seven fields"):
         cookies_in("a.test\tTRUE\t/\tFALSE\t4 102 444 800\tsid\tabc", 0)
+
+
+@pytest.mark.parametrize(
+    "date", ["Wed, 31-Dec-1969 23:59:59 GMT", "Sun Nov  6 08:49:37 1994", "Thu, 01-Jan-70 00:00:01 GMT"]
+)
+def test_any_form_of_a_past_date_deletes(date):
+    assert cookie_set_by(f"a=b; Expires={date}", "http://a.test/", 1e9).has_expired(1e9)
+
+
+def test_a_host_cookie_and_a_domain_cookie_of_one_name_are_two():
+    jar = CookieJar()
+    jar.take([b"a=1", b"a=2; Domain=example.org"], "http://example.org/")
+    assert (jar.pairs("http://example.org/"), jar.pairs("http://www.example.org/")) == ([b"a=1", b"a=2"], [b"a=2"])
+
+
+def test_a_value_in_another_charset_is_sent_as_it_is(tmp_path):
+    (tmp_path / "cookies.txt").write_bytes("a.test\tFALSE\t/\tFALSE\t0\tuser\t张三\n".encode("gbk"))
+    (cookie,) = Options.parse({"job": "a", "cookies_file": tmp_path / "cookies.txt"}).read_cookies()
+    assert cookie.pair == "user=张三".encode("gbk")

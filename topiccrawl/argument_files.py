@@ -18,12 +18,12 @@ _HEADER = re.compile(
 )  # of a spreadsheet
 
 
-def read_file(argument: str, path: Path) -> str:
+def read_file(argument: str, path: Path, errors: str = "strict") -> str:
     """The text of the file that an argument names."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise ArgumentError({argument: f"{path} is larger than {MAX_FILE_BYTES // 1_000_000} MB"})
-        return path.read_text("utf-8-sig")
+        return path.read_text("utf-8-sig", errors)
     except OSError as error:
         raise ArgumentError({argument: f"cannot read {path}: {error.strerror}"}) from None
     except UnicodeDecodeError:

@@ -1,9 +1,13 @@
 """Reads cookies from a Netscape cookies.txt or a Set-Cookie header, and says which URLs each is for (RFC 6265)."""
 
 import re
+import time
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from http.cookiejar import http2time  # type: ignore[attr-defined]
+from datetime import UTC
+from email.utils import parsedate_to_datetime
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -40,6 +44,19 @@ class Cookie:
         pair = self.name + self.value
         return bool(self.name) and "=" not in self.name and len(pair) <= MAX_COOKIE and not _UNSENDABLE.search(pair)
 
+    @property
+    def pair(self) -> bytes:
+        """Its name and value as they are sent, in the bytes that they came in."""
+        return f"{self.name}={self.value}".encode(errors="surrogateescape")
+
+    @property
+    def set_cookie(self) -> str:
+        """The header that sets it for a session, or deletes it."""
+        flags = {f"Domain={self.domain}": self.subdomains, "Secure": self.secure, "HttpOnly": self.http_only}
+        flags["Max-Age=0"] = self.has_expired(time.time())
+        given = (flag for flag, is_set in flags.items() if is_set)
+        return "; ".join((self.pair.decode(errors="replace"), f"Path={self.path}", *given))
+
     def has_expired(self, now: float) -> bool:
         """A session cookie never has."""
         return self.expires is not None and self.expires <= now
@@ -58,6 +75,8 @@ class Cookie:
 
 def cookies_in(text: str, now: float) -> list[Cookie]:
     """The cookies of a file, also the expired ones. A ValueError says what is wrong, and quotes nothing of the file."""
+    if "\0" in text:
+        raise ValueError("it is not UTF-8 text; save it as UTF-8")
     if text.lstrip().startswith(("[", "{")) and not text.lstrip().startswith("[:"):
         raise ValueError(f"it is JSON; {HOW_TO_EXPORT}")
     cookies = []
@@ -110,8 +129,11 @@ def cookie_set_by(header: str, url: str, now: float) -> Cookie | None:
     parts, domain = urlsplit(url), given.get("domain", "").lstrip(".").lower()
     host, path, max_age = parts.hostname or "", given.get("path", ""), given.get("max-age", "")
     expires = None
+    with suppress(ValueError, OverflowError):
+        date = parsedate_to_datetime(given.get("expires", ""))
+        expires = date.replace(tzinfo=date.tzinfo or UTC).timestamp()
     with suppress(ValueError):
-        expires = now + int(max_age[:20]) if max_age else http2time(given.get("expires", ""))
+        expires = now + int(max_age[:20])
     cookie = Cookie(
         name=name.strip(),
         value=value.strip(),
@@ -131,3 +153,38 @@ def _may_have_subdomains(domain: str) -> bool:
     except ValueError:
         return "." in domain and not is_public_suffix(domain)
     return False
+
+
+class CookieJar:
+    """Cookies as a browser holds them. One for a host alone and one for its domain are two, even of one name."""
+
+    def __init__(self) -> None:
+        self.by_domain: defaultdict[str, dict[tuple[str, str, bool], Cookie]] = defaultdict(dict)
+
+    def __contains__(self, cookie: Cookie) -> bool:
+        return (cookie.name, cookie.path, cookie.subdomains) in self.by_domain.get(cookie.domain, ())
+
+    def add(self, cookie: Cookie) -> None:
+        """Adds or replaces one."""
+        self.by_domain[cookie.domain][cookie.name, cookie.path, cookie.subdomains] = cookie
+
+    def take(self, headers: Iterable[bytes], url: str) -> None:
+        """Adds what the Set-Cookie headers in the response for `url` set."""
+        for header in headers:
+            if cookie := cookie_set_by(header.decode(errors="surrogateescape"), url, time.time()):
+                self.add(cookie)
+
+    def covering(self, host: str) -> list[Cookie]:
+        """Those of a host, whatever their path and age."""
+        labels = host.split(".") if self.by_domain else []
+        domains = (self.by_domain.get(".".join(labels[start:]), {}) for start in range(len(labels)))
+        return [cookie for cookies in domains for cookie in cookies.values() if cookie.covers(host)]
+
+    def for_url(self, url: str, now: float) -> list[Cookie]:
+        """Those to send, the longest path first."""
+        cookies = (each for each in self.covering(host_of(url)) if each.is_for(url) and not each.has_expired(now))
+        return sorted(cookies, key=lambda cookie: -len(cookie.path))
+
+    def pairs(self, url: str) -> list[bytes]:
+        """What a request's Cookie header holds now."""
+        return [cookie.pair for cookie in self.for_url(url, time.time())]

@@ -19,7 +19,7 @@ from topiccrawl.errors import ArgumentError, Code, Message, as_message, validati
 from topiccrawl.own_fields import parse_fields
 from topiccrawl.schedules import checked_schedule
 from topiccrawl.text.keywords import parse_keywords
-from topiccrawl.text.normalize import normalize
+from topiccrawl.text.normalize import has_han, normalize
 from topiccrawl.typed_urls import joined, logins_in, search_urls, typed_url, typed_urls
 from topiccrawl.urls import host_of
 
@@ -270,9 +270,16 @@ class Options(BaseModel):
         if not self.cookies_file:
             return []
         try:
-            return cookies_in(read_file("cookies_file", self.cookies_file), time.time())
+            return cookies_in(read_file("cookies_file", self.cookies_file, "surrogateescape"), time.time())
         except ValueError as error:
             raise ArgumentError({"cookies_file": Message(f"{self.cookies_file}: {error}", Code.COOKIES)}) from None
+
+    @property
+    def accept_language(self) -> str:
+        """The languages to ask for, by the topic's script. With no topic, a site chooses its own."""
+        if not (words := self.keywords + self.about or self.query):
+            return "*"
+        return "zh-CN,zh;q=0.9,en;q=0.5" if has_han(words) else "en,*;q=0.5"
 
     @property
     def has_start(self) -> bool:

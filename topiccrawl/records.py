@@ -258,6 +258,7 @@ class Article:
     source: str | None = None
     age: timedelta | None = None  # at the time of the fetch, if the page says "3 days ago" and gives no date
     markdown: str = ""  # the same body as `text`, with its structure
+    anchors: str = ""  # see `anchors_of`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -269,6 +270,7 @@ class Document:
     summary: str
     text: str
     markdown: str = ""  # empty if it is the text's paragraphs
+    anchors: str = ""
     score: float
     fetched_at: str
     published: str | None = None

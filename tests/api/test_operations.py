@@ -21,6 +21,7 @@ OPERATIONS = {
     "delete": ("delete", "DELETE "),
     "pages": ("export", "GET /export.{extension}"),
     "export": ("export", "GET /export.{extension}"),
+    "passages": ("export", "GET /passages"),
     "search": ("search", "GET /search"),
     "document": ("show", "GET /documents/{document_id}"),
     "originals": ("show", "GET /documents/{document_id}/original"),

@@ -68,3 +68,26 @@ def test_a_login_serves_its_own_sites_pages_and_no_others(new_site, crawler):
     assert {(cookies[path], keys[path]) for path in ("/steal", "/stolen", "/returned")} == {(None, None)}
     assert not any(sent(stranger, "Cookie").values())
     assert least_gap(sorted(time for path in ("/1", "/2", "/3") for time in stranger.arrivals(path))) > 0.1
+
+
+def test_what_applications_use_of_a_browser_works_under_the_guards(site, crawler):
+    script, kind = {"Content-Type": "text/javascript"}, {"Content-Type": "application/json"}
+    site["/robots.txt"] = "User-agent: *\nDisallow: /private"
+    site["/module.json"] = Reply("{}", headers=kind)
+    site["/worker.js"] = Reply(
+        "fetch('/private').catch(() => fetch('/by-worker')).then(() => postMessage(1))", headers=script
+    )
+    site["/first"] = Reply("[]", headers=kind | {"Link": "</second>; rel=next"})
+    site["/hop"] = Reply(status=302, headers={"Location": "/module.json", "Set-Cookie": "seen=1; Path=/"})
+    site["/"] = shell_that_runs("""
+        await import("/module.json", {with: {type: "json"}});
+        await new Promise(done => new Worker("/worker.js").onmessage = done);
+        await navigator.serviceWorker.register("/service.js");
+        await ask((await ask("/first")).headers.get("Link").match(/<(.*)>/)[1]);
+        await ask("/hop");
+        await ask("/last/" + navigator.language)""")
+    crawler.crawl(seed=site.url(), keywords="volcano, 火山", **BROWSER).succeeded()
+    assert crawler.kept(site) == {"/"}
+    assert {"/by-worker", "/second"} <= set(site.requested)
+    assert not {"/private", "/service.js"} & set(site.requested)
+    assert sent(site, "Cookie")["/last/zh-CN"] == "seen=1"

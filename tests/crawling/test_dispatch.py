@@ -1,5 +1,6 @@
 """Politeness and retries over a whole run."""
 
+import pytest
 from loopback import Reply, article, least_gap, page
 
 from topiccrawl.crawling.leases import useful_slots
@@ -22,6 +23,14 @@ def test_retry_after_is_waited_out_while_other_hosts_go_on(offline):
     offline.crawl(seed=f"{busy.url()} {other.url()}", keywords="volcano").succeeded()
     assert least_gap(busy.arrivals()) >= 2
     assert (offline.kept(busy), offline.kept(other)) == ({"/"}, {"/a"})
+
+
+@pytest.mark.parametrize(("status", "wait"), [(302, "3"), (429, "1, 3")])
+def test_retry_after_holds_on_a_redirect_and_when_repeated(web, offline, status, wait):
+    web["/"] = [Reply(status=status, headers={"Retry-After": wait, "Location": "/a"}), article("volcano", "/")]
+    web.articles("volcano", ["/a"])
+    offline.crawl(seed=web.url(), keywords="volcano").succeeded()
+    assert least_gap(web.arrivals()) >= 3
 
 
 def test_a_host_that_asks_for_a_long_pause_is_set_aside(offline):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
-from loopback import page, prose
+from loopback import Reply, page, prose
 from mcp import Client, StdioServerParameters
 
 from topiccrawl.mcp.parts import split_markdown
@@ -57,9 +57,37 @@ def test_an_agent_crawls_asks_a_question_and_reads_a_long_document(site, crawler
     session(crawler, talk, "--allow-private")
 
 
+def test_an_agent_cites_a_section_reads_one_url_and_is_told_what_is_gone(site, crawler):
+    sections = (
+        f"<h2 id=lava>Lava</h2><p>{prose('volcano', 'a')[0]}</p><h2 id=ash>Ash</h2><p>Volcano ash stops jets.</p>"
+    )
+    site["/"] = page("Home", links=["/guide"])
+    site["/guide"] = f"<title>Volcano guide</title><article><h1>Volcano guide</h1>{sections}</article>"
+
+    async def talk(call):
+        assert "Volcano ash stops jets." in (await call("read_url", url=site.url("/guide")))["markdown"]
+        assert "404" in await call("read_url", url=site.url("/missing"))
+        assert (await call("list_crawls"))["total"] == 0
+        name = (await call("start_crawl", seed=site.url(), keywords="volcano", delay=0))["name"]
+        await call("crawl_status", crawl=name, wait_seconds=50)
+        assert "no argument q" in await call("search", crawl=name, q="zebra")
+        url = (await call("search", crawl=name, query="What stops jets?"))["hits"][0]["passage"]["url"]
+        assert url == site.url("/guide#ash")
+        assert (await call("read_document", crawl=name, url=url))["markdown"] == "## Ash\n\nVolcano ash stops jets."
+        site["/guide"] = Reply(status=404)
+        await call("control_crawl", crawl=name, action="refresh")
+        await call("crawl_status", crawl=name, wait_seconds=50)
+        assert "withdrawn" in (await call("read_document", crawl=name, url=url))["gone"]
+        await call("delete_crawl", crawl=name)
+        assert (await call("list_crawls"))["total"] == 0
+
+    session(crawler, talk, "--allow-private")
+
+
 def test_inward_seeds_and_paths_are_refused_with_what_to_do(site, crawler):
     async def talk(call):
         assert "--allow-private" in await call("start_crawl", seed=site.url())
+        assert "--allow-private" in await call("read_url", url=site.url())
         assert "job" in await call("start_crawl", seed=site.url(), job="../elsewhere")
         assert "list_crawls" in await call("search", crawl="../crawl", query="a")
 

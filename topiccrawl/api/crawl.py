@@ -10,19 +10,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from datetime import date
-from functools import partial
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 from topiccrawl.api.documents import document_of, originals_of
 from topiccrawl.api.editing import Edit, Rescored, apply_edit, checked_values, plan_edit, typed_topic
+from topiccrawl.api.exporting import export_documents, passages_in
 from topiccrawl.api.process import POLL_SECONDS, CrawlProcess
 from topiccrawl.api.progress_display import progress_display
 from topiccrawl.api.selection import Selection
 from topiccrawl.api.watching import Schedule, checked_targets, notify_variable, schedule_of
 from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
-from topiccrawl.export.formats import export
-from topiccrawl.export.rows import Cover, Language
+from topiccrawl.export.formats import export_passages
+from topiccrawl.export.passages import Passage
+from topiccrawl.export.rows import Language
 from topiccrawl.job import JobState, Round
 from topiccrawl.judging.marking import Marked, mark
 from topiccrawl.judging.review import ReviewPage, review
@@ -30,13 +31,13 @@ from topiccrawl.judging.why import Explanation, explain
 from topiccrawl.options import MAX_COUNT, Options
 from topiccrawl.records import HttpResponse
 from topiccrawl.search.hits import Results, matching, search
-from topiccrawl.search.listings import StoredPage, field_names
+from topiccrawl.search.listings import StoredPage
 from topiccrawl.store.archive import Archive, delete_archive
 from topiccrawl.store.database import data_folder, newest_crawl, snapshot, storage_errors
 from topiccrawl.store.job_state import job_in, write_job
 from topiccrawl.store.marks import Mark, MarkInbox, MarkTable
-from topiccrawl.store.url_history import attachments_of
-from topiccrawl.watching.changes import DocumentChange, changed_lines, changes_in
+from topiccrawl.store.passages import SIZE
+from topiccrawl.watching.changes import DocumentChange, changes_in
 from topiccrawl.watching.messages import send_test
 from topiccrawl.watching.status import Counts, Phase, Status, read_counts, read_status
 from topiccrawl.watching.watch_file import changing_watch
@@ -100,22 +101,27 @@ class Crawl:
         *,
         language: Language | None = None,
         title: str = "",
+        passages: bool = False,
+        size: int = SIZE,
         **criteria: Any,
     ) -> int:
         """Writes the kept documents, or those that match, in the format of the file's extension. Returns how many.
 
         A `.docx` file is a brief, under `title`. Its `language` is `en` or `zh`, by default that of most headlines.
+        With `passages`, a `.jsonl` file gets what `passages` gives.
         """
-        selection = Selection.checked(query, criteria)
-        if language not in (None, *get_args(Language)):
-            raise ArgumentError({"language": "give en or zh"})
-        with snapshot(self.path) as connection:
-            rows = matching(connection, selection.q, selection, selection.order)
-            fields = field_names(connection)
-            cover = Cover(name=self.path.stem, query=selection.q, filters=selection, fields=fields, language=language)
-            cover = replace(cover, title=title, changed_lines=partial(changed_lines, connection, selection.period))
-            cover = replace(cover, attachments=partial(attachments_of, connection))
-            return export(rows, Path(out).expanduser(), cover)
+        if passages:
+            return export_passages(self.passages(query, size=size, **criteria), Path(out).expanduser())
+        if size != SIZE:
+            raise ArgumentError({"size": "it is that of passages; ask for those too"})
+        return export_documents(self.path, Path(out).expanduser(), Selection.checked(query, criteria), language, title)
+
+    def passages(self, query: str = "", *, size: int = SIZE, **criteria: Any) -> Iterator[Passage]:
+        """The passages of the documents that are not gone, of up to `size` characters, for a retrieval index.
+
+        With `since`, only those that are new or changed since then, and those that are `deleted`.
+        """
+        return passages_in(self.path, Selection.checked(query, criteria), size)
 
     def changes(self, since: Moment = None, until: Moment = None) -> list[DocumentChange]:
         """Each document's net change in a period, by default in the last refresh, with its removed and added lines."""

@@ -55,5 +55,5 @@ def extract(html: str | bytes, url: str, *, fields: str | Mapping[str, str] | No
     except UnreadableError as error:
         raise ArgumentError({"html": error.detail}) from None
     values = dated_fields(asdict(article) | {"fetched_at": datetime.now(UTC).strftime(TIME_FORMAT)})
-    del values["fetched_at"]
+    del values["fetched_at"], values["anchors"]
     return ExtractedPage(url=url, **values, fields=select_fields(text, selectors) if selectors else {})

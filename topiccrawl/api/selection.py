@@ -10,10 +10,12 @@ from topiccrawl.search.hits import PAGE_SIZE, Results
 from topiccrawl.search.query import Phrase, parse_query
 from topiccrawl.search.snippets import Marked, mark
 from topiccrawl.store.bodies import Body
+from topiccrawl.store.passages import SIZE
 
 __all__ = [
-    "FORMATS", "MOST_DOCUMENTS", "PAGE_SIZE", "Body", "Criteria", "ExportSelection", "Language", "Marked", "Order",
-    "Phrase", "Results", "Selection", "mark", "parse_query",
+    "FORMATS", "MOST_DOCUMENTS", "PAGE_SIZE", "SIZE", "Body", "Criteria", "ExportSelection", "Language", "Marked",
+    "Order", "PassageSelection", "Phrase",
+    "Results", "Selection", "mark", "parse_query",
 ]  # fmt: skip
 
 
@@ -22,3 +24,9 @@ class ExportSelection(Selection):
 
     language: Language | None = Field(default=None, description="of a brief; by default that of most headlines")
     title: str = Field(default="", max_length=200, description="of a brief")
+
+
+class PassageSelection(Selection):
+    """Which passages are asked for."""
+
+    size: int = Field(default=SIZE, description="the most characters of a passage")

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from topiccrawl.api.documents import Explanation
-from topiccrawl.api.selection import PAGE_SIZE, Language, Marked, Results
+from topiccrawl.api.selection import PAGE_SIZE, SIZE, Language, Marked, Results
 from topiccrawl.cli.display import say, show_json, show_table
 from topiccrawl.cli.options import CRITERIA, DB, JSON, chosen_crawl, chosen_criteria, command, option
 from topiccrawl.errors import ArgumentError, CrawlError
@@ -74,25 +74,37 @@ def why(arguments: Namespace) -> None:
     option("--query", dest="named_query", default="", metavar="QUERY", help="the query, as an option"),
     option("--language", choices=get_args(Language), help="of a brief; by default that of most headlines"),
     option("--title", default="", help="of a brief"),
+    option("--passages", action="store_true", help="a line for each passage; with --since, only what has changed"),
+    option("--size", type=int, default=SIZE, metavar="N", help=f"the most characters of a passage; {SIZE} by default"),
     JSON,
 )
 def export(arguments: Namespace) -> None:
     """Write a crawl's documents, or those that match a query, to a file."""
     out, query = arguments.out.expanduser(), " ".join([arguments.named_query, *arguments.query])
     count = chosen_crawl(arguments).export(
-        out, query, language=arguments.language, title=arguments.title, **chosen_criteria(arguments)
+        out,
+        query,
+        **{name: getattr(arguments, name) for name in ("language", "title", "passages", "size")},
+        **chosen_criteria(arguments),
     )
+    what = "passages" if arguments.passages else "documents"
     if arguments.json:
-        show_json({"file": str(out), "documents": count})
+        show_json({"file": str(out), what: count})
     else:
-        say(f"Wrote {count:,} documents to {out}")
+        say(f"Wrote {count:,} {what} to {out}")
 
 
 def _show_search(results: Results, before: int) -> None:
     console = Console()
     for number, hit in enumerate(results.hits, before + 1):
         console.print(Text.assemble(f"{number}. ", _highlighted(hit.title), style="bold"))
-        facts = (hit.url, hit.published, f"score {hit.score:.2f}", "gone" if hit.gone else hit.change)
+        facts = (
+            hit.passage.url,
+            " › ".join(hit.passage.headings),
+            hit.published,
+            f"score {hit.score:.2f}",
+            "gone" if hit.gone else hit.change,
+        )
         say("   " + "  ".join(fact for fact in facts if fact), "dim")
         console.print(Text.assemble("   ", _highlighted(hit.snippet)), end="\n\n")
     shown = before + len(results.hits)

@@ -19,7 +19,7 @@ from topiccrawl.frontier.protocol import Politeness
 from topiccrawl.options import Strategy
 from topiccrawl.policy import traps
 from topiccrawl.policy.fetch_failure import FetchFailure
-from topiccrawl.policy.politeness import PolitenessPolicy
+from topiccrawl.policy.politeness import LONGEST_REST, PolitenessPolicy
 from topiccrawl.policy.refusals import is_refusal, login_form_in, refusal_in
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN, retry_delay
 from topiccrawl.policy.robots import Robots
@@ -121,7 +121,9 @@ class Dispatcher:
         ):
             content = login_form_in(result.content.page, result.response.body) or content
         failure = self.refusals.after_response(visit, content)
-        politeness = self._politeness.after_page(visit.lease, failure, result.slot)
+        rest = min(content.retry_after, LONGEST_REST) if isinstance(content, Redirect) else 0.0
+        slot = replace(result.slot, delay=max(result.slot.delay, rest), throttled=False) if rest else result.slot
+        politeness = self._politeness.after_page(visit.lease, failure, slot)
         await self._leases.advance(visit, Stage.JUDGING, _unless_cached(politeness, result))
         if await self.lapses.holds_back(visit, failure or content):
             await self._leases.finish(visit, LAPSE.reason, LAPSE.detail)

@@ -37,6 +37,7 @@ class Redirect:
 
     target: str
     with_cookie: bool = False  # its chain has set one, so a URL that redirected before may now give a page
+    retry_after: float = 0.0  # seconds before its target may be requested
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,7 @@ class Visit:
     topic_version: int = 0  # of the topic that judged it
     near_miss: NearMiss | None = None  # what is to be saved of it, if it is off topic
     replay: Replay | None = None  # a near miss, whose saved response takes the place of a request
+    anchors: str = ""  # of its document, which are no part of the item
     extracted_text: str | None = None  # the item's text before a project's pipelines saw it
 
     @property

@@ -70,11 +70,18 @@ def header(response: Response, name: str) -> str:
     return "\n".join(value.decode(errors="replace") for value in response.headers.getlist(name))
 
 
+def retry_after(response: Response) -> float:
+    """The longest wait that its Retry-After headers ask for, in seconds. A proxy may have joined them with commas."""
+    lines = header(response, "Retry-After").split("\n")
+    values = (*lines, *(part for line in lines if not any(map(str.isalpha, line)) for part in line.split(",")))
+    return max(parse_retry_after(value, datetime.now(UTC)) for value in values)
+
+
 def failure_of_status(response: Response, transient: set[int]) -> FetchFailure:
     """The failure that an error status stands for. The statuses in `transient` are worth another try."""
     status = response.status
     reason = Reason.SERVER_ERROR if status in transient or 500 <= status < 600 else Reason.HTTP_ERROR
-    wait = parse_retry_after(header(response, "Retry-After"), datetime.now(UTC)) if status in (429, 503) else 0.0
+    wait = retry_after(response) if status in (429, 503) else 0.0
     return FetchFailure(reason, f"HTTP {status} {responses.get(status, '')}".strip(), status=status, retry_after=wait)
 
 

@@ -9,7 +9,7 @@ from scrapy.settings import BaseSettings
 from w3lib.encoding import html_to_unicode
 
 from topiccrawl.crawling.visit import FetchResult, NotModified, Redirect, Visit
-from topiccrawl.download.failures import failure_of_status
+from topiccrawl.download.failures import failure_of_status, retry_after
 from topiccrawl.download.slots import is_cached
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.formats import HTML_TYPES, Format, format_of, starts_as_html
@@ -110,7 +110,7 @@ async def read_response(
         carried = response.request is not None and HAS_CHAIN_COOKIES in response.request.meta
         if route := route_of(visit.url):  # a browser takes it along
             target = f"{target}#{route}"
-        content = Redirect(target, with_cookie=carried or "Set-Cookie" in response.headers)
+        content = Redirect(target, carried or "Set-Cookie" in response.headers, retry_after(response))
     elif response.status == 304 and visit.last_visit:
         content = NotModified()
     elif 200 <= response.status < 300 and visit.source:

@@ -28,6 +28,7 @@ class Cover:
     title: str = ""  # of a brief
     changed_lines: Callable[[int], tuple[Sequence[str], Sequence[str]]] = lambda _: ((), ())  # by a document's id
     attachments: Callable[[str], Sequence[Mapping[str, Any]]] = lambda _: ()  # by a document's URL
+    first_title: Callable[[int], str | None] = lambda _: None  # of a document that has changed, by its id
     fields: Sequence[str] = ()  # the user's own, each a further column
     language: Language | None = None  # by default, that of most headlines
     day: date = field(default_factory=lambda: datetime.now().astimezone().date())

@@ -5,7 +5,7 @@ A body is a flat sequence. Each block names the list items and quotes that it st
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
@@ -60,6 +60,7 @@ BULLET, QUOTE = "- ", "> "
 class Paragraph:
     content: Inline
     within: tuple[Container, ...] = ()  # outermost first
+    anchor: str | None = field(default=None, compare=False)  # the fragment of a URL that leads to it
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,7 @@ class Heading:
     content: Inline
     level: int  # from 1 to 6
     within: tuple[Container, ...] = ()
+    anchor: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,12 +76,14 @@ class Code:
     text: str
     language: str = ""
     within: tuple[Container, ...] = ()
+    anchor: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
     rows: Sequence[Sequence[Inline]]  # the first is the head; an empty cell is ""
     within: tuple[Container, ...] = ()
+    anchor: str | None = field(default=None, compare=False)
 
 
 Block = Paragraph | Heading | Code | Table

@@ -1,9 +1,10 @@
 """Offers the tools over the Model Context Protocol."""
 
+import asyncio
 from collections.abc import Callable
 from functools import wraps
-from inspect import cleandoc, signature
-from typing import ParamSpec, TypeVar
+from inspect import cleandoc, iscoroutinefunction, signature
+from typing import Any
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -21,19 +22,32 @@ INSTRUCTIONS = (
 )
 LONGEST_ERROR = 1000  # characters
 
-P = ParamSpec("P")
-T = TypeVar("T")
+
+class _StrictServer(MCPServer):
+    """The SDK drops an argument that a tool does not declare, so a misspelt query would find every document."""
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        for tool in await self.list_tools():
+            known = tool.input_schema.get("properties", {})
+            if tool.name == name and (unknown := sorted(arguments.keys() - known)):
+                raise ToolError(
+                    f"{name} has no argument {', '.join(unknown)[:200]}; it takes {', '.join(known) or 'none'}"
+                )
+        return await super().call_tool(name, arguments, context)
 
 
 def create_server(folder: Folder) -> MCPServer:
     """The server over a folder of crawls."""
     server, tools = (
-        MCPServer("topiccrawl", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"),
+        _StrictServer("topiccrawl", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"),
         Tools(folder),
     )
     reads = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     offered: dict[Callable[..., object], ToolAnnotations] = {
         tools.start_crawl: ToolAnnotations(destructive_hint=False, open_world_hint=True),
+        tools.control_crawl: ToolAnnotations(destructive_hint=False, open_world_hint=True),
+        tools.delete_crawl: ToolAnnotations(destructive_hint=True, open_world_hint=False),
+        tools.read_url: ToolAnnotations(read_only_hint=True, open_world_hint=True),
         tools.list_crawls: reads,
         tools.crawl_status: reads,
         tools.search: reads,
@@ -47,13 +61,13 @@ def create_server(folder: Folder) -> MCPServer:
     return server
 
 
-def _with_errors_shown(tool: Callable[P, T]) -> Callable[P, T]:
+def _with_errors_shown(tool: Callable[..., Any]) -> Callable[..., Any]:
     """The SDK shows a model the message of a ToolError only."""
 
     @wraps(tool)
-    def call(*arguments: P.args, **named: P.kwargs) -> T:
+    async def call(**named: Any) -> Any:
         try:
-            return tool(*arguments, **named)
+            return await (tool(**named) if iscoroutinefunction(tool) else asyncio.to_thread(tool, **named))
         except CrawlError as error:
             advice = ". list_crawls gives the crawls' names, and search the documents' ids" * isinstance(
                 error, NotFoundError

@@ -18,7 +18,6 @@ from topiccrawl.typed_urls import logins_in, words_in
 logger = logging.getLogger(__name__)
 
 LOGINS = "TOPICCRAWL_LOGINS"
-_HAN = re.compile(r"[\u3400-\u9fff]")
 _HEADER_LINE = re.compile(r"[\w-]+: [^\x00-\x1f\x7f]*", re.ASCII)
 
 
@@ -62,7 +61,7 @@ class HeadersMiddleware:
     def process_request(self, request: Request) -> None:
         if self._set_language and request.headers.get("Accept-Language") == b"en":
             options = self._spider.run.context.options
-            request.headers["Accept-Language"] = accept_language(options.keywords or options.query)
+            request.headers["Accept-Language"] = options.accept_language
         # Scrapy copies headers onto the redirect of a subclass's request, which may lead to another host.
         for name in request.meta.pop("topiccrawl_host_headers", ()):
             request.headers.pop(name, None)
@@ -83,10 +82,3 @@ class HeadersMiddleware:
     def _may_use_login(self, request: Request) -> bool:
         """A rendered page acts in the user's name only on its own site, unless the user has named its host too."""
         return not is_cross_site(request) or bool(self._headers_for(request.meta[ASKED_BY]))
-
-
-def accept_language(keywords: str) -> str:
-    """The languages to ask for. With no keywords, a site chooses its own."""
-    if not keywords:
-        return "*"
-    return "zh-CN,zh;q=0.9,en;q=0.5" if _HAN.search(keywords) else "en,*;q=0.5"

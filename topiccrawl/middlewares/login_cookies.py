@@ -26,7 +26,7 @@ class LoginCookiesMiddleware:
         if not self._remove_from(request):
             return
         cookies = self._context.login_cookies.for_request(request.url, request.meta.get(ASKED_BY))
-        add_cookies(request, [f"{cookie.name}={cookie.value}".encode(errors="surrogateescape") for cookie in cookies])
+        add_cookies(request, [cookie.pair for cookie in cookies])
         if not is_cross_site(request):  # a page's script may have changed one
             add_cookies(request, request.meta.get(OWN_COOKIES, ()))
 

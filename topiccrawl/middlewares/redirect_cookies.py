@@ -6,12 +6,11 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
-from scrapy.http.cookies import CookieJar
 from scrapy.utils.datatypes import LocalCache
 
+from topiccrawl.cookies import CookieJar
 from topiccrawl.download.requests import add_cookies, visit_of
 from topiccrawl.download.responses import HAS_CHAIN_COOKIES, redirect_of
-from topiccrawl.urls import host_of, site_of
 
 OPEN_CHAINS = 10_000  # redirects whose target has not been requested yet
 
@@ -32,11 +31,7 @@ class RedirectCookiesMiddleware:
         if not (visit := visit_of(request)) or (jar := self._jars.get(visit.url)) is None:
             return
         request.meta[HAS_CHAIN_COOKIES] = True
-        before = request.headers.pop("Cookie", [])
-        jar.add_cookie_header(request)
-        from_chain = request.headers.pop("Cookie", [])
-        add_cookies(request, before)
-        add_cookies(request, from_chain)
+        add_cookies(request, jar.pairs(request.url))
 
     def process_response(self, request: Request, response: Response) -> Response:
         if not (visit := visit_of(request)):
@@ -46,11 +41,7 @@ class RedirectCookiesMiddleware:
             return response
         if "Set-Cookie" in response.headers:
             jar = CookieJar() if jar is None else jar
-            site = site_of(host_of(visit.url))
-            for cookie in jar.make_cookies(response, request):
-                # A site may not set a cookie for a public suffix, such as .co.uk.
-                if not cookie.domain_specified or f".{cookie.domain.lstrip('.')}".endswith(f".{site}"):
-                    jar.set_cookie_if_ok(cookie, request)
+            jar.take(response.headers.getlist("Set-Cookie"), request.url)
         if jar is not None:
             self._jars[target] = jar
         return response

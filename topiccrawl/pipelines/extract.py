@@ -49,6 +49,7 @@ class ExtractPipeline:
             given.pop("fields", None)
             extracted = await self._extract(visit.response, visit.reading, topic, given)
             markdown = (given if "text" in given else extracted).get("markdown")
+            visit.anchors = extracted.pop("anchors")
             ItemAdapter(item).update(extracted)
             item.markdown, visit.extracted_text = Body(item.text, markdown).markdown, item.text
             if not item.text:

@@ -39,7 +39,7 @@ class StorePipeline:
         if visit and (page := visit.page):
             adapter = ItemAdapter(item)
             values = {name: adapter[name] for name in _STORED}
-            values |= page_fields(page)
+            values |= page_fields(page) | {"anchors": visit.anchors}
             values["fields"], problems = storable(item.fields)
             for problem in dict.fromkeys(problems):
                 logger.error("%s is stored without a part of item.fields: %s", item.url, problem)

@@ -23,7 +23,7 @@ _WORD = re.compile(r"\w(?:[\w+#]|[-.'’]\w)*")
 def topic_keywords(typed: str, about: str = "") -> dict[str, float]:
     """The typed keywords, with a sentence among them taken apart, and then the words of `about`."""
     keywords = parse_keywords(typed) if typed else {}
-    if any(map(is_sentence, keywords)):
+    if any(is_sentence(word) for word, weight in keywords.items() if weight == 1):
         own = {word: weight for word, weight in keywords.items() if weight != 1 or not _holds_filler(word)}
         keywords = sentence_keywords("。".join(word for word in keywords if word not in own)) | own or keywords
     known, top = set(map(normalize, keywords)), max(keywords.values(), default=1 / PART) * PART

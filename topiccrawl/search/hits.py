@@ -6,9 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from topiccrawl.search.best_passage import best_passage
+from topiccrawl.search.by_meaning import Question, question_of
 from topiccrawl.search.filters import IS_NEW, Filters, Order
 from topiccrawl.search.query import Phrase, Query, parse_query
 from topiccrawl.search.snippets import Marked, mark, snippet
+from topiccrawl.store.bodies import Body
+from topiccrawl.store.passages import cut
 from topiccrawl.text.normalize import has_han, normalize
 from topiccrawl.text.words import segment
 from topiccrawl.watching.changes import Period
@@ -27,6 +31,16 @@ _READ_DOCUMENT = """SELECT *, {change} AS change,
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class BestPassage:
+    """The part of a document that fits a query best."""
+
+    url: str  # with its section's anchor
+    headings: list[str]
+    markdown: str
+    line: int = 0  # of the document's Markdown
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Hit:
     """One document that was found. `score` is the page's own, for the crawl's topic."""
 
@@ -40,6 +54,7 @@ class Hit:
     new: bool
     gone: bool
     change: str | None  # in the filters' period
+    passage: BestPassage
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +70,10 @@ class Results:
         hits = [
             {"id": hit.id, "url": hit.url, "title": hit.title, "snippet": hit.snippet}
             | {"score": hit.score, "published": hit.published, "new": hit.new, "gone": hit.gone}
-            | {"change": hit.change}
+            | {
+                "change": hit.change,
+                "passage": {name: getattr(hit.passage, name) for name in ("url", "headings", "markdown")},
+            }
             for hit in self.hits
         ]
         return {"total": self.total, "hits": hits} | ({"undated": self.undated} if self.undated else {})
@@ -88,6 +106,8 @@ def search(
     total, undated = _count(connection, query, typed, filters), 0
     if filters.after or filters.before:
         undated = _count(connection, query, typed, filters.model_copy(update={"undated": True})) - total
+    question, meant = _by_meaning(connection, query, typed, filters, order, total)
+    total += len(meant)
     window, place = divmod((page - 1) * PAGE_SIZE, WINDOW)
     if not 0 <= window * WINDOW < total:
         return Results(total=total, hits=[], undated=undated)
@@ -95,10 +115,9 @@ def search(
     ranked = connection.execute(
         f"{selection.ids(order)} LIMIT ? OFFSET ?", (*selection.values, WINDOW, window * WINDOW)
     ).fetchall()
-    shown = _reordered(connection, ranked, query, order)[place : place + PAGE_SIZE]
-    return Results(
-        total=total, hits=[_hit(connection, found, query.phrases, filters.period) for found in shown], undated=undated
-    )
+    shown = (_reordered(connection, ranked, query, order) + meant)[place : place + PAGE_SIZE]
+    hits = [_hit(connection, found, query.phrases, filters.period, question) for found in shown]
+    return Results(total=total, hits=hits, undated=undated)
 
 
 def matching(
@@ -113,6 +132,24 @@ def matching(
     while window := ranked.fetchmany(WINDOW):
         for document_id in _reordered(connection, window, query, order):
             yield connection.execute(read, (document_id,)).fetchone()
+    if filters.any:
+        _, meant = _by_meaning(connection, query, typed, filters, order, _count(connection, query, typed, filters))
+        yield from (connection.execute(read, (document_id,)).fetchone() for document_id in meant)
+
+
+def _by_meaning(
+    connection: sqlite3.Connection, query: Query, typed: str, filters: Filters, order: Order, total: int
+) -> tuple[Question | None, list[int]]:
+    """The documents that fill the first window, where a question's words have found too few."""
+    is_asked = filters.any and query.wanted and order is Order.RELEVANCE and total < WINDOW
+    if not (is_asked and (question := question_of(connection, typed))):
+        return None, []
+    by_words, allowed = _select(query, typed, filters, order), _select(Query((), query.unwanted), "", filters, order)
+    known = {row[0] for row in connection.execute(by_words.ids(order), by_words.values)}
+    passes = f"SELECT 1 {allowed.source} AND id = ?"
+    near = (each for each in question.documents(connection) if each not in known)
+    found = (each for each in near if connection.execute(passes, (*allowed.values, each)).fetchone())
+    return question, list(itertools.islice(found, WINDOW - total))
 
 
 def _count(connection: sqlite3.Connection, query: Query, typed: str, filters: Filters) -> int:
@@ -148,13 +185,30 @@ def _select(query: Query, typed: str, filters: Filters, order: Order) -> _Select
     return _Selection(f"FROM {facets} WHERE {' AND '.join(conditions)}", tuple(conditions.values()), "id", "-score")
 
 
-def _hit(connection: sqlite3.Connection, document_id: int, phrases: Sequence[Phrase], period: Period) -> Hit:
-    url, host, title, summary, text, score, published, new, gone_at, change = connection.execute(
-        f"""SELECT url, host, title, summary, text, score, published, {IS_NEW}, gone_at, {period.change}
-        FROM documents WHERE id = ?""",
+def _hit(
+    connection: sqlite3.Connection,
+    document_id: int,
+    phrases: Sequence[Phrase],
+    period: Period,
+    question: Question | None,
+) -> Hit:
+    url, host, title, summary, text, score, published, new, gone_at, change, markdown, anchors = connection.execute(
+        f"""SELECT url, host, title, summary, text, score, published, {IS_NEW}, gone_at, {period.change},
+        markdown, anchors FROM documents WHERE id = ?""",
         (document_id,),
     ).fetchone()
+    cuts = cut(Body(text, markdown).markdown, anchors)
+    passages = list(itertools.islice(cuts, None if phrases else 1))
+    best = best_passage(passages, phrases) or (
+        question.passage(passages) if question and passages else next(iter(passages), None)
+    )
+    passage = (
+        BestPassage(url=best.url_in(url), headings=best.headings, markdown=best.markdown, line=best.line)
+        if best
+        else BestPassage(url=url, headings=[], markdown="")
+    )
     return Hit(
+        passage=passage,
         id=document_id,
         url=url,
         host=host,

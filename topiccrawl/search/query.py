@@ -20,7 +20,7 @@ Word = tuple[Phrase, ...]  # one typed word; all its phrases must occur
 
 _QUOTES = '"“”„「」『』'
 _TERM = re.compile(rf"(-?)(?:[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}]?|([^\s{_QUOTES}]+))")
-_RUN = re.compile(rf"([{HAN}]+)|[^{HAN},;!?。、]+")
+_RUN = re.compile(rf"([{HAN}]+)|(?:[^{HAN},;!?。、]|(?<=\d),(?=\d{{3}}(?!\d)))+")
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Self
 
 from topiccrawl.search.query import Phrase
-from topiccrawl.store.index import placed_tokens, tokens_of
+from topiccrawl.store.index import index_form, placed_tokens, tokens_of
 from topiccrawl.text.normalize import has_han, normalize
 
 SNIPPET_CHARACTERS = 240  # half as many for Chinese, whose characters are twice as wide
@@ -83,7 +83,7 @@ def _shortened(passage: str, matches: list[tuple[int, int, Phrase]]) -> str:
 def _matches(text: str, phrases: Sequence[Phrase]) -> list[tuple[int, int, Phrase]]:
     """Each occurrence's start and end in the text as it was written, in order."""
     origins = [offset for offset, character in enumerate(text) for _ in range(_normal_length(character))]
-    placed = list(placed_tokens(normalize(text)))
+    placed = list(placed_tokens(index_form(text)))
     tokens = tuple(token for token, _, _ in placed)
     last = len(origins) - 1
     return [

@@ -95,10 +95,9 @@ def _scorer_problems(given: Mapping[str, object]) -> dict[str, str]:
 def check_cookies(upload: bytes) -> None:
     """Raises ArgumentError unless an uploaded file is a cookies.txt that can be used."""
     try:
-        cookies_in(upload.decode("utf-8-sig"), time.time())
+        cookies_in(upload.decode("utf-8-sig", "surrogateescape"), time.time())
     except ValueError as error:
-        problem = "it is not UTF-8 text; save it as UTF-8" if isinstance(error, UnicodeError) else str(error)
-        raise ArgumentError({"cookies_file": Message(problem, Code.COOKIES)}) from None
+        raise ArgumentError({"cookies_file": Message(str(error), Code.COOKIES)}) from None
 
 
 def _address_problems(options: Options, *, allow_private: bool) -> dict[str, str]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from topiccrawl.api.crawl import Crawl, Phase, Status
+from topiccrawl.api.documents import section_of
 from topiccrawl.api.editing import Rescored, checked_values, plan_edit
 from topiccrawl.api.watching import due_time, schedule_of
 from topiccrawl.credentials import without_keys
@@ -99,6 +100,11 @@ class ServedCrawl(Crawl):
                 return history.earlier_versions(document_id), []
             old, new = (history.version_from(document_id, each) for each in (step, step + 1))
         return earlier, list(redline(all_lines(old), all_lines(new)))
+
+    def section(self, document_id: int, fragment: str) -> str:
+        """The Markdown of a document's section."""
+        with self._reader() as connection:
+            return section_of(connection, document_id, fragment)
 
     def refresh_if_due(self, now: datetime, settings: Mapping[str, Any]) -> bool:
         """Starts a refresh if the schedule calls for one, and says so. Of two processes that ask, one starts it."""

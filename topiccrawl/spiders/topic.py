@@ -80,7 +80,9 @@ class TopicSpider(Spider):
     @cached_property
     def renderer(self) -> Renderer:
         """Renders the pages that need it. The browser starts when the first one does."""
-        browser = Browser(browser_setting(self.settings), user_agent=self.settings["USER_AGENT"])
+        own = self.settings.getpriority("DEFAULT_REQUEST_HEADERS") and self.settings.getdict("DEFAULT_REQUEST_HEADERS")
+        language = (own or {}).get("Accept-Language") or self.run.context.options.accept_language
+        browser = Browser(browser_setting(self.settings), user_agent=self.settings["USER_AGENT"], language=language)
         fetchers = PageFetchers(self.crawler, partial(adjusted, hook=self.adjust_request), self.run)
         return Renderer(self.run.context, browser, fetchers.for_visit, self.process_pool)
 

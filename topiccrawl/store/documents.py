@@ -23,21 +23,8 @@ from topiccrawl.store.site_boilerplate import SiteBoilerplate, edges_of
 from topiccrawl.urls import host_of, site_of
 
 _COLUMNS = (
-    *("url", "host", "site", "title", "summary", "score", "published", "fetched_at"),
-    *(
-        "language",
-        "author",
-        "source",
-        "canonical",
-        "series",
-        "section",
-        "tags",
-        "added_at",
-        "text",
-        "markdown",
-        "fields",
-        "whole",
-    ),
+    *("url", "host", "site", "title", "summary", "score", "published", "fetched_at", "language", "author", "source"),
+    *("canonical", "series", "section", "tags", "added_at", "text", "markdown", "anchors", "fields", "whole"),
 )
 # `a_1.html` may be `a.html` again, but for a line such as a count of views. Pages that differ share only a lead-in.
 SAME_PAGE = 0.9  # the share of a page's characters that are in lines of the other
@@ -161,7 +148,7 @@ class DocumentWriter:
         self._db.execute(
             """UPDATE documents SET title = :title, summary = :summary, text = :text, markdown = :markdown,
                 score = :score, language = :language, author = :author, source = :source, section = :section,
-                tags = :tags, fields = :fields, whole = :whole, gone_at = NULL,
+                tags = :tags, fields = :fields, whole = :whole, anchors = :anchors, gone_at = NULL,
                 published = coalesce(:published, published)
             WHERE url = :url""",
             values,
@@ -226,7 +213,7 @@ class DocumentWriter:
         self._set_parts(document_id, parts)
         if parts[0] is new:
             self._db.execute(
-                """UPDATE documents SET url = :url, title = :title, summary = :summary,
+                """UPDATE documents SET url = :url, title = :title, summary = :summary, anchors = :anchors,
                     published = coalesce(:published, published), author = coalesce(:author, author),
                     source = coalesce(:source, source) WHERE id = :id""",
                 asdict(page) | {"id": document_id},

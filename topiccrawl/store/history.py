@@ -83,6 +83,11 @@ class History:
         query = "SELECT id, fetched_at FROM history WHERE document_id = ? AND text IS NOT NULL ORDER BY id"
         return dict(map(tuple, self._db.execute(query, (document_id,))))
 
+    def first_title(self, document_id: int) -> str | None:
+        """None if the document has only its present version."""
+        query = "SELECT title FROM history WHERE document_id = ? AND title IS NOT NULL ORDER BY id LIMIT 1"
+        return next((row[0] for row in self._db.execute(query, (document_id,))), None)
+
     def difference(self, url: str, old: Version, new: Version) -> Difference:
         """What differs, without what is known as a counter of the URL's host, unless nothing else does."""
         found = difference(old, new, partial(self._is_counter, host_of(url), learn=False))

@@ -17,7 +17,7 @@ RENAMED_SIMILARITY = 0.7  # of a page that came to one that went with no redirec
 MOST_REDIRECTS = 10
 
 _CONTENT = """title, summary, text, markdown, fields, score, published, fetched_at, language, author, source, canonical,
-    series, section, tags, whole"""
+    series, section, tags, whole, anchors"""
 _NOT_IT = (Reason.NOT_FOUND, Reason.LIST, Reason.OFF_TOPIC, Reason.NO_TEXT, Reason.FEED)
 
 

@@ -189,6 +189,7 @@ CREATE TABLE history (
     new_url TEXT NOT NULL,
     old_digest INTEGER,
     new_digest INTEGER,
+    written_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
     -- The version that this step replaced, if it did. `text` and `markdown` are JSON lists of ids in `lines`.
     fetched_at TEXT,
     title TEXT,
@@ -225,6 +226,23 @@ GROUP BY 1 HAVING count(*) >= 3;
 ALTER TABLE documents ADD COLUMN whole BLOB;  -- if boilerplate is trimmed: the text and Markdown, as compressed JSON
 -- Earlier formats took texts for copies that only were alike, so a refresh reads each copy anew.
 UPDATE outcomes SET fingerprint = 0 WHERE read_as = 'duplicate';
+
+ALTER TABLE documents ADD COLUMN anchors TEXT NOT NULL DEFAULT '';
+-- When anything of a document's passages was last written, and when it last came or went.
+CREATE TABLE touched (document_id INTEGER PRIMARY KEY, at TEXT NOT NULL, shown_at TEXT NOT NULL);
+CREATE INDEX touched_time ON touched (at);
+UPDATE history SET written_at = at;
+INSERT INTO touched SELECT document_id, max(at), max(at) FROM history GROUP BY 1;
+CREATE TRIGGER document_added AFTER INSERT ON documents BEGIN
+    INSERT OR REPLACE INTO touched VALUES (new.id, strftime('%Y-%m-%dT%H:%M:%SZ'), strftime('%Y-%m-%dT%H:%M:%SZ'));
+END;
+CREATE TRIGGER document_changed AFTER UPDATE OF url, title, text, markdown, anchors, kept, gone_at ON documents
+WHEN (old.url, old.title, old.text, old.markdown, old.anchors, old.kept, old.gone_at)
+    IS NOT (new.url, new.title, new.text, new.markdown, new.anchors, new.kept, new.gone_at) BEGIN
+    UPDATE touched SET at = strftime('%Y-%m-%dT%H:%M:%SZ'), shown_at = iif(
+        (old.url, old.kept, old.gone_at) IS (new.url, new.kept, new.gone_at), shown_at, strftime('%Y-%m-%dT%H:%M:%SZ')
+    ) WHERE document_id = new.id;
+END;
 
 CREATE VIEW earlier_versions AS
 SELECT id, document_id, fetched_at, title, fields,

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response
 from pydantic import BaseModel
 
-from topiccrawl.api.selection import FORMATS, ExportSelection, Selection
+from topiccrawl.api.selection import FORMATS, ExportSelection, PassageSelection, Selection
 from topiccrawl.serving.folder import Folder
 from topiccrawl.serving.remote_arguments import crawl_schema
 from topiccrawl.serving.served_crawl import ServedCrawl
@@ -59,7 +59,7 @@ def start_crawl(crawls: Crawls, given: Annotated[Json, Body()]) -> Json:
 
 @router.get("/crawls/{name}")
 def show_crawl(crawl: Crawl) -> Json:
-    """A crawl's phase, counts, harvest curve, best hosts and newest documents."""
+    """A crawl's phase, counts, coverage, best hosts and newest documents."""
     return crawl.overview()
 
 
@@ -142,7 +142,13 @@ def export_crawl(
     extension: Annotated[str, Path(pattern=f"^({'|'.join(FORMATS)})$")],
 ) -> Response:
     """All documents that match."""
-    return downloads.exported(crawl, selection, extension)
+    return downloads.exported(crawl, selection, extension, language=selection.language, title=selection.title)
+
+
+@router.get("/crawls/{name}/passages", response_class=Response)
+def export_passages(crawl: Crawl, selection: Annotated[PassageSelection, Query()]) -> Response:
+    """The passages as JSON lines. With `since`, those that are new, changed or deleted since then."""
+    return downloads.exported(crawl, selection, "jsonl", passages=True, size=selection.size)
 
 
 @router.get("/crawls/{name}/feed.atom", response_class=Response)

@@ -7,6 +7,7 @@ import zipfile
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 from uuid import NAMESPACE_URL, uuid5
 
@@ -15,7 +16,7 @@ from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
 from topiccrawl.api.documents import extension_of
-from topiccrawl.api.selection import ExportSelection, Order, Selection
+from topiccrawl.api.selection import Order, Selection
 from topiccrawl.records import TIME_FORMAT
 from topiccrawl.serving.feed_tokens import feed_token
 from topiccrawl.serving.served_crawl import ServedCrawl
@@ -27,11 +28,11 @@ FEED_ENTRIES = 50
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def exported(crawl: ServedCrawl, selection: ExportSelection, extension: str) -> Response:
+def exported(crawl: ServedCrawl, selection: Selection, extension: str, **form: Any) -> Response:
     """The selected documents, through a temporary file, since an .xlsx file cannot be sent as it is written."""
     folder = tempfile.TemporaryDirectory()
     out = Path(folder.name, f"export.{extension}")
-    crawl.export(out, selection.q, language=selection.language, title=selection.title, **selection.criteria)
+    crawl.export(out, selection.q, **form, **selection.criteria)
     kind = media_type_of_file(out)
     name = f"{crawl.name}.{extension}"
     return FileResponse(out, media_type=kind, filename=name, background=BackgroundTask(folder.cleanup))

@@ -57,6 +57,10 @@ def _home(
     )
 
 
+def _number(typed: str) -> int | None:
+    return int(typed) if typed.isdecimal() and len(typed) < 18 else None
+
+
 def _back_to(name: str) -> Response:
     return RedirectResponse(crawl_url(name), 303)
 
@@ -154,12 +158,11 @@ def find(request: Request, crawl: Crawl) -> Response:
 
 @router.get("/crawls/{name}/documents/{document_id}")
 def read(request: Request, crawl: Crawl, document_id: int, selection: Selected) -> Response:
+    line, version = (_number(request.query_params.get(name, "")) for name in ("line", "version"))
     document, phrases = crawl.document(document_id), parse_query(selection.q, any_word=selection.any).phrases
-    html = partial(body_html, Body(document["text"], document["markdown"]), phrases)
+    html = partial(body_html, Body(document["text"], document["markdown"]), phrases, line=line or 0)
     fields = {name: as_text(value) for name, value in document["fields"].items() if value is not None}
     shown = {"document": document, "fields": fields, "body_html": html, "has_older": crawl.has_older_documents()}
-    typed = request.query_params.get("version", "")
-    version = int(typed) if typed.isdecimal() and len(typed) < 18 else None
     shown |= dict(zip(("versions", "redlined"), crawl.versions(document_id, version), strict=True), version=version)
     parameters = selection.model_dump(mode="json", exclude_defaults=True)
     return render(request, "document.html", name=crawl.name, parameters=parameters, **shown)

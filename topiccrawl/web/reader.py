@@ -15,6 +15,9 @@ MARKED_CHARACTERS = 100_000  # at the start of a long document: marking is slow
 LONGEST_MARKDOWN = 1_000_000  # characters, which take seconds to parse; a longer document is shown as paragraphs
 
 
+_PASSAGE = '<span id="passage"></span>'
+
+
 class _Highlighter:
     """Escapes a document's texts one after another, and marks a query's words in them."""
 
@@ -75,11 +78,17 @@ _PARSER = _Parser("js-default", renderer_cls=_Renderer)  # this preset has table
 _PARSER.use(dollarmath_plugin, allow_labels=False, double_inline=True)
 
 
-def body_html(body: Body, phrases: Sequence[Phrase], picture: str) -> Markup:
-    """The body, with the phrases marked. `picture` is the word that stands for a picture."""
+def body_html(body: Body, phrases: Sequence[Phrase], picture: str, line: int = 0) -> Markup:
+    """The body, with the phrases marked. `picture` is the word that stands for a picture.
+
+    The block at this `line` of the Markdown gets the id `passage`.
+    """
     highlight, markdown = _Highlighter(phrases), body.stored_markdown
     if not markdown or len(markdown) > LONGEST_MARKDOWN:
-        return Markup("".join(f"<p>{highlight(line)}</p>\n" for line in body.text.split("\n") if line))
+        lines = enumerate(body.text.split("\n"))
+        return Markup(
+            "".join(f"{_PASSAGE * (0 < 2 * at == line)}<p>{highlight(text)}</p>\n" for at, text in lines if text)
+        )
     tokens = _PARSER.parse(markdown)
     for token in (*tokens, *(child for parent in tokens for child in parent.children or ())):
         if token.type.startswith("math_"):  # a formula is shown as its TeX
@@ -87,4 +96,6 @@ def body_html(body: Body, phrases: Sequence[Phrase], picture: str) -> Markup:
         token.attrs.pop("style", None)  # a column's alignment, which the content security policy refuses
         if token.tag == "h1":  # the title is the page's only one
             token.tag = "h2"
+    if line and (at := next((at for at, each in enumerate(tokens) if each.map and each.map[0] >= line), None)):
+        tokens.insert(at + (tokens[at].type == "list_item_open"), Token("html_block", "", 0, content=_PASSAGE))
     return Markup(_PARSER.renderer.render(tokens, _PARSER.options, {"highlight": highlight, "picture": picture}))

@@ -68,16 +68,17 @@ _ARGUMENTS = (
 class Chromium:
     """Every tab has a profile of its own, so no page sees what another has stored."""
 
-    def __init__(self, driver: Playwright, browser: Browser, session: CDPSession, user_agent: str) -> None:
+    def __init__(self, driver: Playwright, browser: Browser, session: CDPSession, user_agent: str, locale: str) -> None:
         self._driver = driver
         self._browser = browser
         self._session = session
         self._user_agent = user_agent
+        self._locale = locale
         self._pages = 0
         self._is_stuck = False
 
     @classmethod
-    async def start(cls, program: str, user_agent: str) -> Self:
+    async def start(cls, program: str, user_agent: str, locale: str) -> Self:
         """Starts the program, with its sandbox unless we are root, for whom Chromium has none."""
         driver = None
         try:
@@ -91,7 +92,7 @@ class Chromium:
                 handle_sigterm=False,
                 timeout=START_SECONDS * 1000,
             )
-            return cls(driver, browser, await browser.new_browser_cdp_session(), user_agent)
+            return cls(driver, browser, await browser.new_browser_cdp_session(), user_agent, locale)
         except Exception as error:  # Playwright raises a plain Exception when its driver dies
             if driver:
                 await driver.stop()
@@ -140,6 +141,7 @@ class Chromium:
     async def _new_profile(self) -> BrowserContext:
         return await self._browser.new_context(
             user_agent=self._user_agent,
+            locale=self._locale,
             viewport={"width": 1280, "height": 900},
             accept_downloads=False,
             reduced_motion="reduce",

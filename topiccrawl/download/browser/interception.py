@@ -27,13 +27,14 @@ _RESOURCES = {
     "XHR": Resource.DATA,
     "Fetch": Resource.DATA,
     "Preflight": Resource.DATA,
+    "Other": Resource.DATA,  # also a preload, a JSON module, and a worker's script
 }
 # The sandbox forbids forms, pop-ups, dialogs and downloads.
 _POLICY = (
     "sandbox allow-scripts allow-same-origin; frame-src 'none'; object-src 'none'; media-src 'none'; "
     "font-src 'none'; manifest-src 'none'; form-action 'none'"
 )
-_TRANSPORT_HEADERS = frozenset(("content-encoding", "content-length", "transfer-encoding", "link", "alt-svc"))
+_TRANSPORT_HEADERS = frozenset(("content-encoding", "content-length", "transfer-encoding", "alt-svc"))
 _PAGE_HEADERS = frozenset(("set-cookie", "refresh", "referrer-policy", "content-language", "last-modified"))
 # A page keeps its encoding, because its scripts inherit it. These are Python's names, and the browser's.
 _CHARSETS = {
@@ -143,6 +144,8 @@ def _request_in(event: dict[str, Any]) -> PageRequest | None:
     if not resource or not sent["url"].startswith(("http://", "https://")):
         return None
     if sent["headers"].get("Accept") == "text/event-stream" or "Sec-Purpose" in sent["headers"]:  # a prefetch
+        return None
+    if event["resourceType"] == "Other" and sent["headers"].get("Accept", "").startswith("image/"):  # an icon
         return None
     body = b"".join(b64decode(part.get("bytes", "")) for part in sent.get("postDataEntries", ()))
     headers = tuple(sent["headers"].items())

@@ -12,9 +12,9 @@ from cachetools import TTLCache
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.http.cookies import CookieJar
 from scrapy.http.request import NO_CALLBACK
 
+from topiccrawl.cookies import CookieJar
 from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.download.browser.exchange import PageRequest, Resource
 from topiccrawl.download.failures import failure_of_error, failure_of_status
@@ -109,11 +109,13 @@ class PageDownloads:
             if isinstance(response, FetchFailure):
                 return response
             if not (target := redirect_of(response)):
-                return plain_response(asked.url, response)
+                plain = plain_response(asked.url, response)  # the browser sees no hop, so this one sets their cookies
+                earlier = (("Set-Cookie", cookie.set_cookie) for cookie in jar.covering(host_of(asked.url)))
+                return replace(plain, headers=(*earlier, *plain.headers))
             if refusal := refusal_by_redirect(asked.url, target):
                 return refusal
             askers.append(asked.url)
-            jar.extract_cookies(response, response.request or Request(asked.url))
+            jar.take(response.headers.getlist("Set-Cookie"), asked.url)
             asked = _redirected(asked, response, target, page_url)
         return FetchFailure(Reason.DROPPED, "it redirects too often")
 
@@ -142,9 +144,7 @@ class PageDownloads:
             asked.url, NO_CALLBACK, method=asked.method, headers=headers, body=asked.body, meta=OUR_RULES | meta
         )
         request.meta["dont_merge_cookies"] = is_cross_site(request)
-        from_redirects = Request(asked.url)
-        jar.add_cookie_header(from_redirects)
-        add_cookies(request, from_redirects.headers.getlist("Cookie"))
+        add_cookies(request, jar.pairs(asked.url))
         request.meta[OWN_COOKIES] = request.headers.pop("Cookie", [])
         return request
 

@@ -62,7 +62,7 @@ class PageFetcher:
         readable = (cookie for cookie in self._login.for_request(self._page_url) if not cookie.http_only)
         new = [cookie for cookie in readable if cookie not in self._handed_over]
         self._handed_over.update(new)
-        return replace(response, headers=(*response.headers, *(("Set-Cookie", _set_cookie(cookie)) for cookie in new)))
+        return replace(response, headers=(*response.headers, *(("Set-Cookie", cookie.set_cookie) for cookie in new)))
 
     async def _within_limits(self, request: PageRequest) -> HttpResponse | FetchFailure:
         self._requests += 1
@@ -104,11 +104,6 @@ class PageFetchers:
     def for_visit(self, visit: Visit) -> PageFetcher:
         """A fetcher for one rendering of a visit's page."""
         return PageFetcher(self._downloads, visit.url, self._context.login_cookies)
-
-
-def _set_cookie(cookie: Cookie) -> str:
-    domain, secure = f"; Domain={cookie.domain}" * cookie.subdomains, "; Secure" * cookie.secure
-    return f"{cookie.name}={cookie.value}; Path={cookie.path}{domain}{secure}".encode(errors="replace").decode()
 
 
 def _without_login(url: str) -> str:

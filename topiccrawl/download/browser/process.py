@@ -1,6 +1,7 @@
 """The browser as the crawl sees it: started on first need, and replaced when it dies or grows."""
 
 import asyncio
+import re
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING
@@ -25,9 +26,10 @@ _Offer = Callable[[Snapshot], Awaitable[None]]
 class Browser:
     """Playwright runs in a thread of its own. `fetch` is called on the caller's loop."""
 
-    def __init__(self, setting: str, *, user_agent: str) -> None:
+    def __init__(self, setting: str, *, user_agent: str, language: str = "en") -> None:
         self._setting = setting
         self._user_agent = user_agent
+        self._locale = re.split("[,;]", language)[0].strip(" *") or "en"  # the first of an Accept-Language header
         self._thread: LoopThread | None = None
         self._is_closed = False
         # Only the thread uses the rest.
@@ -123,7 +125,7 @@ class Browser:
 
                 replaced, self._current = self._current, None
                 await self._close_if_idle(replaced)
-                self._current = await Chromium.start(program, self._user_agent)
+                self._current = await Chromium.start(program, self._user_agent, self._locale)
                 self._tabs[self._current] = 0
             return self._current
 

@@ -1,6 +1,7 @@
 """Extracts the article of an attachment. Parsers of files can hang or crash, so this runs in the process pool."""
 
 from topiccrawl.errors import UnreadableError
+from topiccrawl.extraction.anchors import anchors_of
 from topiccrawl.extraction.blocks import Heading, Paragraph, numbered_text, to_markdown, to_text
 from topiccrawl.extraction.files.content import Content, check_length
 from topiccrawl.extraction.files.exports import read_export
@@ -44,6 +45,7 @@ def read_attachment(response: HttpResponse, found: Format, anchor: str) -> Artic
         title=title,
         text=text,
         markdown=without_radicals(to_markdown(blocks)),
+        anchors=without_radicals(anchors_of(blocks)) if found is Format.PDF else "",
         published=published or next(filter(None, dates), None),
         language=language_of(text),
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -55,9 +56,11 @@ def read_pdf(body: bytes) -> Content:
     without_running_lines(pages)
     blocks: list[Block] = []
     for page in pages:
-        own = scans.get(page.number - 1) or list(page.blocks())
+        own, before = scans.get(page.number - 1) or list(page.blocks()), len(blocks)
         for place, block in enumerate(own):
             blocks[-1:] = continued(blocks[-1:], block, words, at_top=not place)
+        if len(blocks) > before:
+            blocks[before] = replace(blocks[before], anchor=f"page={page.number}")
     opening = " ".join(text for text, _ in texts[:_FIRST_PAGES])
     headline = pages[0].headline() if pages else ""
     return Content(title if not headline or _fits(title, opening) else headline, blocks)

@@ -153,8 +153,8 @@ def continued(last: list[Block], block: Block, words: Set[str], *, at_top: bool)
         case [Paragraph(str(before)) as one], Paragraph(str(after), ()) if before and after and _runs_on(before, after):
             if at_top or (one.within and after[0].isascii()):
                 return [replace(one, content=glued(before, after, words))]
-        case [Table(rows)], Table(more) if at_top and len(rows[0]) == len(more[0]):
-            return [Table([*rows, *more[more[0] == rows[0] :]])]
+        case [Table(rows) as table], Table(more) if at_top and len(rows[0]) == len(more[0]):
+            return [replace(table, rows=[*rows, *more[more[0] == rows[0] :]])]
     return [*last, block]
 
 

@@ -3,6 +3,7 @@
 import re
 
 from topiccrawl.extraction.ages import find_age
+from topiccrawl.extraction.anchors import anchors_of
 from topiccrawl.extraction.blocks import to_markdown, to_text
 from topiccrawl.extraction.dates import byline, find_date
 from topiccrawl.extraction.html.attached import with_file_lines
@@ -53,6 +54,7 @@ def read_article(page: Page, markup: Markup, encoding: str = "utf-8") -> Article
         author=None if author == source else author,
         source=source,
         markdown=to_markdown(blocks),
+        anchors=anchors_of(blocks),
     )
 
 

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from selectolax.lexbor import LexborNode
 
+from topiccrawl.extraction.anchors import anchor_at
 from topiccrawl.extraction.blocks import Block, Code, Heading, Inline, Paragraph, Span, Style, Table, plain
 from topiccrawl.extraction.html.code import code_language, code_text
 from topiccrawl.extraction.html.contexts import Context, Contexts
@@ -39,6 +40,8 @@ class _BlockReader:
         self._numbers = {id(line.nodes): number for number, line in enumerate(layout.lines)}
         self._placed = [(line, self._context(line)) for line in chosen]
         self._pictures = self._body_pictures()
+        root = next((line.nodes[0].parser for line in chosen if line.nodes), None)
+        self._has_terms = bool(root and root.css_first("dt"))
 
     def read(self) -> Iterator[Block]:
         written: set[int] = set()  # blocks of code
@@ -69,8 +72,9 @@ class _BlockReader:
     def _prose(self, line: Line, context: Context) -> Block:
         content = self._content(line, context)
         if context.level and line.size <= _LONGEST_HEADING:
-            return Heading(content, context.level, context.within)
-        return Paragraph(content, context.within)
+            return Heading(content, context.level, context.within, anchor_at(line.nodes[0], (f"h{context.level}",)))
+        term = anchor_at(line.nodes[0], ("dt",)) if context.within and self._has_terms else None
+        return Paragraph(content, context.within, term or None)
 
     def _content(self, line: Line, context: Context) -> Inline:
         nodes = line.nodes

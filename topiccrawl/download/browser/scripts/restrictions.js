@@ -13,7 +13,16 @@ window.navigation?.addEventListener("navigate", (event) => {
 History.prototype.back = History.prototype.go = () => {};
 
 for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport", "SharedWorker"]) delete window[name];
-delete Navigator.prototype.serviceWorker;
+
+// A service worker would answer requests unseen. A page may register one, but it never runs.
+if (window.ServiceWorkerContainer) {
+  const done = async () => {};
+  const registration = Object.assign(new EventTarget(), {
+    active: null, installing: null, waiting: null, scope: location.origin + "/", update: done, unregister: done,
+  });
+  ServiceWorkerContainer.prototype.register = async () => registration;
+  Object.defineProperty(ServiceWorkerContainer.prototype, "ready", { get: async () => registration });
+}
 Navigator.prototype.sendBeacon = () => true;
 
 // Older sites set this first of all, which would throw in the sandbox.
