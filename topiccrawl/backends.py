@@ -2,7 +2,8 @@
 
 import logging
 import os
-from typing import TYPE_CHECKING
+import re
+from typing import TYPE_CHECKING, Any
 
 from scrapy.settings import BaseSettings
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+_DECODING = re.compile(r"(?<=[?&])decode_responses=[^&]*&?")
 REDIS_TIMEOUT = 10  # seconds for one command, so that a silent server is noticed well within the patience
 
 
@@ -54,19 +56,32 @@ def _warn_of_unused_redis(settings: BaseSettings) -> None:
 
 def shared_job(name: str, settings: BaseSettings) -> "Job":
     """A job on the server that scrapy-redis's settings name."""
-    from redis.asyncio import Redis
+    from redis.asyncio import Redis, RedisCluster
     from redis.exceptions import ReadOnlyError
     from scrapy_redis.connection import get_redis_from_settings
 
-    from topiccrawl.frontier.redis.job import PATIENCE, Job
+    from topiccrawl.frontier.redis.job import Job
+    from topiccrawl.frontier.redis.server import PATIENCE
 
     timeouts = {"socket_timeout": REDIS_TIMEOUT, "socket_connect_timeout": REDIS_TIMEOUT}
     # This drops the connection to a replica: after a failover, the server's name leads to the new primary.
     reconnect = {"retry_on_error": [ReadOnlyError]}
-    params = timeouts | reconnect | settings.getdict("REDIS_PARAMS") | {"redis_cls": Redis, "decode_responses": False}
+    own = timeouts | settings.getdict("REDIS_PARAMS") | {"decode_responses": False}
+    url = _DECODING.sub("", settings["REDIS_URL"])  # the URL's would win, and any text counts as true
+
+    def connect(**params: object) -> Any:
+        return get_redis_from_settings(BaseSettings({"REDIS_URL": url, "REDIS_PARAMS": params}))
+
     try:
-        client = get_redis_from_settings(BaseSettings({"REDIS_URL": settings["REDIS_URL"], "REDIS_PARAMS": params}))
+        client = connect(**reconnect | own | {"redis_cls": Redis})
     except ValueError:
         # The library's message may quote the URL, and with it the password.
         raise CrawlError("REDIS_URL must be like redis://:password@host:6379/0, rediss://... or unix://...") from None
-    return Job(client, name, settings.getfloat("TOPICCRAWL_REDIS_PATIENCE", PATIENCE))
+    of_node = ("redis_cls", "url", "host", "port", "db", "retry_on_timeout")
+    return Job(
+        client,
+        name,
+        settings.getfloat("TOPICCRAWL_REDIS_PATIENCE", PATIENCE),
+        as_cluster=lambda: RedisCluster.from_url(url, **{key: own[key] for key in own.keys() - set(of_node)}),
+        partitions=settings.getint("TOPICCRAWL_PARTITIONS"),
+    )

@@ -35,6 +35,9 @@ class Code(StrEnum):
     NAME_TAKEN = "name-taken"
     # Why a crawl failed.
     NO_SEED_FETCHED = "no-seed-fetched"
+    ENGINE_FAILED = "engine-failed"
+    UPLOAD_GONE = "upload-gone"
+    STALE = "stale"
     NO_HITS = "no-hits"
     NO_TOPIC = "no-topic"
     NO_MODEL = "no-model"

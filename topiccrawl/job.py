@@ -136,7 +136,7 @@ class JobState(BaseModel):
     database: CollectedFile | None = None
     stamp: str = ""  # in a file: a random name that no other file has
     shared_job: str | None = None  # in a collected file: the id of its job
-    collected_to: str | None = None  # in a collected file: the id of the last result that it holds
+    collected_to: str | None = None  # in a collected file: the id of the last result that it holds of each partition
     misjudged: bool = False  # in a collected file: it holds pages that were judged by an earlier topic
 
     @classmethod

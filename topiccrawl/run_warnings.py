@@ -20,6 +20,7 @@ class WarningKind(StrEnum):
     NEEDS_JAVASCRIPT = "needs-javascript"
     RENDERING_FAILED = "rendering-failed"
     SCANNED = "scanned"  # of files, with no OCR
+    SEEDS_FAILED = "seeds-failed"  # while others gave pages
     # Of a refresh's seeds, lists and searches.
     UNCHECKED = "unchecked"
     # Of the topic, for as long as the crawl has it.
@@ -38,5 +39,5 @@ class RunWarning:
 
     kind: WarningKind
     count: int  # of hosts, if it names any; otherwise of URLs
-    hosts: tuple[str, ...] = ()  # the first few
+    hosts: tuple[str, ...] = ()  # the first few; of start URLs, the URLs
     status: int | None = None  # the HTTP status that the first host last sent

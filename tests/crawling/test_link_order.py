@@ -16,7 +16,7 @@ def test_the_best_link_goes_first_and_the_budget_holds_over_runs(web, offline):
     given = {"seed": web.url(), "keywords": "volcano", "CONCURRENT_REQUESTS": 1}
     offline.crawl(max_pages=2, **given).succeeded()
     assert web.requested == ["/", "/x"]
-    assert "max_pages=4" in offline.crawl(**given).succeeded().log
+    assert "a higher max_pages" in offline.crawl(**given).succeeded().log
     offline.crawl(max_pages=7, seed=web.url()).succeeded()
     assert len(web.requested) == len(set(web.requested)) == 7
 

@@ -30,13 +30,15 @@ def chinese_site(offline):
         ("", "How do birds migrate in winter?", "birds migrate"),
         ("我想了解新能源汽车的退役电池是怎样回收的", "", "新能源"),
         ("Bank of the United States", "", "Bank of the United States"),
+        ("", "How does GROUP BY work?", "group by"),
+        ("", 'How does the "with" statement work?', "with"),
         ("gold^2", "What has been said about mining?", "gold"),
     ],
 )
 def test_a_sentence_gives_keywords_and_a_name_stays_whole(typed, about, best):
     keywords = topic_keywords(typed, about)
     assert keywords[best] == max(keywords.values())
-    assert not keywords.keys() & {"how", "what", "了解", "怎样"}
+    assert not keywords.keys() & {"how", "what", "work", "了解", "怎样"}
 
 
 def test_a_sentence_is_the_topic_and_its_words_can_be_edited(offline):

@@ -137,3 +137,14 @@ def test_the_langchain_recipe_keeps_a_store_current(store, monkeypatch):
     store.connection.commit()
     names["sync"](crawl, vectors, since)
     assert vectors.similarity_search("lava") == []
+
+
+def test_a_term_stays_with_its_definition_and_a_box_does_not_end_a_section():
+    markdown = f"## Memory\n\n{'a ' * 80}\n\n- `work_mem`\n\n  {'b ' * 40}\n\n### Note\n\n{'c ' * 95}"
+    passages = list(cut(markdown, json.dumps([["#Memory", "memory"], ["workmem", "work"]]), 200))
+    assert [(each.anchor, each.headings) for each in passages] == [
+        ("memory", ["Memory"]),
+        ("work", ["Memory"]),
+        ("memory", ["Memory"]),
+    ]
+    assert passages[1].markdown.startswith("- `work_mem`\n\n  b")

@@ -15,6 +15,7 @@ from loopback import Reply, article, page, prose
 from markdown_it import MarkdownIt
 from PIL import Image, ImageDraw, ImageFont
 
+import topiccrawl
 from topiccrawl import Crawl, extract
 from topiccrawl.extraction.files import ocr
 from topiccrawl.extraction.files.wrapping import glued
@@ -214,3 +215,11 @@ def test_numbers_read_as_libreoffice_shows_them(tmp_path):
         assert [[cell.replace(" ", "") for cell in row] for row in found] == [
             [c.replace(" ", "") for c in r] for r in wanted
         ]
+
+
+def test_a_short_manual_page_and_a_folded_question_are_whole():
+    html = """<title>Install</title><main><h1>Install</h1><p>This tool watches battery packs, and reports on them.</p>
+    <h2><button aria-expanded=false>Which version?</button></h2><div>sh</div><pre>npm add voltic</pre>
+    <div>npm</div><div>yarn</div><details><summary>More</summary><p>Hidden detail.</p></details></main>"""
+    text = topiccrawl.extract(html, "http://a.test/install").text
+    assert all(words in text for words in ("Which version?", "npm add voltic", "Hidden detail."))

@@ -15,10 +15,10 @@ from topiccrawl.records import Entry, Reason, Role, State
 from topiccrawl.relevance.topic import Topic
 
 
-@pytest.fixture(params=["sqlite", "redis"])
+@pytest.fixture(params=["sqlite", "redis", "partitions"])
 def start(request, tmp_path):
     """Starts a run on one stored crawl. The run before it ends with no commit, and its leases out."""
-    if request.param == "redis":
+    if request.param != "sqlite":
         request.getfixturevalue("redis")
     with asyncio.Runner() as runner:
         runs = []
@@ -29,7 +29,8 @@ def start(request, tmp_path):
             if request.param == "sqlite":
                 backend = SqliteBackend(tmp_path / "crawl.db")
             else:
-                backend = RedisBackend(request.getfixturevalue("redis").job("contract"))
+                partitions = 3 if request.param == "partitions" else 1
+                backend = RedisBackend(request.getfixturevalue("redis").job("contract", partitions=partitions))
             runs.append(Blocking(runner, backend))
             runs[0].begin_run(retry, seeds)
             return runs[0]

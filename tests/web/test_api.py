@@ -83,11 +83,11 @@ def test_a_running_crawl_says_whom_it_waits_for_and_how_long_it_has_left(store, 
     assert client.get("/api/crawls/stored").json()["progress"] is None
 
 
-def test_the_search_page_falls_back_to_any_word_and_says_so(store, client):
+def test_the_search_page_offers_any_word_as_a_link(store, client):
     store.keep("a.test/1", prose("volcano", "1"), title="Ash")
     html = client.get("/crawls/stored/search?q=why+do+volcanoes+snore").text
-    assert "No document has all the words" in html
-    assert "export.csv?any=True&amp;q=why+do+volcanoes+snore" in html
+    assert "Documents with any of the words: 1" in html
+    assert "export.csv?q=why+do+volcanoes+snore" in html
     assert client.get("/api/crawls/stored/search?q=why+do+volcanoes+snore").json()["total"] == 0
 
 

@@ -65,7 +65,7 @@ def test_an_inferred_topic_comes_back_as_inferred(site, client):
     assert client.get(API).json()["inferred"]
     client.patch(f"{API}/topic", json={"keywords": "chess"})
     client.post(f"{API}/topic/back?version=0")
-    assert client.get(API).json() == before
+    assert client.get(API).json() == before | {"coverage": None}
 
 
 def test_a_new_seed_resumes_the_crawl_and_an_edit_leaves_it_running(site, client):

@@ -22,7 +22,6 @@ from topiccrawl.api.selection import Selection
 from topiccrawl.api.watching import Schedule, checked_targets, notify_variable, schedule_of
 from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
 from topiccrawl.export.formats import export_passages
-from topiccrawl.export.passages import Passage
 from topiccrawl.export.rows import Language
 from topiccrawl.job import JobState, Round
 from topiccrawl.judging.marking import Marked, mark
@@ -32,6 +31,7 @@ from topiccrawl.options import MAX_COUNT, Options
 from topiccrawl.records import HttpResponse
 from topiccrawl.search.hits import Results, matching, search
 from topiccrawl.search.listings import StoredPage
+from topiccrawl.search.passages import Passage
 from topiccrawl.store.archive import Archive, delete_archive
 from topiccrawl.store.database import data_folder, newest_crawl, snapshot, storage_errors
 from topiccrawl.store.job_state import job_in, write_job

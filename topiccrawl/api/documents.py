@@ -4,7 +4,6 @@ import sqlite3
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from topiccrawl.errors import Code, Message, NotFoundError
 from topiccrawl.extraction.formats import format_of
@@ -12,11 +11,9 @@ from topiccrawl.judging.why import NEVER_SEEN, Case, Explanation, explain
 from topiccrawl.records import HttpResponse
 from topiccrawl.search.listings import part_urls, read_document
 from topiccrawl.store.archive import Archive
-from topiccrawl.store.bodies import Body
-from topiccrawl.store.passages import section_at
 from topiccrawl.store.url_history import attachments_of, id_of
 
-__all__ = ["NEVER_SEEN", "Case", "Explanation", "document_of", "extension_of", "originals_of", "section_of"]
+__all__ = ["NEVER_SEEN", "Case", "Explanation", "document_of", "extension_of", "originals_of"]
 
 
 def document_of(connection: sqlite3.Connection, page: int | str, path: Path) -> dict[str, Any]:
@@ -29,15 +26,6 @@ def document_of(connection: sqlite3.Connection, page: int | str, path: Path) -> 
         "attachments": attachments_of(connection, found.url),
         "page_urls": part_urls(connection, found.id) or [found.url],
     }
-
-
-def section_of(connection: sqlite3.Connection, document_id: int, fragment: str) -> str:
-    """The Markdown at an anchor, with the sections within it. Raises NotFoundError."""
-    query = "SELECT text, markdown, anchors FROM documents WHERE id = ?"
-    text, markdown, anchors = connection.execute(query, (document_id,)).fetchone()
-    if not (section := section_at(Body(text, markdown).markdown, anchors, unquote(fragment.removeprefix("#")))):
-        raise NotFoundError(f"this document has no section #{fragment.removeprefix('#')}; leave it out to read all")
-    return section
 
 
 def originals_of(connection: sqlite3.Connection, page: int | str, path: Path) -> dict[int, HttpResponse]:

@@ -9,7 +9,7 @@ from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
 from topiccrawl.job import EarlierTopic, JobState
 from topiccrawl.judging.marking import Moved, apply_marks_unless_in_use, apply_waiting_marks, only_in
 from topiccrawl.judging.rescore import rescore
-from topiccrawl.options import NAMED_SCOPES, Options, Trait, arguments_with
+from topiccrawl.options import NAMED_SCOPES, Keep, Options, Trait, arguments_with
 from topiccrawl.relevance.scorers import check_scorer
 from topiccrawl.relevance.topic import Topic
 from topiccrawl.store.database import open_for_writing, storage_errors
@@ -64,6 +64,8 @@ def checked_values(given: Mapping[str, object], refused: Mapping[str, str] | Non
             values[name] = getattr(options, argument)
         except ArgumentError as error:
             problems[name] = error.problems[argument]
+    if values.get("keywords") == "" and not (values.get("about") or values.get("keep") == Keep.ALL):
+        problems["keywords"] = Message("give at least one keyword", Code.TERMS)
     if problems:
         raise ArgumentError(problems)
     return values
@@ -81,8 +83,6 @@ def plan_edit(job: JobState, values: Mapping[str, Any], version: int | None) -> 
     scope = values.get("scope", earlier.options.scope if earlier and not job.shared_job else options.scope)
     new = {**values, "scope": scope, "seed": tuple(dict.fromkeys((*options.seed, *values.get("seed", ()))))}
     changed = {name: value for name, value in new.items() if _meaning(name, value) != _meaning(name, before[name])}
-    if changed.get("keywords") == "" and not changed.get("about"):
-        raise ArgumentError({"keywords": Message("give at least one keyword", Code.TERMS)})
     if changed.get("about") and "keywords" in values and "keywords" not in changed and not before["about"]:
         changed["keywords"] = values["keywords"]  # the sentence joins them
     if job.shared_job and changed.keys() - OF_TOPIC:

@@ -8,11 +8,11 @@ from typing import get_args
 
 from topiccrawl.errors import ArgumentError
 from topiccrawl.export.formats import export
-from topiccrawl.export.passages import Passage, Passages
 from topiccrawl.export.rows import Cover, Language
 from topiccrawl.search.filters import Filters, Selection, stored_time
 from topiccrawl.search.hits import matching
 from topiccrawl.search.listings import field_names
+from topiccrawl.search.passages import Passage, Passages
 from topiccrawl.store.database import snapshot
 from topiccrawl.store.history import History
 from topiccrawl.store.passages import LARGEST_SIZE, SMALLEST_SIZE

@@ -132,6 +132,8 @@ def _counted(terms: dict[str, int]) -> str:
 def _show_why(explanation: Explanation) -> None:
     say(f"{explanation.url}: {explanation.reason or explanation.state}", "bold")
     say(explanation.message)
+    if explanation.similar:
+        say(f"The crawl knows a similar address: {explanation.similar}")
     if explanation.target:
         say()
         _show_why(explanation.target)

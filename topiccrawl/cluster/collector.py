@@ -5,9 +5,11 @@ import json
 import logging
 import sqlite3
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
+from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from topiccrawl.cluster.jobs import JobStatus, job_status
 from topiccrawl.errors import CrawlError
@@ -24,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 BATCH = 100  # results in one transaction
 POLL_SECONDS = 0.2
+NO_RESULT: Any = "0-1"  # an id before any other
 
 
 class Collector:
@@ -34,14 +37,14 @@ class Collector:
         self._worker = worker.encode()
         self._job = job
         self._path = path
-        self._me = {"collector": process_name(), "lifetime": LIFETIME}
+        self._me: dict[str, Any] = {"collector": process_name(), "lifetime": LIFETIME}
         self._revision = self._topic_version = -1
 
     async def run(self, done: Callable[[JobStatus], bool]) -> None:
         """Collects, or waits for another collector to end, until `done` says so."""
         await self._refuse_another_file()
         announced = False
-        while not await self._job.run("collect", count=1, **self._me) or not await self._collect(done):
+        while not await self._take(1) or not await self._collect(done):
             status = await job_status(self._job)
             if done(status):
                 break
@@ -59,15 +62,16 @@ class Collector:
                 await self._pair(connection)
                 await self._pass_on_edits(connection)
                 writer, last = Writer(connection), False
-                written = read_job(connection).collected_to or False
-                while batch := await self._job.run("collect", count=BATCH, written=written, **self._me):
-                    revision, results = batch
-                    await self._copy_state(connection, revision)
+                written = (read_job(connection).collected_to or "").split()
+                while batches := await self._take(BATCH, written):
+                    results = [result for _, own in batches for result in own]
+                    await self._copy_state(connection, batches[0][0])
                     for _, (kind, payload, *sender) in results:
                         self._apply(connection, writer, kind.decode(), payload.decode(), is_own=self._worker in sender)
                     if results:
-                        written = results[-1][0].decode()
-                        update_job(connection, JobState(collected_to=str(written)))
+                        ends = zip_longest((own for _, own in batches), written, fillvalue=NO_RESULT)
+                        written = [own[-1][0].decode() if own else before for own, before in ends]
+                        update_job(connection, JobState(collected_to=" ".join(written)))
                     if (last or not results) and read_job(connection).misjudged:
                         rejudge(connection)
                         update_job(connection, JobState(misjudged=False))
@@ -75,16 +79,29 @@ class Collector:
                     if apply_waiting_marks(connection):
                         await self._pass_on_edits(connection)
                     if last:
-                        await self._job.run("collect", count=0, written=written, **self._me)
+                        await self._take(0, written)
                         return True
                     # After `done`, read one more batch: the last worker may have written results as it stopped.
                     last = done(await job_status(self._job))
                     await asyncio.sleep(0 if results or last else POLL_SECONDS)
         except BaseException:
             with suppress(CrawlError):
-                await self._job.run("collect", count=0, **self._me)
+                await self._take(0)
             raise
         return False
+
+    async def _take(self, count: int, written: Sequence[str] = ()) -> list[Any]:
+        """Each partition's next results, after those that are `written`. Nothing if another collector has a lock.
+
+        The locks are taken in one order, so two collectors never hold a part each. A count of 0 gives them up.
+        """
+        batches = []
+        for partition, last in zip_longest(self._job.partitions, written):
+            batch = await self._job.run("collect", partition=partition, count=count, written=last or False, **self._me)
+            if count and not batch:
+                return []
+            batches.append(batch)
+        return batches
 
     async def _pass_on_edits(self, connection: sqlite3.Connection) -> None:
         await self._job.update(read_job(connection).edits_for(await self._job.load()))

@@ -5,7 +5,9 @@ import time
 from dataclasses import dataclass
 
 from topiccrawl.errors import CrawlError
-from topiccrawl.frontier.redis.job import RETRY_SECONDS, Job
+from topiccrawl.frontier.redis.job import Job
+from topiccrawl.frontier.redis.server import RETRY_SECONDS
+from topiccrawl.frontier.redis.survey import Survey, total
 from topiccrawl.job import Progress
 from topiccrawl.run_warnings import RunWarning
 
@@ -43,22 +45,23 @@ async def job_status(job: Job) -> JobStatus:
     """The status of an attached job."""
     state = await job.load()
     budget = state.options.max_pages if state.options else 0
-    report = await job.run("status", budget=budget, roll_call=True)
+    reports = await Survey(job).reports(budget, roll_call=True)
+    workers = {name: sum(dict(each["workers"]).get(name, 0) for each in reports) for name in reports[0]["workers"]}
     begun = state.limits is not None
     return JobStatus(
-        workers=dict(report["workers"]),
-        collector=report["collector"],
+        workers=workers,
+        collector=reports[0]["collector"],
         database=state.database.path if state.database else None,
-        waiting=report["waiting"],
-        leased=report["leased"],
-        backlog=report["uncollected"],
-        spent=report["spent"],
+        waiting=total(reports, "waiting"),
+        leased=total(reports, "leased"),
+        backlog=total(reports, "uncollected"),
+        spent=total(reports, "spent"),
         budget=budget,
-        fetched=report["fetched"],
-        on_topic=report["on_topic"],
+        fetched=total(reports, "fetched"),
+        on_topic=total(reports, "on_topic"),
         learned=state.profile.best_words if state.profile else [],
-        over=begun and not (report["workers"] or report["leased"]) and report["ready_in"] is None,
-        progress=state.progress if report["workers"] else None,
+        over=begun and not (workers or total(reports, "leased")) and all(each["ready_in"] is None for each in reports),
+        progress=state.progress if workers else None,
         warnings=list(state.warnings),
     )
 

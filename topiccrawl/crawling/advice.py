@@ -55,6 +55,12 @@ def with_lapsed_logins(warnings: list[RunWarning], hosts: Mapping[str, FetchFail
     return [lapsed, *(w for w in warnings if w.kind is not WarningKind.LOGIN or not hosts.keys() >= set(w.hosts))]
 
 
+def failed_seeds(statuses: Mapping[str, int | None]) -> list[RunWarning]:
+    """The warning about these start URLs, each given with its status."""
+    urls, status = tuple(statuses)[:NAMED_HOSTS], next(iter(statuses.values()), None)
+    return [RunWarning(kind=WarningKind.SEEDS_FAILED, count=len(statuses), hosts=urls, status=status)] if urls else []
+
+
 def unchecked(statuses: Mapping[str, int | None], failed_queries: int) -> list[RunWarning]:
     """The warning about the seeds, lists and searches that failed in a refresh, each given with its status."""
     if not (count := len(statuses) + failed_queries):

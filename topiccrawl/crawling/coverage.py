@@ -7,10 +7,11 @@ import numpy as np
 
 from topiccrawl.crawling.context import Context
 from topiccrawl.job import Coverage, JobState
-from topiccrawl.options import Options, Strategy
+from topiccrawl.options import Keep, Options, Strategy
 from topiccrawl.relevance.coverage import estimate
 from topiccrawl.store.coverage import read_evidence
 from topiccrawl.store.database import snapshot
+from topiccrawl.store.job_state import read_job
 from topiccrawl.watching.status import count_kept
 
 FEWEST_REQUESTS = 20  # between two estimates
@@ -49,14 +50,23 @@ def coverage_of(file: Path, options: Options) -> Coverage | None:
     """None while nothing is kept, or too little is read."""
     with snapshot(file) as connection:
         evidence, kept = read_evidence(connection), count_kept(connection)
+        profile = read_job(connection).profile
     waiting = round(len(evidence.waiting) * evidence.weight)
     if not (kept and len(evidence.scores)) or (waiting and len(evidence.scores) < FEWEST_DOCUMENTS):
         return None
-    if options.strategy is not Strategy.BEST:
+    if options.keep is Keep.ALL:
+        evidence = replace(evidence, scores=np.ones_like(evidence.scores))
+    if options.strategy is not Strategy.BEST or options.keep is Keep.ALL:
         flat = {name: np.full_like(getattr(evidence, name), FLAT_PRIORITY) for name in ("priorities", "waiting")}
         evidence = replace(evidence, **flat)
     counts, is_open = estimate(evidence), options.scope == "web" and waiting > 0
     low, share, high = (round(each, 2) for each in counts.shares())
     requests = min(waiting, max(options.max_pages, 100))
     more = round(kept * counts.gain(requests))
-    return Coverage(share=share, low=0.0 if is_open else low, high=high, requests=requests, more=more, is_open=is_open)
+    # If hardly a page says the keywords, the links' chances are guesses.
+    is_blind = (
+        waiting > 0 and profile is not None and profile.strong < FEWEST_DOCUMENTS and options.keep is not Keep.ALL
+    )
+    return Coverage(
+        share=share, low=0.0 if is_open or is_blind else low, high=high, requests=requests, more=more, is_open=is_open
+    )

@@ -227,8 +227,8 @@ class Judge:
     async def _judge_previews(self, page: Page) -> dict[str, PreviewScore]:
         if not self._previews or self._context.options.strategy is not Strategy.BEST:
             return {}
-        links = self._enqueuer.unsettled(page.links) if page.kind is Kind.LIST else []
-        if previews := [link.preview for link in links if link.preview]:
+        links = self._enqueuer.unsettled(page.links) if page.kind is Kind.LIST or self._previews.reads_anchors else []
+        if previews := [link.preview for link in links if link.preview and page.kind is Kind.LIST]:
             taught = await self._previews.read(previews)
             self._observed += taught
             await self._revise_if_due()

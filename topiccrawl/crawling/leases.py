@@ -9,7 +9,7 @@ from topiccrawl.frontier.protocol import Lease, Politeness
 from topiccrawl.options import Archiving
 from topiccrawl.policy.fetch_failure import FetchFailure
 from topiccrawl.policy.scope import GIVEN
-from topiccrawl.records import SOURCE_ROLES, Document, Entry, Holding, Outcome, Reason, Role
+from topiccrawl.records import SOURCE_ROLES, Document, Entry, Holding, Outcome, Reason, Role, State
 from topiccrawl.store.archive import warc_record
 from topiccrawl.store.near_misses import BYTES_EACH
 
@@ -34,6 +34,7 @@ class Leases:
 
     def __init__(self, context: Context) -> None:
         self.seed_failures: dict[str, FetchFailure] = {}  # why each seed gave no page
+        self.dead_seeds: dict[str, int | None] = {}  # those that failed, with a status
         self.failed_sources: list[tuple[Entry, FetchFailure]] = []  # until `Asking` has taken note
         self.unchecked: dict[str, int | None] = {}  # a refresh's seeds, lists and searches that failed, with a status
         self.has_read = False  # whether this run has had a page
@@ -158,6 +159,8 @@ class Leases:
             self.unchecked[visit.url] = outcome.status
         else:
             self.unchecked.pop(visit.url, None)
+        if visit.lease.entry.role is Role.SEED and outcome.state is State.FAILED and not visit.is_news:
+            self.dead_seeds[visit.url] = outcome.status
         if visit.lease.entry.role in GIVEN and not outcome.read_as:
             cause = f"redirects to {outcome.detail}" if reason is Reason.REDIRECT else outcome.detail or reason
             self.seed_failures[visit.url] = FetchFailure(reason, cause, status=outcome.status)

@@ -9,6 +9,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from topiccrawl.crawling import ending
 from topiccrawl.crawling.advice import (
+    failed_seeds,
     host_warnings,
     rendering_warnings,
     unchecked,
@@ -129,7 +130,8 @@ class Run:
         others = with_lapsed_logins(self._other_warnings(), lapsed)
         named = {host for warning in others for host in warning.hosts}
         failed = {url: status for url, status in self.leases.unchecked.items() if host_of(url) not in named}
-        return others + unchecked(failed, failed_queries)
+        dead = {url: status for url, status in self.leases.dead_seeds.items() if host_of(url) not in named}
+        return others + unchecked(failed, failed_queries) + (failed_seeds(dead) if self.leases.has_read else [])
 
     @property
     def _is_alone(self) -> bool:

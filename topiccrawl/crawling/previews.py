@@ -24,8 +24,9 @@ SLICE = 50  # previews between two turns of the event loop
 LEAST_CHANGE = 0.2  # in log-odds, for a link to be ranked again
 SUREST = 0.002  # a score counts as no nearer than this to 0 or 1
 HALF_TRUSTED_BYTES = 200  # of an excerpt
-FIRST_ANCHORS, ANCHORS_A_PAGE, MOST_ANCHORS = 1000, 4, 100  # whose meaning is read: at the start, more, of one page
-HEADLINE_BYTES, PROMISING = 18, -0.5  # the least size of such an anchor, and its least log odds
+FIRST_ANCHORS, ANCHORS_A_PAGE, MOST_ANCHORS = 1500, 4, 250  # whose meaning is read: at the start, more, of one page
+HEADLINE_BYTES, PROMISING = 12, -0.3  # the least size of such an anchor, and its least log odds
+ANCHOR_TRUST = 0.6
 _OF_HEADLINES = frozenset(Place) - {Place.NAVIGATION, Place.PAGER, Place.SCRIPT, Place.FEED}
 TRUST = {Extent.TITLE: 0.3, Extent.SNIPPET: 0.4, Extent.WORDS: 0.6, Extent.EXCERPT: 0.9, Extent.WHOLE: 0.95}
 
@@ -45,6 +46,10 @@ class Previews:
         self._held: dict[str, _Held] = {}
         self._read_anchors: LRUCache[str, bool] = LRUCache(MOST_HELD)
         self._anchors_left = FIRST_ANCHORS
+
+    @property
+    def reads_anchors(self) -> bool:
+        return self._scorer.reads_meaning
 
     async def read(self, previews: Sequence[Preview]) -> int:
         """Takes in those that show more of their page than is known. Returns how many the scorer has learned from."""
@@ -76,7 +81,7 @@ class Previews:
 
     async def anchor_scores(self, links: Sequence[Link], lessons: Lessons) -> dict[str, PreviewScore]:
         """The scores of headlines whose meaning promises the subject. Each page pays for a few, so the pace holds."""
-        if not self._scorer.reads_meaning:
+        if not self.reads_anchors:
             return {}
         self._anchors_left += ANCHORS_A_PAGE
         new = (link for link in links if not link.preview and link.url not in self._read_anchors)
@@ -90,7 +95,7 @@ class Previews:
         analyses = [each for page in pages if isinstance(each := self._scorer.prepare(page, observe=False), Analysis)]
         scores = {}
         for page, analysis in zip(pages, await self._scorer.with_meanings(pages, analyses), strict=True):
-            score = self._score(_Held(analysis, PreviewScore(math.nan, TRUST[Extent.TITLE])), lessons)
+            score = self._score(_Held(analysis, PreviewScore(math.nan, ANCHOR_TRUST)), lessons)
             if score.log_odds > PROMISING and not analysis.mentions.strength:  # the ranker knows of keywords already
                 scores[page.url] = score
         return scores

@@ -60,8 +60,12 @@ async def ask_engines(crawler: Crawler, adjust: Adjust, options: Options) -> lis
     # A search URL may hold a key, so only its host is named.
     causes = [f"{host_of(url)} ({keys.hide(cause)})" for url, (_, cause) in zip(asked, results, strict=True) if cause]
     hits = engines.merged_by_rank(found for found, _ in results)
+    if not hits and causes:
+        raise CrawlError(
+            Message(f"a search engine failed, so there are no hits: {'; '.join(causes)}", Code.ENGINE_FAILED)
+        )
     if not hits:
-        raise CrawlError(Message(f"the query has no hits: {'; '.join(causes) or 'try other words'}", Code.NO_HITS))
+        raise CrawlError(Message("the query has no hits: try other words", Code.NO_HITS))
     for cause in causes:
         logger.warning("A search engine failed: %s", cause)
     return hits

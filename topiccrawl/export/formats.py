@@ -8,9 +8,9 @@ from typing import TypeVar
 from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
 from topiccrawl.export.brief import write_brief
 from topiccrawl.export.corpus import write_jsonl, write_lines, write_zip
-from topiccrawl.export.passages import Passage
 from topiccrawl.export.rows import Cover, Rows
 from topiccrawl.export.spreadsheets import write_csv, write_xlsx
+from topiccrawl.search.passages import Passage
 
 T = TypeVar("T")
 FORMATS: dict[str, Callable[[Rows, Path, Cover], None]] = {

@@ -11,6 +11,7 @@ from typing import Any
 from topiccrawl.errors import Code, CrawlError, Message
 from topiccrawl.export.rows import COLUMNS, Cover, Rows
 from topiccrawl.own_fields import as_text
+from topiccrawl.words import text_of
 
 CELL_LIMIT = 32_767  # Excel's, in UTF-16 units
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
@@ -49,11 +50,20 @@ def _inert(value: object) -> object:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
+def _headers(cover: Cover) -> list[str]:
+    """The columns' names, or their Chinese words if that language was asked for."""
+    names = (*COLUMNS, *cover.further_columns)
+    return [
+        text_of("zh", f"column.{name}") if cover.language == "zh" and name not in cover.fields else name
+        for name in names
+    ]
+
+
 def write_csv(rows: Rows, path: Path, cover: Cover) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         # Quoted throughout, so that a spreadsheet that splits at semicolons starts no cell inside a text.
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(map(_inert, (*COLUMNS, *cover.further_columns)))
+        writer.writerow(map(_inert, _headers(cover)))
         writer.writerows(map(_inert, _cells(row, cover)) for row in rows)
 
 
@@ -96,9 +106,9 @@ def write_xlsx(rows: Rows, path: Path, cover: Cover) -> None:
             sheet.freeze_panes(1, 0)
             bold = book.add_format({"bold": True})
             dates = {COLUMNS.index(name): book.add_format({"num_format": code}) for name, code in DATE_FORMATS.items()}
-            for column, name in enumerate(names):
+            for column, (name, header) in enumerate(zip(names, _headers(cover), strict=True)):
                 sheet.set_column(column, column, WIDTHS.get(name, 20))
-                sheet.write_string(0, column, _sheet_text(name), bold)
+                sheet.write_string(0, column, _sheet_text(header), bold)
             for number, row in enumerate(rows, 1):
                 if number == SHEET_ROWS:
                     raise CrawlError(

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -70,9 +70,14 @@ class _Judged:
 
 
 class Rejudging:
-    """Decides each page's fate as the crawl would, and then updates the documents."""
+    """Decides each page's fate as the crawl would, and then updates the documents.
 
-    def __init__(self, connection: sqlite3.Connection, job: JobState, pool: ProcessPool) -> None:
+    With `urls`, the topic is unchanged, and only the pages at those are judged.
+    """
+
+    def __init__(
+        self, connection: sqlite3.Connection, job: JobState, pool: ProcessPool, urls: Collection[str] | None = None
+    ) -> None:
         topic, options = job.topic, job.options
         assert topic
         assert options
@@ -80,7 +85,8 @@ class Rejudging:
         self._topic, self._threshold, self._key = topic, options.threshold, topic_key(topic, options)
         self._scorer_name, self._learns = options.scorer, learns(options.scorer)
         self._model = job.model
-        self._tables = RescoreTables(connection)
+        self._tables = RescoreTables(connection, urls)
+        self._is_partial = urls is not None
         self._archive = Archive(connection)
         self._near_misses = NearMissTable(connection)
         self._pool = pool
@@ -116,7 +122,8 @@ class Rejudging:
 
     def run(self, key_before: str) -> int:
         """Judges all pages. Returns how many could not be scored or kept, because they were not saved."""
-        self._tables.save_verdicts(key_before)
+        if not self._is_partial:
+            self._tables.save_verdicts(key_before)
         verdicts = {page: self._verdict(page) for page in self._tables.read_pages()}
         terms = self._terms(verdicts) if self._marks and self._learns else {}
         lessons = self._teach(verdicts, terms)
@@ -136,7 +143,7 @@ class Rejudging:
 
     def _verdict(self, page: ReadPage) -> Verdict | None:
         """What the scorer says of a page, before any mark."""
-        verdict = self._tables.saved_verdict(self._key, page)
+        verdict = self._tables.own_verdict(page) if self._is_partial else self._tables.saved_verdict(self._key, page)
         if verdict is None:
             reading = self._read(page)
             content = reading.page if reading else self._tables.stored_page(page.url)

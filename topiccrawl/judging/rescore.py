@@ -70,5 +70,6 @@ def _changed(
         arguments |= {"keywords": keywords, "about": about, "examples": ()}
     topic, options = replace(topic, **terms), options.model_copy(update=arguments)
     if not topic.keywords and options.keep is not Keep.ALL:
-        raise ArgumentError({"keywords": Message("give at least one keyword", Code.TERMS)})
+        problem = Message("give at least one keyword, or a sentence that names the subject", Code.TERMS)
+        raise ArgumentError({"about" if values.get("about") else "keywords": problem})
     return topic, options

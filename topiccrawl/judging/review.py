@@ -9,7 +9,7 @@ from topiccrawl.extraction.summary import summarize
 from topiccrawl.relevance.default import opening_terms
 from topiccrawl.relevance.teaching import Sample, most_telling
 from topiccrawl.store.job_state import read_job
-from topiccrawl.store.judged_pages import judged_pages
+from topiccrawl.store.judged_pages import judged_pages, near_threshold
 from topiccrawl.store.marks import MarkInbox, MarkTable
 
 MOST_ASKED = 100
@@ -37,7 +37,7 @@ def review(connection: sqlite3.Connection, count: int) -> list[ReviewPage]:
     threshold, marks = job.options.threshold, MarkTable(connection).verdicts(MarkInbox.beside(connection).waiting())
     pages = heapq.nsmallest(
         CANDIDATES + len(marks),
-        judged_pages(connection),
+        judged_pages(connection, near_threshold(connection, threshold, CANDIDATES + len(marks)).union(marks)),
         key=lambda each: -1 if each.page.url in marks else abs(each.score - threshold),
     )
     samples = [Sample(each.score, opening_terms(each.page), marks.get(each.page.url)) for each in pages]

@@ -1,10 +1,11 @@
 """Explains why a page was kept, or why it is missing."""
 
+import re
 import sqlite3
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from topiccrawl.errors import ArgumentError, Message
+from topiccrawl.errors import ArgumentError, Code, Message
 from topiccrawl.options import Keep, Options
 from topiccrawl.policy.retries import RETRIED_NEXT_RUN
 from topiccrawl.policy.scope import Scope
@@ -12,13 +13,17 @@ from topiccrawl.records import Entry, Reason, Role, State
 from topiccrawl.relevance.topic import BY_WORDS, RELATED, Topic
 from topiccrawl.store.job_state import read_job
 from topiccrawl.store.marks import MarkInbox, MarkTable
-from topiccrawl.store.url_history import UrlHistory, other_addresses, read_history
+from topiccrawl.store.url_history import UrlHistory, id_of, other_addresses, read_history
 from topiccrawl.typed_urls import typed_url
 from topiccrawl.urls import is_media
 from topiccrawl.words import with_advice
 
 NEVER_SEEN = "never-seen"
 LONGEST_PATH = 200
+KEEPABLE = frozenset({Reason.KEPT, Reason.DUPLICATE, Reason.PART, Reason.OFF_TOPIC, None})  # None: it waits
+MOST_PARAMETERS = 10
+_WORDS = re.compile(r"(?!localhost$)[^./:]*")
+_PUNCTUATION = re.compile(r"(?:[.,;:!?)\]'\"]|%E3%80%8[12]|%EF%BC%8[19C]|%22|%3E){1,5}$", re.IGNORECASE)
 _NAMING_A_URL = (Reason.REDIRECT, Reason.DUPLICATE, Reason.PART)  # their detail is in their sentence
 
 
@@ -58,12 +63,19 @@ class Explanation:
     status: int | None = None
     score: float | None = None
     rendered: bool = False
+    document_id: int | None = None  # of the kept document that it belongs to
+    similar: str = ""  # for a URL that was never seen: a known one that differs only at its end
     mark: bool | None = None  # the user's verdict
     terms: dict[str, int] = field(default_factory=dict)  # occurrences; "-" starts an excluded term, "+" a required one
     related: dict[str, int] = field(default_factory=dict)  # the same for learned words and parts of keywords
     path: list[Step] = field(default_factory=list)  # from the seed to the URL
     addresses: list[str] = field(default_factory=list)  # its near-duplicates and further pages
     target: "Explanation | None" = None  # what became of the URL that it redirects to
+
+    @property
+    def may_be_marked(self) -> bool:
+        """Whether a mark could keep it or hide it."""
+        return self.state != NEVER_SEEN and (self.reason in KEEPABLE or self.document_id is not None)
 
     @property
     def end(self) -> "Explanation":
@@ -81,12 +93,16 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
     options = job.options or Options.model_validate({})
     found = next(filter(None, (read_history(connection, spelling) for spelling in _spellings(url))), None)
     if found is None:
+        if _WORDS.fullmatch(typed.strip()):
+            raise ArgumentError({"url": Message(f"{typed!r} is not a page's address", Code.NOT_URL, typed=typed)})
+        shorter = (spelling for each in _shortened(url) for spelling in _spellings(each))
+        similar = next((each for each in shorter if read_history(connection, each)), "")
         reason = Scope(options, job.homes).refusal(Entry(url=url))
         code: str = reason or NEVER_SEEN
         if is_media(url):
             reason, code = Reason.UNWANTED_TYPE, Case.UNREAD_TYPE
         message = Message(with_advice(f"why.{code}", **_limits(options)), code, **_limits(options))
-        return Explanation(url=url, state=NEVER_SEEN, reason=reason, message=message)
+        return Explanation(url=url, state=NEVER_SEEN, reason=reason, message=message, similar=similar)
     is_retried = found.state == State.FAILED and (found.reason in RETRIED_NEXT_RUN or found.url in job.retry_urls)
     mark = MarkTable(connection).verdicts(MarkInbox.beside(connection).waiting()).get(found.url)
     explanation = Explanation(
@@ -98,6 +114,7 @@ def explain(connection: sqlite3.Connection, typed: str, hops: int = 10) -> Expla
         status=found.status,
         score=found.score,
         rendered=found.rendered,
+        document_id=id_of(connection, found.url),
         mark=mark,
         terms={term: count for term, count in found.terms.items() if not term.startswith((RELATED, BY_WORDS))},
         related={term[1:]: count for term, count in found.terms.items() if term.startswith(RELATED)},
@@ -164,6 +181,14 @@ def _spellings(url: str) -> list[str]:
     hosts = (rest, rest.removeprefix("www.") if rest.startswith("www.") else f"www.{rest}")
     paths = [path for host in hosts for path in (host, host.removesuffix("/") if host.endswith("/") else f"{host}/")]
     return [f"{each}://{path}" for path in paths for each in (scheme, "http" if scheme == "https" else "https")]
+
+
+def _shortened(url: str) -> list[str]:
+    """A URL without the punctuation after it, and without more and more of its parameters."""
+    bare = _PUNCTUATION.sub("", url)
+    address, _, query = bare.partition("?")
+    pairs = query.split("&")[:MOST_PARAMETERS]
+    return [bare, *(f"{address}?{'&'.join(pairs[:end])}" for end in range(len(pairs) - 1, 0, -1)), address]
 
 
 def _path(connection: sqlite3.Connection, page: UrlHistory | None) -> list[Step]:

@@ -107,7 +107,7 @@ class Tools:
 
     async def read_url(
         self,
-        url: Annotated[str, Field(description="One page or file.")],
+        url: Annotated[str, Field(description="One page or file. With a #fragment, only that section is read.")],
         part: Annotated[int, Field(ge=1, description="Which part of a long document.")] = 1,
     ) -> Json:
         """Fetches one URL now, and returns it as Markdown, like read_document. It obeys robots.txt, and stores
@@ -120,7 +120,10 @@ class Tools:
                 crawl = folder.start(given)
                 try:
                     await _wait(crawl, LONGEST_WAIT)
-                    document = self._read[url] = crawl.document(url) | {"id": None}
+                    document = crawl.document(url)
+                    if (fragment := url.partition("#")[2]) and "#" not in document["url"]:
+                        document["markdown"] = crawl.section(document["id"], fragment)
+                    document = self._read[url] = document | {"id": None}
                 finally:
                     crawl.delete()
         return _part_of(document, document["markdown"], part)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from cachetools import LRUCache
 
-from topiccrawl.records import Page
+from topiccrawl.records import Kind, Page
 from topiccrawl.relevance.encoder import Vectors, encoder_of, packed, unpacked
 from topiccrawl.relevance.meaning import MOST_USUAL, Sense
 from topiccrawl.relevance.topic import Topic
@@ -73,4 +73,6 @@ class Embedder:
 
 
 def _opening(page: Page) -> str:
+    if page.kind is Kind.LIST:  # its rows may be about anything
+        return page.title
     return f"{page.title}\n{page.text[: 2 * READ_BYTES].removeprefix(page.title)}"

@@ -32,7 +32,9 @@ class Lessons:
     verdicts: dict[str, bool] = field(default_factory=dict)  # by URL, with each marked document's copies and parts
     unsaved: dict[str, int] = field(default_factory=dict)  # the depth of each URL that is marked yes, but not stored
     # The correction, which is added to a score's log odds.
-    shift: float = 0.0
+    general: float = 0.0  # for all pages alike
+    doubt: float = 0.0  # a page's own correction counts only beyond this, which an unrelated page may get by chance
+    shift: float = 0.0  # brings that of a usual page to 0
     hashes: list[int] = field(default_factory=list)  # of terms
     weights: list[float] = field(default_factory=list)
     direction: list[float] = field(default_factory=list)  # of meaning
@@ -43,7 +45,8 @@ class Lessons:
         if not (self.hashes and score and len(terms)):
             return verdict
         meant = float(unpacked([verdict.vector])[0] @ self.direction) if self.direction and verdict.vector else 0.0
-        odds = math.exp(log_odds(score) + self.shift + self.likeness(terms) + meant)
+        own = self.shift + self.likeness(terms) + meant
+        odds = math.exp(log_odds(score) + self.general + math.copysign(max(abs(own) - self.doubt, 0), own))
         corrected = (odds * (1 + SUREST) - SUREST) / (1 + odds)
         return Verdict(min(max(corrected, score * SUREST), 1.0), verdict.terms, score, verdict.vector)
 

@@ -42,7 +42,7 @@ class Scoring:
 
     async def read_ahead(self, page: Page) -> None:
         """Does the slow part of scoring a page, off the event loop."""
-        if self._embedder and page.kind is Kind.DOCUMENT:
+        if self._embedder and not page.feed:
             await self._embedder.read_ahead(page)
 
     def score(self, page: Page) -> Verdict:
@@ -116,13 +116,13 @@ class Scoring:
         return self._meaning
 
     def _with_sense(self, page: Page, analysis: Analysis) -> Analysis:
-        if not (self._embedder and page.kind is Kind.DOCUMENT):
+        if not self._embedder or page.feed:
             return analysis
         self._collected()
         return replace(analysis, sense=self._embedder.sense(page))
 
     def _observe_meaning(self, page: Page, analysis: Analysis, *, may_be_kept: bool) -> None:
-        if analysis.sense:
+        if analysis.sense and page.kind is Kind.DOCUMENT:
             mentions = analysis.mentions
             may_be_best = may_be_kept and not mentions.excluded
             self._meaning = with_page(

@@ -17,6 +17,12 @@ PART, ASPECT = 0.6, 0.3  # the weights of a phrase's word, and of a word that sa
 SENTENCE_WORDS, SENTENCE_CHARACTERS = 5, 9
 
 _CLAUSE = re.compile(rf"[{HAN}]+|[^\W{HAN}][^{HAN},;:!?。、()\"“”]*")
+# What is quoted or in capitals is a name, though its words be function words.
+_NAME = re.compile(
+    r'["“「《]\s*(\w[^"“”「」《》,;^]{0,40}?)\s*["”」》]'
+    r"|\b([A-Z]{2,}(?: [A-Z]{2,})+|(?:AND|OR|NOT|IN|WITH|IT|WHO|US))\b"
+)
+_HOW_IT_WORKS = re.compile(r"(\bhow\b[^.?!]{1,200}?) works?\b")
 _WORD = re.compile(r"\w(?:[\w+#]|[-.'’]\w)*")
 
 
@@ -50,7 +56,10 @@ def sentence_keywords(sentence: str) -> dict[str, float]:
     """Words that stand side by side make a phrase. An everyday word counts only in one."""
     found: dict[str, float] = {}
     everyday: dict[str, float] = {}
-    for clause in _CLAUSE.findall(normalize(sentence)):
+    for name in _NAME.finditer(sentence) if not sentence.isupper() else ():
+        found[normalize(name[1] or name[2])] = 1.0
+    rest = normalize(_NAME.sub(",", sentence) if found else sentence)
+    for clause in _CLAUSE.findall(_HOW_IT_WORKS.sub(r"\1", rest)):
         is_aspect = False
         for is_filler, group in groupby(_words(clause), _is_filler):
             run = list(group)

@@ -16,6 +16,8 @@ from topiccrawl.relevance.terms import Hashes
 
 # How far marks may move log odds, as variances: for all pages alike, and for the pages like a marked one.
 SHIFT_VARIANCE, TERMS_VARIANCE, MEANING_VARIANCE = 1.0, 10.0, 4.0
+SHIFT_MARKS = (4, 10)  # from so many marks, all pages begin to move alike, and with so many fully
+DOUBT = 0.6  # in log odds, for one mark
 MOST_TERMS = 4000
 NEWTON_STEPS = 12
 COPY_SHARE = 0.6  # of the smaller page's terms; a page that shares more with another is its near-duplicate
@@ -72,7 +74,8 @@ def teach(samples: Sequence[Sample], threshold: float, ignored: Hashes) -> Lesso
     if not marked:
         return Lessons()
     space = _Space(samples)
-    kernel = SHIFT_VARIANCE + TERMS_VARIANCE * np.array([space.likeness(at, marked) for at in marked])
+    general = SHIFT_VARIANCE * float(np.interp(len(marked), SHIFT_MARKS, (0, 1)))
+    kernel = general + TERMS_VARIANCE * np.array([space.likeness(at, marked) for at in marked])
     meanings, usual = _meanings(samples, marked)
     kernel += MEANING_VARIANCE * meanings @ meanings.T
     margins = np.array([log_odds(samples[at].score) - log_odds(threshold) for at in marked])
@@ -80,9 +83,11 @@ def teach(samples: Sequence[Sample], threshold: float, ignored: Hashes) -> Lesso
     weights = TERMS_VARIANCE * space.weights(marked, shares)
     weights[np.isin(space.hashes, ignored)] = 0
     best = np.sort(np.argsort(-np.abs(weights) * np.sqrt(space.mean), kind="stable")[:MOST_TERMS])
-    shift = SHIFT_VARIANCE * shares.sum() - weights[best] @ space.mean[best]
+    shift = -weights[best] @ space.mean[best]
     direction = MEANING_VARIANCE * shares @ meanings
     return Lessons(
+        general=round(float(general * shares.sum()), 4),
+        doubt=round(DOUBT / len(marked), 4),
         shift=round(float(shift - direction @ usual), 4),
         hashes=space.hashes[best].tolist(),
         weights=weights[best].round(4).tolist(),

@@ -4,16 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topiccrawl.relevance.vocabulary import common_words
+from topiccrawl.text.function_words import FUNCTION_WORDS
 from topiccrawl.text.hashing import code_points, hash_terms
 from topiccrawl.text.normalize import normalize
 from topiccrawl.text.tokens import UNSPACED
+from topiccrawl.text.words import is_adverb, is_word
 
 RUN_TERMS, SKETCH_SIZE = 4, 32
+MOST_WORDS = 60
 MOST_PAIRS = 4  # more of them in a row are a quoted phrase, not a word
 
 _MIXER = np.uint32(0x9E3779B1)
@@ -119,7 +123,25 @@ def whole_words(terms: Iterable[str], holders: Mapping[str, int]) -> dict[str, l
         return any(other != own and other | own == other for other in ending[term[0]] | starting[term[-1]])
 
     words = join_pairs({term: holders[term] for term in terms if not spans_words(term)})
-    return {word: pairs for word, pairs in words.items() if len(pairs) <= MOST_PAIRS and word[0] not in _BOUND}
+    whole = ((word, pairs) for word, pairs in words.items() if len(pairs) <= MOST_PAIRS and word[0] not in _BOUND)
+    return dict(islice(((word, pairs) for word, pairs in whole if not _is_fragment(word, holders)), MOST_WORDS))
+
+
+def _is_fragment(word: str, holders: Mapping[str, int]) -> bool:
+    """Whether an end of it belongs to a word beside it, as in 律规 of 法律规定. An unknown name is none."""
+    if not _PAIR.match(word) or is_word(word):
+        return False
+    first, last = word[:2], word[-2:]
+    if any(is_common(pair) or pair in FUNCTION_WORDS or (len(word) == 3 and is_adverb(pair)) for pair in (first, last)):
+        return True
+    beside = (
+        pair
+        for pair, texts in holders.items()
+        for end, fits in ((first, pair[-1] == first[0]), (last, pair[0] == last[1]))
+        if fits and len(pair) == 2 and 2 * (texts & holders[end]).bit_count() >= holders[end].bit_count()
+        if not is_word(end)
+    )
+    return any(map(is_word, beside))
 
 
 @cache

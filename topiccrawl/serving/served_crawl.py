@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any, Self
 
 from topiccrawl.api.crawl import Crawl, Phase, Status
-from topiccrawl.api.documents import section_of
 from topiccrawl.api.editing import Rescored, checked_values, plan_edit
 from topiccrawl.api.watching import due_time, schedule_of
 from topiccrawl.credentials import without_keys
@@ -24,6 +23,7 @@ from topiccrawl.records import TIME_FORMAT, Changes, Reason, State
 from topiccrawl.run_warnings import WarningKind
 from topiccrawl.search.filters import Selection
 from topiccrawl.search.listings import count_new, has_older_documents, newest_documents
+from topiccrawl.search.passages import section_of
 from topiccrawl.serving.remote_arguments import check_cookies, checked_crawl, edit_problems
 from topiccrawl.serving.schemes import with_schemes
 from topiccrawl.store.database import snapshot, storage_errors
@@ -42,7 +42,7 @@ PLOT_POINTS = 60
 NEWEST = 8
 # Why a crawl may have kept nothing. Each has its advice in the web app's words.toml.
 _OBSTACLES = (Reason.ROBOTS, Reason.NEEDS_JAVASCRIPT, Reason.OFF_TOPIC, Reason.LIST, Reason.NOINDEX)
-_FORM_FAILURES = (Code.NO_SEED_FETCHED, Code.NO_HITS, Code.NO_TOPIC)
+_FORM_FAILURES = (Code.NO_SEED_FETCHED, Code.NO_HITS, Code.ENGINE_FAILED, Code.NO_TOPIC)
 SEED_PAGES = 10  # the least budget that an added seed gets, for its redirects and further pages
 _LOGINS = (WarningKind.LOGIN, WarningKind.LOGIN_LAPSED)
 
@@ -137,11 +137,17 @@ class ServedCrawl(Crawl):
 
     def resume(self, *, more: int = 0, refresh: bool = False, settings: Mapping[str, Any] | None = None) -> Self:
         """Uses the uploaded cookies, also if the folder has been moved."""
+        self._check_login()
         self._arguments.pop("cookies_file", None)
         if self._cookies.exists():
             self._arguments["cookies_file"] = self._cookies
-            check_cookies(self._cookies.read_bytes())
         return super().resume(more=more, refresh=refresh, settings=settings)
+
+    def add_budget(self, more: int, seen: int | None) -> Self:
+        """Adds nothing if the budget is no longer the one that was `seen`, as after a double click's first."""
+        with self._changing:
+            options = self._job().options
+            return self.resume(more=more if seen is None or not options or options.max_pages == seen else 0)
 
     def add_seed(self, url: str) -> Self:
         """Goes on with one more seed, which is fetched even if the budget is spent."""
@@ -149,6 +155,7 @@ class ServedCrawl(Crawl):
         checked_crawl({"seed": address}, allow_private=self.allow_private)
         seed = typed_url(with_schemes([address], allow_private=self.allow_private)[0])
         with self._changing:
+            self._check_login()
             if not self._job().shared_job and (options := self.pause()._job().options):
                 budget = options.max_pages and max(options.max_pages, self._counts().spent + SEED_PAGES)
                 changes = {"seed": tuple(dict.fromkeys((*options.seed, seed))), "max_pages": budget}
@@ -194,6 +201,8 @@ class ServedCrawl(Crawl):
         values = checked_values(changes, edit_problems(changes, allow_private=self.allow_private))
         with self._changing:
             edit = plan_edit(self._job(), values, version)
+            if edit.has_more_to_fetch:
+                self._check_login()
             rescored = self._apply(edit)
             if edit.has_more_to_fetch:
                 self.resume()
@@ -210,7 +219,14 @@ class ServedCrawl(Crawl):
             return self.rescore(ignore=f"{self.topic()['ignore']}, {word}".lstrip(", "))
 
     def _may_interrupt(self) -> bool:
+        if self.phase is Phase.RUNNING:
+            self._check_login()
         return not self._job().shared_job
+
+    def _check_login(self) -> None:
+        """Raises ArgumentError if the crawl could not go on, so that nothing is changed or stopped."""
+        if self._cookies.exists():
+            check_cookies(self._cookies.read_bytes())
 
     @contextmanager
     def _reader(self) -> Iterator[sqlite3.Connection]:

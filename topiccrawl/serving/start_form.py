@@ -15,12 +15,11 @@ _HOST = re.compile(
 )
 _NOT_A_DOMAIN = re.compile(r"\w+\.(?:js|py)", re.IGNORECASE)  # node.js is a subject
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, ']\d{3})+")
-_NUMBERS = ("max_pages", "max_depth", "concurrency", "delay")
 
 
 def form_arguments(typed: Mapping[str, str]) -> dict[str, object]:
     """A crawl's arguments. The box `start` holds addresses or a query; words beside addresses join the keywords."""
-    given: dict[str, object] = {name: plain_number(text) if name in _NUMBERS else text for name, text in typed.items()}
+    given: dict[str, object] = {name: _NUMBERS.get(name, str)(text) for name, text in typed.items()}
     given.pop("start", None)
     pieces = [piece for quoted in _BETWEEN.split(typed.get("start", "")) if (piece := quoted.strip("\"'“”<>"))]
     addresses = [_address(piece) for piece in pieces]
@@ -35,6 +34,14 @@ def plain_number(typed: str) -> str:
     """`1,000` and `１０００` as 1000, and `0,5` as 0.5."""
     text = _half_width(typed).strip()
     return re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text.replace(",", ".")
+
+
+def whole_number(typed: str) -> str:
+    """As `plain_number`, but `1.000` is 1000."""
+    return plain_number(_half_width(typed).replace(".", ","))
+
+
+_NUMBERS = {"max_pages": whole_number, "max_depth": whole_number, "concurrency": whole_number, "delay": plain_number}
 
 
 def plain_address(typed: str) -> str:

@@ -82,6 +82,20 @@ class MarkTable:
             if verdict is not None
         ]
 
+    def set_moved(self, before: Mapping[str, str], after: Mapping[str, str]) -> None:
+        """Notes what the last marks did to the kept documents, which are given as titles by URL."""
+        self._db.execute("DELETE FROM moved")
+        moved = (
+            (url, title, url in after)
+            for url, title in {**before, **after}.items()
+            if (url in before) != (url in after)
+        )
+        self._db.executemany("INSERT INTO moved VALUES (?, ?, ?)", moved)
+
+    def moved(self, *, kept: bool) -> list[tuple[str, str]]:
+        """The URLs and titles of the documents that the last marks brought in, or took out."""
+        return list(map(tuple, self._db.execute("SELECT url, title FROM moved WHERE kept = ? ORDER BY rowid", (kept,))))
+
     def _split(self, url: str) -> None:
         """A yes for the copy of a kept document asks for a document of its own. Its text must be fetched again."""
         copy = "DELETE FROM copies WHERE url = ? AND (SELECT kept FROM documents WHERE id = document_id)"

@@ -12,7 +12,8 @@ from topiccrawl.extraction.anchors import line_key
 
 SIZE, SMALLEST_SIZE, LARGEST_SIZE = 1500, 200, 100_000  # characters
 
-_HEADING = re.compile(r"(#{1,6}) +(.*)")
+# The label of a box is no heading: the section goes on after it.
+_HEADING = re.compile(r"(#{1,6}) +(?!(?i:note|tip|hint|warning|caution|important|danger|注意|提示|警告)[:：]?$)(.*)")
 _MARKERS = r"(?:[ >]|[-*+] |\d{1,9}[.)] )*"  # of the lists and quotes that a line stands in
 _FENCE = re.compile(rf"({_MARKERS})(`{{3,}}(?!.*`)|~{{3,}})")
 _RULE = re.compile(r"[ >]*\|(?: *:?-+:? *\|)+ *")
@@ -42,6 +43,7 @@ class _Block(NamedTuple):
     lines: list[str]
     head: int = 0  # how many of them each part repeats: a fence, or a table's head
     foot: str = ""  # the closing fence
+    is_indented: bool = False
     is_close: bool = False  # no blank line stands above it
 
 
@@ -49,13 +51,15 @@ def cut(markdown: str, anchors: str = "", size: int = SIZE) -> Iterator[Cut]:
     """The passages in their order. `anchors` are as `anchors_of` gives them."""
     waiting = _by_key(anchors)
     seen: Counter[tuple[str, ...]] = Counter()
-    anchor = "page=1" if '"page=' in anchors else ""
+    anchor = of_section = "page=1" if '"page=' in anchors else ""
     for headings, blocks, has_children in _sections(markdown):
         seen[headings] += 1
         pieces = []
         for block in blocks:
-            if waiting and (own := waiting.get(line_key(block.lines[0]))):
-                anchor = own.popleft() or anchor
+            own = queue.popleft() if waiting and (queue := waiting.get(line_key(block.lines[0]))) else ""
+            if own and (block is blocks[0] or own.startswith("page=")):
+                of_section = own
+            anchor = own or (anchor if block.is_indented else of_section)  # a term's holds for its definition
             pieces += [(block, anchor, part) for part in _parts(block, size - _room_for(blocks[0], block, size))]
         if has_children and len(blocks) == 1 and "](" not in blocks[0].lines[0]:
             continue  # a bare heading stands in its children's headings
@@ -94,10 +98,14 @@ def _room_for(first: _Block, block: _Block, size: int) -> int:
 
 def _packed(pieces: Sequence[tuple[_Block, str, str]], size: int) -> Iterator[tuple[_Block, str, str]]:
     text, first, start = "", pieces[0][0], pieces[0][1]
-    for block, anchor, part in pieces:
-        gap = "\n" if block.is_close else "\n\n"
+    for at, (block, anchor, part) in enumerate(pieces):
+        gap, after = "\n" if block.is_close else "\n\n", pieces[at + 1 : at + 2]
+        is_term = (
+            after and after[0][0].is_indented and not block.is_indented and len(part) + len(after[0][2]) + 2 <= size
+        )
+        needed = len(gap) + len(part) + (len(after[0][2]) + 2 if is_term else 0)
         is_new_entry = anchor != start and len(text) > size // 2
-        if text and (is_new_entry or len(text) + len(gap) + len(part) > size):
+        if text and (is_new_entry or len(text) + needed > size):
             yield first, start, text
             text, first, start = "", block, anchor
         text = f"{text}{gap}{part}" if text else part
@@ -129,15 +137,17 @@ def _blocks(lines: Sequence[str]) -> Iterator[_Block]:
             indent = len(fence[1])
             while end < len(lines) and not _closes(lines[end].lstrip("> "), fence[2]):
                 end += 1
-            yield _Block(start, [each[indent:] for each in lines[start:end]], 1, fence[2])
+            yield _Block(start, [each[indent:] for each in lines[start:end]], 1, fence[2], line[0] == " ")
             end += 1
         elif end < len(lines) and _RULE.fullmatch(lines[end]) and "|" in line:
             while end < len(lines) and lines[end].lstrip("> ").startswith("|"):
                 end += 1
-            yield _Block(start, [each[max(each.find("|"), 0) :] for each in lines[start:end]], 2)
+            yield _Block(start, [each[max(each.find("|"), 0) :] for each in lines[start:end]], 2, "", line[0] == " ")
         elif line.strip("> "):
             is_item = bool(_ITEM.match(line))
-            yield _Block(start, [_outdented(line, is_item=is_item)], is_close=is_close and is_item)
+            yield _Block(
+                start, [_outdented(line, is_item=is_item)], is_indented=line[0] == " ", is_close=is_close and is_item
+            )
 
 
 def _outdented(line: str, *, is_item: bool) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -10,15 +10,16 @@ from topiccrawl.job import JobState
 from topiccrawl.records import Kind, Page, Reason, Role, Verdict
 from topiccrawl.relevance.profile import Profile
 from topiccrawl.store.index import index_document
+from topiccrawl.store.judged_pages import among
 
 _READ_PAGES = """
 SELECT url_id, url, anchor, role, depth, read_as, fingerprint, fetched_at
-FROM outcomes CROSS JOIN frontier ON frontier.id = url_id
-WHERE read_as IN ('kept', 'off-topic', 'list', 'duplicate', 'part', 'noindex') ORDER BY outcomes.id"""
+FROM outcomes JOIN frontier ON frontier.id = url_id
+WHERE read_as IN ('kept', 'off-topic', 'list', 'duplicate', 'part', 'noindex') {} ORDER BY outcomes.id"""
 _ADDRESSES = """
-SELECT id AS document_id, url, 'kept' AS relation FROM documents
-UNION ALL SELECT document_id, url, 'duplicate' FROM copies
-UNION ALL SELECT document_id, url, 'part' FROM parts WHERE url NOT IN (SELECT url FROM documents)
+SELECT id AS document_id, url, 'kept' AS relation FROM documents WHERE 1 {0}
+UNION ALL SELECT document_id, url, 'duplicate' FROM copies WHERE 1 {0}
+UNION ALL SELECT document_id, url, 'part' FROM parts WHERE url NOT IN (SELECT url FROM documents) {0}
 ORDER BY document_id"""
 
 
@@ -54,9 +55,11 @@ class StoredDocument:
 
 
 class RescoreTables:
-    """A crawl's verdicts and documents, as a rescore needs them."""
+    """A crawl's verdicts and documents, as a rescore needs them: all, or those at some `urls`."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, urls: Collection[str] | None = None) -> None:
+        self._only = "" if urls is None else "AND url IN (SELECT value FROM json_each(?1))"
+        self._urls = () if urls is None else among(urls)
         connection.row_factory = sqlite3.Row
         self._db = connection
 
@@ -64,13 +67,13 @@ class RescoreTables:
         """The pages whose fate depends on the topic, in the order in which their visits ended."""
         return [
             ReadPage(role=Role(row.pop("role")), read_as=Reason(row.pop("read_as")), **row)
-            for row in map(dict, self._db.execute(_READ_PAGES))
+            for row in map(dict, self._db.execute(_READ_PAGES.format(self._only), self._urls))
         ]
 
     def attached(self) -> list[tuple[str, str]]:
         """The URL of each document that has files, with that of each file."""
-        query = "SELECT documents.url, attached.url FROM attached JOIN documents ON id = document_id"
-        return list(map(tuple, self._db.execute(query)))
+        query = f"SELECT (SELECT url FROM documents WHERE id = document_id), url FROM attached WHERE 1 {self._only}"
+        return list(map(tuple, self._db.execute(query, self._urls)))
 
     def save_verdicts(self, topic_key: str) -> None:
         """Saves each page's present verdict under this topic, so that going back to it gives the same result."""
@@ -88,6 +91,12 @@ class RescoreTables:
             (topic_key, page.url_id, page.fingerprint),
         ).fetchone()
         return Verdict(row["score"], json.loads(row["terms"]), vector=row["vector"]) if row else None
+
+    def own_verdict(self, page: ReadPage) -> Verdict | None:
+        """The page's present verdict, before any mark."""
+        query = "SELECT coalesce(untaught, score), terms, vector FROM outcomes WHERE url_id = ? AND score IS NOT NULL"
+        row = self._db.execute(query, (page.url_id,)).fetchone()
+        return Verdict(row[0], json.loads(row[1]), vector=row[2]) if row else None
 
     def save_profile(self, topic_key: str, profile: Profile) -> None:
         """Saves what was learned under this topic, for going back to it."""
@@ -133,7 +142,9 @@ class RescoreTables:
 
     def documents(self) -> Iterator[StoredDocument]:
         """Every document, read one at a time. The caller may change each as it comes."""
-        for document_id, addresses in groupby(self._db.execute(_ADDRESSES).fetchall(), lambda row: row["document_id"]):
+        for document_id, addresses in groupby(
+            self._db.execute(_ADDRESSES.format(self._only), self._urls).fetchall(), lambda row: row["document_id"]
+        ):
             url, title, text, kept = self._db.execute(
                 "SELECT url, title, text, kept FROM documents WHERE id = ?", (document_id,)
             ).fetchone()

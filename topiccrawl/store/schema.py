@@ -173,6 +173,8 @@ INSERT INTO profiles SELECT substr(name, 12), value FROM job WHERE name LIKE 'pr
 
 ALTER TABLE documents ADD COLUMN tags TEXT NOT NULL DEFAULT '';
 ALTER TABLE outcomes ADD COLUMN vector TEXT NOT NULL DEFAULT '';
+CREATE INDEX outcomes_scores ON outcomes (coalesce(untaught, score), score) WHERE read_as IN ('kept', 'off-topic');
+CREATE TABLE moved (url TEXT NOT NULL, title TEXT NOT NULL, kept INTEGER NOT NULL);  -- by the last marks
 CREATE INDEX frontier_sources ON frontier (role) WHERE role IN ('index', 'search');
 
 ALTER TABLE outcomes ADD COLUMN refresh INTEGER NOT NULL DEFAULT 0;  -- the number of the last that visited it

@@ -4,8 +4,10 @@ import re
 import threading
 import warnings
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from topiccrawl.text.normalize import HAN, has_han
@@ -39,6 +41,29 @@ def _segmenter() -> Any:
         segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
     segmenter.initialized = True
     return segmenter
+
+
+def is_word(han: str) -> bool:
+    """Whether jieba's dictionary has it."""
+    return bool(_tag(han))
+
+
+def is_adverb(han: str) -> bool:
+    return _tag(han) == b"d"
+
+
+@lru_cache(maxsize=5000)
+def _tag(han: str) -> bytes:
+    """This searches the dictionary's file, which is far quicker than loading it."""
+    start = _dictionary().find(f"\n{han} ".encode(errors="replace"))
+    return _dictionary()[start : start + 100].split()[2] if start >= 0 else b""
+
+
+@cache
+def _dictionary() -> bytes:
+    package = find_spec("jieba")
+    assert package
+    return Path(str(package.origin)).with_name("dict.txt").read_bytes()
 
 
 def rarity(words: Collection[str]) -> dict[str, float]:

@@ -38,6 +38,7 @@ _WARNINGS: dict[str, list[Cure]] = {
     WarningKind.LOGIN: [],  # the form for cookies follows
     WarningKind.LOGIN_LAPSED: [],
     WarningKind.UNCHECKED: [Cure.REFRESH],
+    WarningKind.SEEDS_FAILED: [Cure.SCOPE],
     WarningKind.CRAWL_DELAY: [Cure.SCOPE],
     WarningKind.POOR_TOPIC: [Cure.TOPIC],
     WarningKind.OFF_TOPIC: [Cure.TOPIC],

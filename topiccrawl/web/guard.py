@@ -3,16 +3,17 @@
 import re
 import secrets
 from collections.abc import Awaitable, Callable
+from functools import partial
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from fastapi import Request, Response
-from fastapi.responses import PlainTextResponse, RedirectResponse
+from fastapi.responses import HTMLResponse, PlainTextResponse, RedirectResponse
 
 from topiccrawl.errors import Code
 from topiccrawl.serving.feed_tokens import feed_token
-from topiccrawl.web.addresses import address_without
-from topiccrawl.web.rendering import language_of
+from topiccrawl.web.addresses import address_without, own_path
+from topiccrawl.web.rendering import TEMPLATES, language_of
 from topiccrawl.words import text_of
 
 COOKIE = "topiccrawl_token"
@@ -26,6 +27,7 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
+_PUBLIC = ("/static/style.css", "/static/icon.svg")  # for the page that asks for the token
 _FEED = re.compile(r"/api/crawls/([^/]+)/feed\.atom")
 
 
@@ -35,6 +37,8 @@ class Guard:
     def __init__(self, token: str, feed_key: str) -> None:
         self._token = token
         self._feed_key = feed_key
+        # Browsers share a host's cookies among its ports, so each token has a cookie of its own.
+        self._cookie = f"{COOKIE}_{feed_token(token, '')[:8]}"
 
     async def __call__(self, request: Request, call_next: Callable[[Request], Awaitable[Response]]) -> Response:
         response = self._refusal(request) or self._login(request) or await call_next(request)
@@ -46,7 +50,10 @@ class Guard:
         if not (self._token or _is_loopback(host)):
             message = "This server answers only as localhost. For another name, give it a token."
             return _refused(request, 400, message, Code.FOREIGN_HOST)
-        if self._token and not (self._has_token(request) or self._has_feed_token(request)):
+        is_public = request.scope["path"] in _PUBLIC and request.method in ("GET", "HEAD")
+        if self._token and not (is_public or self._has_token(request) or self._has_feed_token(request)):
+            if not request.scope["path"].startswith("/api/"):
+                return _token_page(request)
             message = "Open the address with ?token=... that the server printed, or send Authorization: Bearer ..."
             return _refused(request, 401, message, Code.NO_TOKEN)
         if request.method in ("GET", "HEAD"):
@@ -61,7 +68,7 @@ class Guard:
 
     def _has_token(self, request: Request) -> bool:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        offers = (bearer, request.cookies.get(COOKIE, ""), request.query_params.get("token", ""))
+        offers = (bearer, request.cookies.get(self._cookie, ""), request.query_params.get("token", "").strip())
         return any(_matches(offer, self._token) for offer in offers)
 
     def _has_feed_token(self, request: Request) -> bool:
@@ -72,11 +79,13 @@ class Guard:
 
     def _login(self, request: Request) -> Response | None:
         """Moves the token from a page's address into a cookie, which the page's files and links then send."""
-        is_page = request.method == "GET" and not request.scope["path"].startswith("/api/")
+        is_page = request.method == "GET" and not request.scope["path"].startswith(("/api/", "/static/"))
         if not (self._token and is_page and "token" in request.query_params):
             return None
         response = RedirectResponse(address_without(request, "token"), 303)
-        response.set_cookie(COOKIE, self._token, httponly=True, samesite="lax", secure=request.url.scheme == "https")
+        response.set_cookie(
+            self._cookie, self._token, httponly=True, samesite="lax", secure=request.url.scheme == "https"
+        )
         return response
 
 
@@ -84,8 +93,21 @@ def _matches(offer: str, token: str) -> bool:
     return secrets.compare_digest(offer.encode(errors="replace"), token.encode())
 
 
+def _token_page(request: Request) -> Response:
+    """Asks for the token, and then leads to the page that was wanted."""
+    language, given = language_of(request), request.query_params
+    page = TEMPLATES.get_template("token.html").render(
+        t=partial(text_of, language),
+        language=language,
+        action=own_path(request) if request.method == "GET" else "/",
+        parameters=[(name, value) for name, value in given.multi_items() if name != "token"],
+        is_wrong="token" in given,
+    )
+    return HTMLResponse(page, 401, {"WWW-Authenticate": "Bearer"})
+
+
 def _refused(request: Request, status: int, message: str, code: Code) -> Response:
-    """Plain text, since a page's style would be refused too. A page's refusal is in the reader's language."""
+    """Plain text. A page's refusal is in the reader's language."""
     if not request.scope["path"].startswith("/api/"):
         message = text_of(language_of(request), f"error.{code}")
     return PlainTextResponse(message, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)

@@ -8,19 +8,22 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import RedirectResponse
-from pydantic import BeforeValidator
+from pydantic import Field, TypeAdapter, ValidationError
 
 from topiccrawl.api.selection import PAGE_SIZE, Body, Selection, parse_query
-from topiccrawl.errors import ArgumentError, Code
+from topiccrawl.errors import ArgumentError, Code, Message, validation_message
 from topiccrawl.options import SEARCH_URL
 from topiccrawl.own_fields import as_text
 from topiccrawl.serving.remote_arguments import offered_fields, offers_meaning
-from topiccrawl.serving.start_form import plain_address, plain_number
+from topiccrawl.serving.start_form import plain_address, whole_number
 from topiccrawl.web.api import MAX_MORE, Crawl, Crawls, Selected
+from topiccrawl.web.flash import held_upload, hold_upload
 from topiccrawl.web.reader import body_html
 from topiccrawl.web.rendering import crawl_url, render
 
 DEFAULTS = {name: field.default for name, field in offered_fields().items()}
+
+_MORE = TypeAdapter[int](Annotated[int, Field(ge=0, le=MAX_MORE)])
 
 router = APIRouter()
 
@@ -78,20 +81,44 @@ def start(
     request: Request, crawls: Crawls, typed: Annotated[dict[str, str], Depends(_filled)], cookies: Cookies
 ) -> Response:
     corrects = typed.pop("corrects", "")
-    if typed.pop("switch", ""):
-        return _home(request, crawls, typed, {}, corrects)
+    held = typed.pop("held_cookies", "")
+    cookies = held_upload(held) if cookies is None else cookies
     try:
+        if held and cookies is None:
+            raise ArgumentError({"cookies_file": Message("upload it again", Code.UPLOAD_GONE)})
+        if typed.pop("switch", ""):
+            return _home(request, crawls, typed | _holding(cookies), {}, corrects)
         return _back_to(crawls.start_from_form(typed, cookies, corrects).name)
     except ArgumentError as error:
-        return _home(request, crawls, typed, error.problems, corrects)
+        typed.pop("switch", "")
+        usable = None if "cookies_file" in error.problems else cookies
+        return _home(request, crawls, typed | _holding(usable), error.problems, corrects)
+
+
+def _holding(cookies: bytes | None) -> dict[str, str]:
+    """A browser does not fill a file's field again."""
+    return {} if cookies is None else {"held_cookies": hold_upload(cookies)}
 
 
 @router.get("/crawls/{name}")
 def watch(request: Request, crawl: Crawl) -> Response:
+    return _overview(request, crawl, {}, {})
+
+
+def _overview(request: Request, crawl: Crawl, typed: dict[str, str], problems: dict[str, str]) -> Response:
     overview = crawl.overview()
     if overview["correctable"] and not overview["needs_login"]:
         return RedirectResponse("/?" + urlencode({"correct": crawl.name}), 303)
-    return render(request, "crawl.html", name=crawl.name, crawl=overview, topic=crawl.topic())
+    return render(
+        request,
+        "crawl.html",
+        422 if problems else 200,
+        name=crawl.name,
+        crawl=overview,
+        topic=crawl.topic(),
+        typed=typed,
+        problems=problems,
+    )
 
 
 @router.post("/crawls/{name}/pause")
@@ -102,10 +129,13 @@ def pause(crawl: Crawl) -> Response:
 
 @router.post("/crawls/{name}/resume")
 def resume(
-    crawl: Crawl,
-    more: Annotated[int, Form(ge=0, le=MAX_MORE), BeforeValidator(lambda typed: plain_number(str(typed)))] = 0,
+    request: Request, crawl: Crawl, more: Annotated[str, Form()] = "0", budget: Annotated[str, Form()] = ""
 ) -> Response:
-    crawl.resume(more=more)
+    try:
+        pages = _MORE.validate_python(whole_number(more))
+    except ValidationError as error:
+        return _overview(request, crawl, {"more": more}, {"more": validation_message(error.errors()[0])})
+    crawl.add_budget(pages, _number(budget))
     return _back_to(crawl.name)
 
 
@@ -141,16 +171,15 @@ def delete(crawl: Crawl) -> Response:
 @router.get("/crawls/{name}/search")
 def find(request: Request, crawl: Crawl) -> Response:
     selection, mistakes = Selection.without_mistakes(dict(request.query_params))
-    results, widened = crawl.search(selection.q, page=selection.page, **selection.criteria), False
-    if not (results.total or selection.any):
-        wider = selection.model_copy(update={"any": True})
-        if (found := crawl.search(wider.q, page=wider.page, **wider.criteria)).total:
-            selection, results, widened = wider, found, True
+    results = crawl.search(selection.q, page=selection.page, **selection.criteria)
     parameters = selection.model_dump(mode="json", exclude_defaults=True, exclude={"page"})
-    pages = -(-results.total // PAGE_SIZE)
+    if selection.page > (pages := -(-results.total // PAGE_SIZE)) > 0:
+        return RedirectResponse(crawl_url(crawl.name, "/search", page=pages, **parameters), 303)
+    is_few = results.total < PAGE_SIZE and selection.q.strip() and not selection.any
+    wider = crawl.search(selection.q, **selection.criteria | {"any": True}).total if is_few else 0
     shown = {"selection": selection, "parameters": parameters, "results": results, "pages": pages}
     week_start = datetime.now().astimezone().date() - timedelta(days=6)
-    notes = {"has_older": crawl.has_older_documents(), "widened": widened, "mistakes": mistakes}
+    notes = {"has_older": crawl.has_older_documents(), "wider": wider, "mistakes": mistakes}
     notes |= {"changes": crawl.last_refresh(), "phase": crawl.phase, "week_start": week_start}
     notes |= {"marks": {mark.url: mark.verdict for mark in crawl.marks()}}
     return render(request, "search.html", 422 if mistakes else 200, name=crawl.name, **shown, **notes)

@@ -34,7 +34,7 @@ _ACCEPTED = re.compile(r"\b(en|zh)\b[\w-]*(?:\s*;\s*q=(0\.\d+|[01]))?")
 
 def crawl_url(name: str, rest: str = "", **parameters: object) -> str:
     """The path of one of a crawl's pages."""
-    query = urlencode({key: value for key, value in parameters.items() if value})
+    query = urlencode({key: value for key, value in parameters.items() if value}, doseq=True)
     return f"/crawls/{quote(name, safe='')}{rest}{'?' * bool(query)}{query}"
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Form, Request, Response
 
-from topiccrawl.errors import ArgumentError
+from topiccrawl.errors import ArgumentError, Code, Message
 from topiccrawl.options import Options
 from topiccrawl.serving.start_form import plain_address, plain_number
 from topiccrawl.web.api import Crawl, Json
@@ -62,8 +62,21 @@ def editor(request: Request, crawl: Crawl) -> Response:
 
 @page_router.post("/crawls/{name}/topic")
 def edit(request: Request, crawl: Crawl, typed: Annotated[dict[str, str], Depends(_typed)]) -> Response:
+    seen = typed.pop("seen", "")
     given = {name: _PLAIN.get(name, str)(text) for name, text in typed.items()}
+    topic = crawl.topic()
+    if not (topic["keywords"] or given.get("keywords", "").strip()):  # a crawl that keeps all needs none
+        given.pop("keywords", None)
+    problems: dict[str, str] = {}
+    if seen.isdecimal() and len(seen) < 9 and int(seen) < len(topic["earlier"]):  # it has been edited elsewhere since
+        shown = topic["earlier"][int(seen)]
+        given = {name: text for name, text in given.items() if text.strip() != str(shown.get(name, ""))}
+        typed = {name: typed[name] for name in given}
+        clashes = (name for name in given if shown.get(name) != topic.get(name))
+        problems = {name: Message("it was changed elsewhere", Code.STALE, now=str(topic[name])) for name in clashes}
     try:
+        if problems:
+            raise ArgumentError(problems)
         return redirect_with(_edited(crawl, given), crawl_url(crawl.name))
     except ArgumentError as error:
         return _editor(request, crawl, typed, error.problems)

@@ -103,7 +103,7 @@ def main_range(layout: Layout, headline: int | None) -> range:
         if score >= _TIGHTER_SHARE * most and box.end - box.start > 2 and box.tag not in ("ul", "ol", "table"):
             best = box
     if not (declared and declared.start <= best.start and best.end <= declared.end and _is_unique(layout, declared)):
-        best = _with_other_sections(layout, best, headline)
+        best = _manual_page(layout, best, headline) or _with_other_sections(layout, best, headline)
     if best.end - best.start == 1:
         return _with_neighbours(layout.lines, best.start)
     if headline is not None and best.start < headline < best.end and totals[best.end] - totals[headline] > most / 2:
@@ -125,6 +125,15 @@ def _reference_range(layout: Layout, best: Box, headline: int | None) -> range:
 
 def _is_main(box: Box) -> bool:
     return box.tag == "main" or box.role == "main"
+
+
+def _manual_page(layout: Layout, best: Box, headline: int | None) -> Box | None:
+    """Returns the page's main element, if that begins with the headline, shows code, and lists no links."""
+    main = next((box for box in layout.boxes if box.start == headline and _is_main(box)), None)
+    if not (main and main.start <= best.start and best.end <= main.end):
+        return None
+    lines = [line for line in layout.lines[main.start : main.end] if not line.boilerplate]
+    return main if any(line.tag == "pre" for line in lines) and not any(map(is_mostly_links, lines)) else None
 
 
 def _with_other_sections(layout: Layout, best: Box, headline: int | None) -> Box:

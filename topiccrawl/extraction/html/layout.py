@@ -154,7 +154,9 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                 nodes.append(node)
             else:
                 layout.pictures.append((picture, node))
-        elif tag not in SKIPPED_TAGS and not (tag == "a" and block_tag in _LABELS and _is_permalink(node)):
+        elif (
+            tag not in SKIPPED_TAGS or (block_tag in _LABELS and tag == "button" and "aria-expanded" in node.attrs)
+        ) and not (tag == "a" and block_tag in _LABELS and _is_permalink(node)):
             is_block = tag in _BLOCKS
             if is_block and pieces:
                 end_line()

@@ -3,6 +3,7 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 
 from topiccrawl.frontier.redis.frontier import BATCH, MAX_BACKLOG, RedisFrontier
 from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
@@ -16,7 +17,7 @@ class RedisCounters:
         self._job = job
         self._worker = worker
         self._exchanges = 0  # numbers the calls, so that one that is sent twice counts once
-        self._read_to: dict[str, str] = {}
+        self._read_to: dict[str, Any] = {}
 
     async def learned(self) -> dict[str, float]:
         self._read_to = {}
@@ -42,12 +43,24 @@ class RedisCounters:
         prints = list(map(str, fingerprints))
         return int(
             await self._job.run(
-                "record_content", pattern=pattern, fingerprints=prints, least_new=least_new, page=str(page)
+                "record_content",
+                partition=self._partition_of(pattern),
+                pattern=pattern,
+                fingerprints=prints,
+                least_new=least_new,
+                page=str(page),
             )
         )
 
     async def stale_counts(self, patterns: Collection[str]) -> dict[str, int]:
-        return dict(await self._job.run("stale_counts", patterns=list(patterns)))
+        counts: dict[str, int] = {}
+        for partition in set(map(self._partition_of, patterns)):
+            counts |= await self._job.run("stale_counts", partition=partition, patterns=list(patterns))
+        return counts
+
+    def _partition_of(self, pattern: str) -> int:
+        """One host's patterns share a partition, and so the texts that were seen."""
+        return self._job.partition_of(pattern.rpartition("://")[2].partition("/")[0])
 
 
 class RedisBackend:
@@ -69,7 +82,7 @@ class RedisBackend:
         if not self.job.id and not await self.job.has_pushed_seeds():
             return []
         await self.job.create()
-        return list(await self.job.run("seeds", entered=[seed.hex() for seed in added], count=BATCH))
+        return await self.job.pushed_seeds(added, BATCH)
 
     async def amend(self, change: Callable[[sqlite3.Connection], bool]) -> bool:
         return False

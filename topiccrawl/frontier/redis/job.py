@@ -1,58 +1,44 @@
-"""One job's keys on a Redis server: runs the Lua scripts, and waits for a server that is away or takes no writes."""
+"""One job's keys on Redis, and the Lua scripts that change them.
+
+Its hosts are divided among partitions. Each has all its keys in one hash slot, and the first also has the job's state.
+"""
 
 import asyncio
 import json
-import logging
 import os
-import re
 import socket
-import time
 import uuid
-from collections.abc import Awaitable, Callable
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Coroutine, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+from itertools import chain, zip_longest
 from typing import Any, TypeVar
 
-from redis import exceptions
-from redis.asyncio import Redis
-from redis.commands.core import AsyncScript
+from redis.asyncio import Redis, RedisCluster
 
 from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.priorities import CHARGED_FIRST
+from topiccrawl.frontier.redis.server import PATIENCE, GoneError, Server
 from topiccrawl.job import JobState
 from topiccrawl.store.migrations import third_format_values
-
-logger = logging.getLogger(__name__)
+from topiccrawl.urls import host_of
 
 FORMAT = 3  # of the keys and the stream. The stored id begins with it
-PATIENCE = 75.0  # seconds without Redis
-FIRST_PATIENCE = 3.0  # before it has ever answered, a wrong address is the likelier cause
-RETRY_SECONDS = 0.5
 LIFETIME = 20  # seconds for which a worker's leases, or the collector's lock, outlive its last sign of life
 
-# The error codes of a server that is up, but cannot serve for now. Redis 6 puts them inside a script's error message.
-_TRANSIENT = {
-    "OOM": "it is full; run `topiccrawl collect`, delete old jobs, or raise its maxmemory",
-    "READONLY": "it is a read-only replica",
-    "MASTERDOWN": "it is a replica that has lost its primary",
-    "NOREPLICAS": "it has too few replicas to take writes",
-    "LOADING": "it is loading its data",
-    "BUSY": "it is busy with a long script",
-    "MISCONF": "it cannot write to its disk",
-}
+MOST_PARTITIONS = 256
+TAGS_TRIED = 4096  # to find slots on every primary
 
 T = TypeVar("T")
-
-
-class _GoneError(CrawlError):
-    """The server no longer holds the job under the id that this process knows."""
 
 
 @cache
 def _source(script: str) -> str:
     folder = files(__package__) / "lua"
-    parts = ("common", "floor", script) if script in ("lease", "status") else ("common", script)
+    parts = ("common", "floor", script) if script in ("lease", "status", "better") else ("common", script)
     return f"local CHARGED_FIRST = {CHARGED_FIRST}\n" + "".join(
         (folder / f"{part}.lua").read_text("utf-8") for part in parts
     )
@@ -68,49 +54,57 @@ def encode(value: object) -> bytes:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
-def _transient_cause(error: exceptions.RedisError) -> str | None:
-    """Why the server refuses, if waiting may help."""
-    words = re.findall("[A-Z]+", f"{error.status_code} {error}")
-    return next((_TRANSIENT[word] for word in words if word in _TRANSIENT), None)
-
-
-async def _cancellable(command: Awaitable[T]) -> T:
-    """redis-py sends under `asyncio.wait_for`, which on Python 3.11 loses a cancellation that comes as it ends."""
-    task = asyncio.current_task()
-    before = task.cancelling() if task else 0
-    try:
-        return await command
-    finally:
-        if task and task.cancelling() > before:
-            raise asyncio.CancelledError
-
-
 class Job:
-    """A named job. Once attached, every script checks that the server still holds this very job."""
+    """A named job. Once attached, every script checks that the server still holds this very job.
 
-    def __init__(self, client: Redis, name: str, patience: float = PATIENCE) -> None:
+    A new job gets so many `partitions`, or by default one for each primary.
+    """
+
+    def __init__(
+        self,
+        client: Redis,
+        name: str,
+        patience: float = PATIENCE,
+        *,
+        as_cluster: Callable[[], RedisCluster] | None = None,
+        partitions: int = 0,
+    ) -> None:
+        if not 0 <= partitions <= MOST_PARTITIONS:
+            raise CrawlError(f"TOPICCRAWL_PARTITIONS must be from 0 to {MOST_PARTITIONS}")
         self.name = name
         self.id = self._stored_id = ""
-        self._client = client
-        self._prefix = f"topiccrawl:{{{name}}}:"
-        self._patience = patience
-        self._scripts: dict[str, AsyncScript] = {}
-        self._has_answered = self._away = False
+        self._server = Server(client, patience, as_cluster, f"job {name}")
+        self._tags = [name]
+        self._wanted_partitions = partitions
+        self._seeds_key = f"{name}:start_urls"
 
     def __str__(self) -> str:
-        """Names the job and its server, and never a password."""
-        place = self._client.connection_pool.connection_kwargs
-        server = place.get("path") or f"{place.get('host', 'localhost')}:{place.get('port', 6379)}"
-        return f"job {self.name} on Redis at {server}/{place.get('db', 0)}"
+        return str(self._server)
+
+    @property
+    def partitions(self) -> range:
+        """Their numbers, once the job is attached."""
+        return range(len(self._tags))
+
+    def partition_of(self, host: str) -> int:
+        return zlib.crc32(host.encode(errors="replace")) % len(self._tags)
+
+    def divided(self, items: Iterable[T], url_of: Callable[[T], str]) -> dict[int, list[T]]:
+        """The items by the partitions of their URLs."""
+        if len(self._tags) == 1:
+            return {0: every} if (every := list(items)) else {}
+        parts = defaultdict(list)
+        for item in items:
+            parts[self.partition_of(host_of(url_of(item)))].append(item)
+        return parts
 
     async def attach(self, *, create: bool) -> bool:
         """Finds the job, or creates it; of two creators the first wins. Returns whether there is one."""
-        key = f"{self._prefix}job"
-        if create:
-            new = f"{FORMAT}-{uuid.uuid4().hex}"
-            await self._patiently(lambda: self._client.hsetnx(key, "id", new))
-        found = await self._patiently(lambda: self._client.hget(key, "id"))
-        self._stored_id = found.decode() if isinstance(found, bytes) else ""
+        found, plan = await self._server.call(lambda client: client.hmget(_own_key(self.name), "id", "plan"))
+        if create and not found:
+            found, plan = await self._create()
+        self._stored_id = found.decode() if found else ""
+        self._tags = json.loads(plan)[1] if found and plan else [self.name]
         version, _, self.id = self._stored_id.partition("-")
         if self.id and int(version) > FORMAT:
             raise CrawlError(f"{self} was made by a newer topiccrawl; upgrade to work on it")
@@ -121,23 +115,42 @@ class Job:
     async def _migrate(self) -> None:
         """It is one script, so it happens once, whole or not at all."""
         new_id = f"{FORMAT}-{self.id}"
-        with suppress(_GoneError):  # another process was first
+        with suppress(GoneError):  # another process was first
             values = third_format_values(await self.run("job_state"))
             if not await self.run("migrate", values=values | {"id": new_id}):
                 advice = f"Stop them, and upgrade them all together; a killed one counts for {LIFETIME} s"
                 raise CrawlError(f"{self} has workers or a collector of an earlier topiccrawl. {advice}")
         self._stored_id = new_id
 
-    async def run(self, script: str, /, *payload: bytes, **arguments: object) -> Any:
+    async def _create(self) -> tuple[bytes, bytes]:
+        """The plan is stored first and the id last, so any process can finish what another has begun."""
+        own, call = _own_key(self.name), self._server.call
+        draft = encode([f"{FORMAT}-{uuid.uuid4().hex}", await self._spread_tags()])
+        await call(lambda client: client.hsetnx(own, "plan", draft))
+        plan = await call(lambda client: client.hget(own, "plan"))
+        new_id, tags = json.loads(plan)
+        for tag in reversed(tags):
+            await call(lambda client: client.hsetnx(_own_key(tag), "id", new_id))  # noqa: B023
+        return new_id.encode(), plan
+
+    async def _spread_tags(self) -> list[str]:
+        """Hash tags whose slots lie on the primaries in turn."""
+        tags, by_primary = [self.name, *(f"{self.name}#{number}" for number in range(TAGS_TRIED))], defaultdict(list)
+        for tag, primary in zip(tags, await self._server.primaries_of(list(map(_own_key, tags))), strict=True):
+            by_primary[primary].append(tag)
+        in_turn = filter(None, chain.from_iterable(zip_longest(*by_primary.values())))
+        return list(in_turn)[: self._wanted_partitions or min(len(by_primary), MOST_PARTITIONS)]
+
+    async def run(self, script: str, /, *payload: bytes, partition: int = 0, **arguments: object) -> Any:
         """Runs a script and decodes its JSON. Each script is safe to run twice, as after a lost reply."""
-        if script not in self._scripts:
-            self._scripts[script] = self._client.register_script(_source(script))
-        keys, values = (
-            [self._prefix, f"{self.name}:start_urls"],
-            [self._stored_id.encode(), encode(arguments), *payload],
-        )
-        reply = await self._patiently(lambda: self._scripts[script](keys, values))
+        key = _own_key(self._tags[partition])
+        values = (self._stored_id.encode(), encode(arguments), *payload)
+        reply = await self._server.script(_source(script), (key.removesuffix("job"), key), values)
         return json.loads(reply) if isinstance(reply, bytes) else reply
+
+    async def run_all(self, script: str, /, **arguments: object) -> list[Any]:
+        """Runs a script on each partition."""
+        return await together(self.run(script, partition=each, **arguments) for each in self.partitions)
 
     async def load(self) -> JobState:
         """The job's state. That of a job that does not exist is empty."""
@@ -165,55 +178,52 @@ class Job:
 
     async def has_pushed_seeds(self) -> bool:
         """Whether seeds wait under the job's name, which they can before the job exists."""
-        return bool(await self._patiently(lambda: self._client.exists(f"{self.name}:start_urls")))
+        return bool(await self._server.call(lambda client: client.exists(self._seeds_key)))
+
+    async def pushed_seeds(self, entered: Sequence[bytes], count: int) -> list[bytes]:
+        """Drops the seeds that a worker has entered, and returns the next, of a list, a set or a sorted set."""
+
+        async def exchange(client: Any) -> list[bytes]:
+            if (kind := await client.type(key := self._seeds_key)) == b"none":
+                return []
+            if kind == b"set":
+                await (client.srem(key, *entered) if entered else asyncio.sleep(0))
+                return list(await client.srandmember(key, count))
+            for seed in entered:
+                await (client.zrem(key, seed) if kind == b"zset" else client.lrem(key, 1, seed))
+            return list(await (client.zrevrange if kind == b"zset" else client.lrange)(key, 0, count - 1))
+
+        return await self._server.call(exchange)
 
     async def delete(self) -> int:
-        """Deletes the job's keys, its own one last so that an interrupted deletion can be repeated."""
+        """Deletes the job's keys, those with its id last, so that an interrupted deletion can be repeated."""
 
-        async def sweep() -> int:
-            own = f"{self._prefix}job".encode()
-            keys = [key async for key in self._client.scan_iter(f"{self._prefix}*", count=1000) if key != own]
-            return int(await self._client.unlink(*keys, f"{self.name}:start_urls", own))
+        async def sweep(client: Any) -> int:
+            own, deleted = [_own_key(tag).encode() for tag in reversed(self._tags)], 0
+            for last in own:
+                pattern = last.removesuffix(b"job") + b"*"
+                if keys := [key async for key in client.scan_iter(pattern, count=1000) if key != last]:
+                    deleted += await client.unlink(*keys)
+            return deleted + sum([await client.unlink(key) for key in (self._seeds_key, *own)])
 
-        return await self._patiently(sweep)
+        return await self._server.call(sweep)
 
     async def close(self) -> None:
         """Closes the connections."""
-        await self._client.aclose()
+        await self._server.close()
 
-    async def _patiently(self, command: Callable[[], Awaitable[T]]) -> T:
-        began, has_failed = time.monotonic(), False
-        while True:
-            try:
-                reply = await _cancellable(command())
-            except exceptions.RedisError as error:
-                await self._wait_or_raise(error, time.monotonic() - began)
-                has_failed = True
-            else:
-                if has_failed and self._away:  # a replica answers reads all along
-                    self._away = False
-                    logger.warning("Redis is back")
-                self._has_answered = True
-                return reply
 
-    async def _wait_or_raise(self, error: exceptions.RedisError, waited: float) -> None:
-        """Waits before another try. Raises CrawlError if that cannot help, or if the patience is used up."""
-        if isinstance(error, exceptions.AuthenticationError):
-            raise CrawlError(f"cannot reach {self}: the user name or the password is wrong or missing") from None
-        if cause := _transient_cause(error):
-            self._has_answered, failure = True, f"cannot use {self}"
-        elif isinstance(error, exceptions.ConnectionError | exceptions.TimeoutError):
-            cause, failure = str(error), f"cannot reach {self}"
-        elif "GONE" in str(error):
-            advice = "Redis came back empty, or the job was deleted; it needs appendonly yes to keep a crawl"
-            raise _GoneError(f"{self} is gone: {advice}") from None
-        else:
-            raise CrawlError(f"Redis refused a step of {self}: {error}") from None
-        patience = self._patience if self._has_answered else min(FIRST_PATIENCE, self._patience)
-        if waited >= patience:
-            self._patience = 0.0  # what runs while the process winds up does not wait all over again
-            raise CrawlError(f"{failure}, after trying for {waited:.0f} s: {cause}") from None
-        if self._has_answered and not self._away:
-            self._away = True
-            logger.warning("Waiting up to %.0f s for %s: %s", patience, self, cause)
-        await asyncio.sleep(RETRY_SECONDS)
+async def together(steps: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
+    """The results of steps on several partitions. If one fails, the others have ended before that is raised."""
+    if len(every := list(steps)) == 1:
+        return [await every[0]]
+    results: list[T] = []
+    for result in await asyncio.gather(*every, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
+        results.append(result)
+    return results
+
+
+def _own_key(tag: str) -> str:
+    return f"topiccrawl:{{{tag}}}:job"

@@ -2,12 +2,14 @@
 
 from base64 import b64decode
 from collections.abc import Mapping
+from typing import Any
 
 from topiccrawl.frontier.backend import Replay
 from topiccrawl.frontier.redis.job import Job
 from topiccrawl.frontier.redis.wire import id_of, near_miss_arguments, pack_outcome, unpack_entry, unpack_outcome
 from topiccrawl.records import PAGE_READ, Outcome
 from topiccrawl.store.near_misses import response_in
+from topiccrawl.urls import host_of
 
 
 class RedisNearMisses:
@@ -18,17 +20,24 @@ class RedisNearMisses:
         self._worker = worker
 
     async def scan(self, cursor: int, count: int) -> tuple[int, dict[str, bytes]]:
-        after, pages = await self._job.run("near_miss_scan", cursor=str(cursor), count=count)
-        return int(after), {url: b64decode(page) for url, page in pages}
+        count_of_partitions = len(self._job.partitions)
+        place, partition = divmod(cursor, count_of_partitions)
+        after, pages = await self._job.run("near_miss_scan", partition=partition, cursor=str(place), count=count)
+        cursor = int(after) * count_of_partitions + partition if int(after) else (partition + 1) % count_of_partitions
+        return cursor, {url: b64decode(page) for url, page in pages}
 
     async def set_scores(self, scores: Mapping[str, float]) -> None:
-        await self._job.run("near_miss_scores", scores=[[id_of(url), url, score] for url, score in scores.items()])
+        for partition, urls in self._job.divided(scores, str).items():
+            await self._job.run(
+                "near_miss_scores", partition=partition, scores=[[id_of(url), url, scores[url]] for url in urls]
+            )
 
     async def trim(self, most: int, most_bytes: int) -> None:
-        await self._job.run("near_miss_trim", most=most, most_bytes=most_bytes)
+        count = len(self._job.partitions)
+        await self._job.run_all("near_miss_trim", most=-(-most // count), most_bytes=most_bytes // count)
 
     async def claim(self, url: str) -> Replay | None:
-        if not (claimed := await self._job.run("near_miss_claim", id=id_of(url), worker=self._worker)):
+        if not (claimed := await self._job.run("near_miss_claim", **self._at(url), worker=self._worker)):
             return None
         entry, outcome = unpack_entry(claimed[0]), unpack_outcome(claimed[1])
         assert outcome.near_miss
@@ -36,13 +45,13 @@ class RedisNearMisses:
         return Replay(entry=entry, response=response_in(url, outcome.near_miss.response), fetched_at=outcome.fetched_at)
 
     async def is_claimed(self, url: str) -> bool:
-        return bool(await self._job.run("near_miss_claimed", id=id_of(url)))
+        return bool(await self._job.run("near_miss_claimed", **self._at(url)))
 
     async def finish(self, outcome: Outcome) -> Outcome:
         await self._job.run(
             "near_miss_finish",
             pack_outcome(outcome),
-            id=id_of(outcome.url),
+            **self._at(outcome.url),
             worker=self._worker,
             reason=outcome.reason,
             read=outcome.reason in PAGE_READ,
@@ -50,3 +59,6 @@ class RedisNearMisses:
             near_miss=near_miss_arguments(outcome),
         )
         return outcome
+
+    def _at(self, url: str) -> dict[str, Any]:
+        return {"id": id_of(url), "partition": self._job.partition_of(host_of(url))}

@@ -4,6 +4,9 @@
 const BUSY_MS = 1000;
 const IDLE_MS = 5000;
 const regions = [...document.querySelectorAll("[data-live]")];
+// A page that answers a form stands at that form's address.
+const own = document.querySelector("[data-address]")?.dataset.address ?? location.pathname;
+const address = own + location.search;
 const shown = new Map(regions.map((region) => [region, region.innerHTML]));
 
 const TYPED = "input[name]:not([type=hidden], [type=checkbox], [type=radio]), textarea[name]";
@@ -27,9 +30,9 @@ function swap(region, fresh) {
 async function update() {
   if (!document.hidden) {
     try {
-      const answer = await fetch(location.pathname + location.search);
+      const answer = await fetch(address);
       if (answer.status === 404) return location.assign("/");
-      if (new URL(answer.url).pathname !== location.pathname) return location.replace(answer.url);
+      if (new URL(answer.url).pathname !== new URL(address, location).pathname) return location.replace(answer.url);
       const page = new DOMParser().parseFromString(await answer.text(), "text/html");
       for (const region of regions) swap(region, page.getElementById(region.id));
       document.getElementById("offline").hidden = answer.ok;
@@ -55,5 +58,8 @@ for (const saved of JSON.parse(sessionStorage.typed ?? "[]")) {
   box?.closest("details")?.setAttribute("open", "");
 }
 sessionStorage.removeItem("typed");
+
+// On a phone, open filters would push the results off the screen.
+if (matchMedia("(max-width: 46rem)").matches) document.querySelector("details[data-folds]")?.removeAttribute("open");
 
 if (regions.length) schedule();

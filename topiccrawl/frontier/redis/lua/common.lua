@@ -1,4 +1,6 @@
--- Stands before every other script. KEYS[1] is the job's prefix; ARGV is the job's id and the script's arguments.
+-- Stands before every other script. ARGV is the job's id and the script's arguments.
+-- KEYS[1] is the partition's prefix, which is no key, and KEYS[2] is one. For that mix, a cluster runs nothing while
+-- their slot moves, so a script never sees half of its keys.
 local prefix = KEYS[1]
 if redis.call('HGET', prefix .. 'job', 'id') ~= ARGV[1] then
   return redis.error_reply('GONE')
@@ -186,12 +188,17 @@ local function wake()
   for _, name in ipairs(call('ZRANGEBYSCORE', 'resting', '-inf', now)) do line_up(name) end
 end
 
+-- What is left of the budget, with what other partitions have spent. Nothing if there is no budget.
+local function remaining()
+  return args.budget > 0 and args.budget - (args.elsewhere or 0) - count('spent') or nil
+end
+
 -- The ready host with the best URL that the budget allows, and that URL's id.
-local function first(budget)
+local function first()
   local name = call('ZRANGE', 'ready', 0, 0)[1]
   if not name then return nil end
   local best = call('ZRANGE', 'queue:' .. name, 0, 0, 'WITHSCORES')
-  if budget > 0 and count('spent') >= budget and -best[2] < CHARGED_FIRST / 2 then return nil end
+  if (remaining() or 1) <= 0 and -best[2] < CHARGED_FIRST / 2 then return nil end
   return name, id_at(best[1])
 end
 

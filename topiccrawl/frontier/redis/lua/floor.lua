@@ -1,9 +1,9 @@
 -- Stands before the scripts that apply the floor. The rule is explained in floor.py, and args.floor has its numbers.
 local floor = args.floor
 
-local function links_needed(remaining)
-  local needed = math.ceil(remaining * math.min(1, remaining / floor.large_budget))
-  return remaining > 0 and needed <= floor.most_links and needed or nil
+local function links_needed(left)
+  local needed = math.ceil(left * math.min(1, left / floor.large_budget))
+  return left > 0 and needed <= floor.most_links and needed or nil
 end
 
 local function rank_to_wait_for(link_rank, rest, failures)
@@ -22,12 +22,11 @@ local function priority_to_wait_for(link_rank, host)
   return least and least - host.bonus
 end
 
--- If this ready host's best link is to wait: the host that it waits for, and when a request grows too old to count.
-local function awaited(ready)
-  local needed = floor and links_needed(args.budget - count('spent'))
-  local link_rank = needed and -call('ZSCORE', 'ready', ready)
-  local least_rank = needed and rank_to_wait_for(link_rank, 0, 0)
-  if not least_rank then return nil end
+-- Counts the links that one of this rank would wait for, until it has found those that are `needed`.
+-- Returns how many are still needed, the best host that has any, and when a request grows too old to count.
+local function better_links(link_rank, needed)
+  local least_rank = rank_to_wait_for(link_rank, 0, 0)
+  if not least_rank then return needed, nil, NEVER end
 
   local young, too_old_at, in_flight, leader = {}, NEVER, {}, nil
   each_lease(function(_, lease)
@@ -40,11 +39,20 @@ local function awaited(ready)
     local least = (host.out < host.limit or young[name]) and priority_to_wait_for(link_rank, host)
     local better = least and call('ZCOUNT', 'queue:' .. name, -CHARGED_FIRST / 2, '(' .. -least) or 0
     needed, leader = needed - better, leader or better > 0 and name
-    if needed <= 0 then return leader, too_old_at end
+    if needed <= 0 then return needed, leader, too_old_at end
   end
   for _, lease in ipairs(in_flight) do
     local least = priority_to_wait_for(link_rank, load_host(lease.host))
     if least and lease.priority > least then needed, leader = needed - 1, leader or lease.host end
-    if needed <= 0 then return leader, too_old_at end
+    if needed <= 0 then break end
   end
+  return needed, leader, too_old_at
+end
+
+-- If this ready host's best link is to wait: the host that it waits for, and when a request grows too old to count.
+local function awaited(ready)
+  local needed = floor and links_needed(remaining() or 0)
+  if not needed then return nil end
+  local lacking, leader, too_old_at = better_links(-call('ZSCORE', 'ready', ready), needed)
+  if lacking <= 0 then return leader, too_old_at end
 end

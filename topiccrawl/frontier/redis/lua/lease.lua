@@ -1,4 +1,4 @@
--- Leases the best URLs of ready hosts, within the budget.
+-- Leases the best URLs of ready hosts, within the budget, down to the `least` rank, and unless the `deadline` is past.
 local function holds_a_suspect()
   local found = false
   each_lease(function(id, lease)
@@ -9,10 +9,12 @@ end
 
 call('ZADD', 'workers', 'NX', now + args.lifetime, args.worker)
 wake()
-local leases = {}
+local leases, turn = {}, count('turn', 1)
+if now > (args.deadline or NEVER) then args.count = 0 end
 while #leases < args.count and call('XLEN', 'results') < args.max_backlog do
-  local name, id = first(args.budget)
+  local name, id = first()
   if not name or awaited(name) then break end
+  if args.least and -call('ZSCORE', 'ready', name) < args.least then break end
   local url, host = load(URL, 'urls', id), load_host(name)
   -- URLs on their last life go one at a time, so that the one that kills workers takes no other with it.
   if url.deaths == FATAL_DEATHS - 1 and holds_a_suspect() then break end
@@ -27,4 +29,4 @@ while #leases < args.count and call('XLEN', 'results') < args.max_backlog do
     { worker = args.worker, token = args.token, host = name, released = false, at = now, priority = url.priority })
   line_up(name, host)
 end
-return cjson.encode(leases)
+return cjson.encode({ leases, turn, count('spent') })

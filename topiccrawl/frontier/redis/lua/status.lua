@@ -5,13 +5,13 @@ end
 
 wake()
 local ready_at = earliest('retries')
-local ready, waiting_for, too_old_at = first(args.budget), nil, nil
+local ready, waiting_for, too_old_at = first(), nil, nil
 if ready then waiting_for, too_old_at = awaited(ready) end
 if waiting_for then
   ready_at = math.min(ready_at, earliest('resting'), too_old_at)
 elseif ready then
   ready_at = now
-elseif args.budget == 0 or count('spent') < args.budget or count('owed') > 0 then
+elseif (remaining() or 1) > 0 or count('owed') > 0 then
   ready_at = math.min(ready_at, earliest('resting'))
 end
 local report = {
@@ -21,7 +21,13 @@ local report = {
   uncollected = call('XLEN', 'results'),
   ready_in = ready_at < NEVER and math.max(ready_at - now, 0) or cjson.null,
 }
-for _, name in ipairs({ 'spent', 'read', 'fetched', 'on_topic', 'revision' }) do report[name] = count(name) end
+for _, name in ipairs({ 'spent', 'read', 'fetched', 'on_topic', 'revision', 'turn' }) do report[name] = count(name) end
+if args.ranks then -- of the best ready hosts
+  local flat = ready and call('ZRANGE', 'ready', 0, args.ranks - 1, 'WITHSCORES') or {}
+  report.ranks = {}
+  for i = 2, #flat, 2 do report.ranks[i / 2] = -flat[i] end
+  report.later_in = math.max(math.min(earliest('retries'), earliest('resting')) - now, 0)
+end
 if args.roll_call then
   report.collector, report.workers = call('GET', 'collector') or cjson.null, {}
   for _, worker in ipairs(call('ZRANGEBYSCORE', 'workers', now, '+inf')) do report.workers[worker] = 0 end

@@ -7,10 +7,12 @@ import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import unquote
 
+from topiccrawl.errors import NotFoundError
 from topiccrawl.store.bodies import Body
 from topiccrawl.store.job_state import read_job
-from topiccrawl.store.passages import cut
+from topiccrawl.store.passages import cut, section_at
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -90,3 +92,12 @@ class Passages:
 
 def _digest(*values: object) -> str:
     return hashlib.blake2b(json.dumps(values).encode(), digest_size=16).hexdigest()
+
+
+def section_of(connection: sqlite3.Connection, document_id: int, fragment: str) -> str:
+    """The Markdown at an anchor, with the sections within it. Raises NotFoundError."""
+    query = "SELECT text, markdown, anchors FROM documents WHERE id = ?"
+    text, markdown, anchors = connection.execute(query, (document_id,)).fetchone()
+    if not (section := section_at(Body(text, markdown).markdown, anchors, unquote(fragment.removeprefix("#")))):
+        raise NotFoundError(f"this document has no section #{fragment.removeprefix('#')}; leave it out to read all")
+    return section
