@@ -223,3 +223,10 @@ def test_a_short_manual_page_and_a_folded_question_are_whole():
     <div>npm</div><div>yarn</div><details><summary>More</summary><p>Hidden detail.</p></details></main>"""
     text = topiccrawl.extract(html, "http://a.test/install").text
     assert all(words in text for words in ("Which version?", "npm add voltic", "Hidden detail."))
+
+
+def test_a_mobile_twin_is_not_fetched(web, offline):
+    script = "<script>if (/iPhone/.test(navigator.userAgent)) location.href = '/m/a'</script>"
+    web["/"] = article("volcano", "/", head=script)
+    offline.crawl(seed=web.url(), keywords="volcano")
+    assert web.requested == ["/"]

@@ -31,7 +31,13 @@ def press(tab, *keys):
             tab.keyboard.press(key)
 
 
-def test_undo_reverses_the_last_action_and_names_it(site, crawl, tab):
+def test_undo_reverses_the_last_action_and_names_it(site, crawler, tab):
+    for n, letter in enumerate("abcdef"):
+        words = " ".join(letter * 3 + other * 2 for other in "ghijklmnopq")
+        site[f"/v{n}"] = page(f"The volcano {letter * 5}", [f"A volcano, {words}.", f"{words}, and so on."])
+    site["/"] = page("Home", links=[f"/v{n}" for n in range(6)])
+    crawler.crawl(seed=site.url(), keywords="volcano").succeeded()
+    crawl = Crawl(crawler.db)
     crawl.mark(site.url("/v0"), True)
     tab.goto(f"{PAGE}/review")
     expect(tab.get_by_role("button", name="Undo")).to_be_disabled()

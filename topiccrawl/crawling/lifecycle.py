@@ -399,8 +399,9 @@ class Run:
         await self._steering.poll(now=True)
         await self._store_trouble()
         await self._dispatcher.trap_retries.note()
-        await self.leases.commit()
-        await self.coverage.measure(self.status.spent)
+        if self.status.has_pages:
+            await self.leases.commit()
+            await self.coverage.measure(self.status.spent)
         await self.context.backend.job.update(
             JobState(stopped=as_message(why), ended=self.context.timestamp(), failed=failed)
         )

@@ -1,4 +1,4 @@
-"""Serves the demo site on a free loopback port."""
+"""Serves the demo site on a loopback port."""
 
 import threading
 from collections.abc import Iterator
@@ -6,15 +6,15 @@ from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from topiccrawl.demo.site import render_site
+from topiccrawl.demo.site import LiveSite
 
 HOST = "127.0.0.1"
 
 
 @contextmanager
-def serve_site() -> Iterator[str]:
+def serve_site(port: int = 0) -> Iterator[str]:
     """Serves the site while the block runs, and gives its origin."""
-    site = render_site()
+    site = LiveSite()
 
     class Handler(BaseHTTPRequestHandler):
         def handle(self) -> None:
@@ -22,10 +22,10 @@ def serve_site() -> Iterator[str]:
                 super().handle()
 
         def do_GET(self) -> None:
-            if self.path not in site:
+            if (text := site.get(self.path)) is None:
                 self.send_error(HTTPStatus.NOT_FOUND)
                 return
-            body = site[self.path].encode()
+            body = text.encode()
             self.send_response(HTTPStatus.OK)
             kind = {"css": "text/css", "txt": "text/plain"}.get(self.path.rpartition(".")[2], "text/html")
             self.send_header("Content-Type", f"{kind}; charset=utf-8")
@@ -36,7 +36,7 @@ def serve_site() -> Iterator[str]:
         def log_message(self, *_: object) -> None:
             """Leaves the terminal to the crawl."""
 
-    with ThreadingHTTPServer((HOST, 0), Handler) as server:
+    with ThreadingHTTPServer((HOST, port), Handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://{HOST}:{server.server_port}"

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from html import escape
 from importlib.resources import files
+from itertools import chain
 from string import Template
+from urllib.parse import parse_qs
 
 LANGUAGES = ("zh", "en")
 NEWEST = date(2025, 6, 30)
@@ -42,20 +44,35 @@ class Edition:
 
     def pages(self, other: "Edition") -> Iterator[tuple[str, str]]:
         """Each page's path and HTML, with a link to the other edition in its masthead."""
+        for path, title, main in (self._front(), *self._lists(), *self._articles()):
+            yield path, self._framed(title, main, other)
+
+    def hits(self, query: str, other: "Edition") -> str:
+        """The page of the stories that hold the query."""
+        stories = chain.from_iterable(self.stories.values())
+        found = [each for each in stories if query.lower() in " ".join((each.headline, *each.paragraphs)).lower()]
+        return self._framed(self.words["search"], self._box(self.words["search"], found), other)
+
+    def correction(self) -> tuple[str, str]:
+        """The path of the story that is corrected, and the paragraph that it gets."""
+        stories = chain.from_iterable(self.stories.values())
+        path = next(each.path for each in stories if self.words["corrected"] in each.headline.lower())
+        return path, f"<p>{escape(self.words['correction'])}</p>"
+
+    def _framed(self, title: str, main: str, other: "Edition") -> str:
         navigation = {
             f"/{self.language}/": self.words["front"],
             **{self._list_path(slug): name for slug, name in self.sections.items()},
             f"/{other.language}/": other.words["switch"],
         }
-        frame = {
-            "language": self.language,
-            "name": escape(self.words["name"]),
-            "notice": escape(self.words["notice"]),
-            "navigation": "".join(f"<li>{_link(path, text)}</li>" for path, text in navigation.items()),
-            "sidebar": self._box(self.words["latest"], (stories[0] for stories in self.stories.values())),
-        }
-        for path, title, main in (self._front(), *self._lists(), *self._articles()):
-            yield path, self._template.substitute(frame, title=escape(f"{title} - {self.words['name']}"), main=main)
+        return self._template.substitute(
+            {name: escape(self.words[name]) for name in ("name", "notice", "search")},
+            language=self.language,
+            navigation="".join(f"<li>{_link(path, text)}</li>" for path, text in navigation.items()),
+            sidebar=self._box(self.words["latest"], (stories[0] for stories in self.stories.values())),
+            title=escape(f"{title} - {self.words['name']}"),
+            main=main,
+        )
 
     def _story(self, text: str, age: int) -> Story:
         headline, *paragraphs = text.splitlines()
@@ -108,6 +125,27 @@ def render_site() -> dict[str, str]:
         **dict(first.pages(second)),
         **dict(second.pages(first)),
     }
+
+
+class LiveSite:
+    """The site with its search, and with a story in each edition that is corrected once it has been read."""
+
+    def __init__(self) -> None:
+        self._files = render_site()
+        self._editions = list(map(Edition, LANGUAGES))
+        self._corrections = dict(edition.correction() for edition in self._editions)
+
+    def get(self, target: str) -> str | None:
+        """None if there is no such file."""
+        path, _, query = target.partition("?")
+        if path in (f"/{language}/search" for language in LANGUAGES):
+            words = parse_qs(query).get("q", [""])[0]
+            chinese, english = self._editions
+            return chinese.hits(words, english) if not words.isascii() else english.hits(words, chinese)
+        text = self._files.get(target)
+        if text and (correction := self._corrections.pop(target, "")):
+            self._files[target] = text.replace("</article>", f"{correction}</article>")
+        return text
 
 
 def _link(path: str, text: str) -> str:

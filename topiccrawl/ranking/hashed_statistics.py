@@ -25,10 +25,11 @@ class HashedStatistics:
 
     def add(self, slots: Slots, result: float, weight: float = 1.0) -> None:
         """Counts the result once for each different slot."""
-        slots = slots[slots > 0]
+        places = slots[slots > 0].astype(np.intp)  # or each indexing would convert them
         for table in (self._totals, self._undrained):
-            table[0][slots] += weight
-            table[1][slots] += result
+            table[0][places] += weight
+            if result:
+                table[1][places] += result
 
     def add_each(self, slots: Slots, results: Floats) -> None:
         """Counts a result for each slot, also where a slot is repeated."""

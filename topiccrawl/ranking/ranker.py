@@ -20,7 +20,7 @@ VERSION = 3  # of ranks and evidence: links that another version left waiting ar
 REPRIORITIZE_HEAD, REPRIORITIZE_SAMPLE = 200, 400  # the best waiting links, and others
 REPRIORITIZE_GROWTH = 1 / 16  # it is due when the run has grown by this share,
 REPRIORITIZE_PAGES = (2, 250)  # within these bounds
-LEARNED_BYTES = 30_000  # of a page's text
+LEARNED_BYTES = 12_000  # of a page's text
 LEAST_PROMISE = 0.01  # so that many dull results count for something, however little was expected of them
 PROMISING = 0.05  # only a chance above this adds to a list's yield: a hundred unrelated headlines add nothing
 LIST_AS_LINK = 0.2  # a new link to a list counts as this share of one to a document
@@ -135,7 +135,7 @@ class Ranker:
         return promise
 
     def _terms(self, page: Page) -> Slots:
-        start = f"{page.title}\n{judged_text(page)}".encode(errors="replace")[:LEARNED_BYTES]
+        start = f"{page.title}\n{judged_text(page)[:LEARNED_BYTES]}".encode(errors="replace")[:LEARNED_BYTES]
         _, hashes = hash_terms(code_points(normalize(start.decode(errors="ignore"))))
         return self._statistics.words.slots(hashes)
 

@@ -212,8 +212,10 @@ def _is_permalink(anchor: LexborNode) -> bool:
 
 def _box(start: int, end: int, tag: str, attributes: dict[str, str | None]) -> Box:
     if not attributes:
-        return Box(start, end, tag, "")
-    return Box(start, end, tag, _name(attributes), attributes.get("role") or "", _is_hidden(attributes))
+        return Box._make((start, end, tag, "", "", False))
+    if len(attributes) == 1 and (name := attributes.get("class")):
+        return Box._make((start, end, tag, f"{name} "[:_LONGEST_NAME], "", False))
+    return Box._make((start, end, tag, _name(attributes), attributes.get("role") or "", _is_hidden(attributes)))
 
 
 def _is_hidden(attributes: dict[str, str | None]) -> bool:

@@ -22,6 +22,7 @@ from topiccrawl.urls import is_picture, resolve
 
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 _COMMENTS = re.compile("comments|评论|評論|留言", re.IGNORECASE)
+_SNIFFS = re.compile("userAgent|[mM]obile")
 _TAGS = 'a[rel~=tag], meta[property="article:tag"], #mw-normal-catlinks li'
 _MOST_TAGS, _TAGS_LENGTH = 20, 1000
 _FEW_LINKS = 3  # a redirect page may still link to its new URL and to the home page
@@ -82,6 +83,8 @@ def read_page(url: str, markup: Markup, encoding: str = "utf-8", *, refresh: str
     else:
         kind = Kind.NEEDS_JAVASCRIPT if scripts or is_notice else Kind.NO_TEXT
 
+    if kind in (Kind.DOCUMENT, Kind.LIST) and text and redirect_hrefs != refreshes and _SNIFFS.search(script):
+        links = {target: link for target, link in links.items() if link.place is not Place.SCRIPT}  # its mobile twin
     if kind is Kind.LIST:
         add_excerpts(links, markup)
     series, part = None, 1

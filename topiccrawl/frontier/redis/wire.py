@@ -1,6 +1,7 @@
 """How entries and outcomes are written in Redis: as JSON and MessagePack, never as pickles."""
 
 import json
+import zlib
 from base64 import b64decode, b64encode
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -35,9 +36,18 @@ def pack_entry(entry: Entry) -> list[Any]:
         reason or "",
         priority,
         body,
-        b64encode(evidence).decode(),
+        _pack_evidence(evidence),
         parent_url or "",
     ]
+
+
+def _pack_evidence(evidence: bytes) -> str:
+    """Half of its bytes are zeros, so it is deflated. Jobs of format 2 hold it plain, with no `~`."""
+    return f"~{b64encode(zlib.compress(evidence, 1, wbits=-9)).decode().rstrip('=')}" if evidence else ""
+
+
+def _unpack_evidence(packed: str) -> bytes:
+    return zlib.decompress(b64decode(f"{packed[1:]}=="), wbits=-9) if packed[:1] == "~" else b64decode(packed)
 
 
 def pack_new(
@@ -75,7 +85,7 @@ def unpack_entry(packed: Sequence[Any]) -> Entry:
         parent_url=parent_url or None,
         anchor=anchor,
         revisit=revisit,
-        evidence=b64decode(evidence),
+        evidence=_unpack_evidence(evidence),
         priority=priority,
     )
 
