@@ -11,8 +11,10 @@ import time
 from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
 
 from aiohttp import web
+from recorded_web import read_rows
 
 KEYWORDS = "volcano"
 _WORDS = [
@@ -40,6 +42,25 @@ def serve(hosts: Iterable[str], port: int, answer: Callable[[web.BaseRequest], A
     loop = asyncio.new_event_loop()
     loop.run_until_complete(start())
     threading.Thread(target=loop.run_forever, daemon=True).start()
+
+
+def serve_recording(folder: Path, latency: float = 0.0) -> tuple[int, list[dict[str, str] | None]]:
+    """Serves a recorded web. Returns its port, and a list that gets each requested page's row, or None."""
+    port, asked = free_port(), []
+    pages = {unquote(row["url"]).replace(":00000", ""): row for row in read_rows(folder / "pages.tsv")}
+
+    async def answer(request: web.BaseRequest) -> web.Response:
+        row = pages.get(f"http://{request.url.host}{unquote(request.raw_path)}")
+        if request.path != "/robots.txt":
+            asked.append(row)
+        await asyncio.sleep(latency)
+        if row is None:
+            return web.Response(status=404)
+        body = (folder / row["file"]).read_bytes().replace(b":00000", b":%d" % port)
+        return web.Response(body=body, headers={"Content-Type": "text/html"})
+
+    serve({"127.1.0.1", *(urlsplit(page).hostname or "" for page in pages)}, port, answer)
+    return port, asked
 
 
 def article(name: str, links: Iterable[str] = (), subject: str = KEYWORDS) -> web.Response:

@@ -1,6 +1,6 @@
 """Workers on Redis, on one machine: their speed-up, their harvest rate, and what they cost Redis.
 
-python benchmarks/cluster.py [speed] [memory] [capacity] [harvest --web FOLDER --tasks FILE]
+python benchmarks/cluster.py [speed] [memory] [capacity] [harvest --web FOLDER --tasks FILE] [--shards N]
 """
 
 import argparse
@@ -10,23 +10,26 @@ import subprocess
 import tempfile
 import time
 import uuid
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import mean
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 from aiohttp import web
-from bench import KEYWORDS, article, cost_of, free_port, serve, start, start_crawl
+from bench import KEYWORDS, article, cost_of, free_port, serve, serve_recording, start, start_crawl
 from recorded_web import is_under, read_rows
 from redis import Redis
 from redis.asyncio import Redis as AsyncRedis
+from redis.asyncio import RedisCluster
 
 from topiccrawl.frontier.redis.frontier import RedisFrontier
 from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
 from topiccrawl.ranking.evidence import RECORD
 from topiccrawl.records import Entry, Outcome, Reason, State
 
+SLOTS = 16384
 LATENCY = 0.2  # seconds
 CONCURRENCY = 4  # of each worker
 
@@ -81,7 +84,7 @@ def memory(url: str, folder: Path, pages: int = 5000) -> None:
 
 async def simulated_worker(url: str, name: str, seconds: float) -> int:
     """Asks of Redis what a worker does for a page with 200 new links, but fetches and reads nothing."""
-    job = Job(AsyncRedis.from_url(url), name)
+    job = Job(AsyncRedis.from_url(url), name, as_cluster=lambda: RedisCluster.from_url(url))
     frontier = RedisFrontier(job, process_name(), max_backlog=10**9, lifetime=LIFETIME)
     await frontier.begin_run((), ())
     await frontier.add([Entry(url=f"http://seed.test/{uuid.uuid4().hex}")])
@@ -91,7 +94,14 @@ async def simulated_worker(url: str, name: str, seconds: float) -> int:
             path, source = uuid.uuid4().hex[:12], lease.entry.url
             urls = [f"http://host{n}.test/news/2025/{path}.html" for n in range(200)]
             await frontier.release(lease, None)
-            await job.run("record_content", pattern=path, page=path, fingerprints=urls[:16], least_new=1)
+            await job.run(
+                "record_content",
+                partition=job.partition_of(lease.host),
+                pattern=path,
+                page=path,
+                fingerprints=urls[:16],
+                least_new=1,
+            )
             await frontier.lookup(urls)
             known = {"parent_url": source, "anchor": "Report of the day", "evidence": bytes(RECORD.itemsize)}
             await frontier.add([Entry(url=each, priority=random.random(), **known) for each in urls])
@@ -106,44 +116,44 @@ def run_simulated_worker(url: str, name: str, seconds: float) -> int:
     return asyncio.run(simulated_worker(url, name, seconds))
 
 
-def capacity(url: str, seconds: float = 8.0) -> None:
-    """More and more simulated workers. The server is full when its main thread is always busy."""
-    server = Redis.from_url(url)
+def capacity(urls: list[str], workers: int = 2, seconds: float = 8.0) -> None:
+    """A server is full when its main thread is always busy, and a cluster when its busiest shard is."""
 
-    def busy() -> float:
-        info: Any = server.info("cpu")
-        return float(info["used_cpu_sys_main_thread"] + info["used_cpu_user_main_thread"])
+    def busy() -> list[float]:
+        infos: list[Any] = [Redis.from_url(url).info("cpu") for url in urls]
+        return [info["used_cpu_sys_main_thread"] + info["used_cpu_user_main_thread"] for info in infos]
 
-    for count in (1, 2, 4):
-        with ProcessPoolExecutor(count) as pool:
-            before, job = busy(), uuid.uuid4().hex
-            pages = sum(pool.map(run_simulated_worker, [url] * count, [job] * count, [seconds] * count))
-            used = busy() - before
-        print(
-            f"{count} simulated workers: {pages / seconds:.0f} pages a second, Redis {used / seconds:.0%} busy, ",
-            end="",
-        )
-        print(f"{1000 * used / pages:.1f} ms a page")
-        server.flushall()
+    with ProcessPoolExecutor(workers) as pool:
+        before, job = busy(), uuid.uuid4().hex
+        pages = sum(pool.map(run_simulated_worker, [urls[0]] * workers, [job] * workers, [seconds] * workers))
+        used = [after - earlier for after, earlier in zip(busy(), before, strict=True)]
+    print(f"{len(urls)} shards, {pages} pages: {1000 * sum(used) / pages:.1f} ms a page in all, ", end="")
+    print(f"{1000 * max(used) / pages:.1f} ms on the busiest, which has {max(used) / sum(used):.0%}")
+
+
+@contextmanager
+def servers(folder: Path, shards: int) -> Iterator[list[str]]:
+    """The URLs of one server, or of a cluster's primaries."""
+    ports, buses = ([free_port() for _ in range(shards)] for _ in range(2))
+    with ExitStack() as stack:
+        for port, bus in zip(ports, buses, strict=True):
+            (own := folder / str(port)).mkdir()
+            options = f"--bind 127.0.0.1 --port {port} --appendonly yes"
+            options += f" --cluster-enabled yes --cluster-port {bus}" * (shards > 1)
+            command = ["redis-server", *options.split(), "--save", "", "--dir", own]
+            stack.callback(stack.enter_context(subprocess.Popen(command, stdout=subprocess.DEVNULL)).kill)
+        time.sleep(1)
+        for number, port in enumerate(ports if shards > 1 else ()):
+            node, (first, after) = Redis("127.0.0.1", port), (SLOTS * each // shards for each in (number, number + 1))
+            node.execute_command("CLUSTER", "ADDSLOTSRANGE", first, after - 1)
+            node.execute_command("CLUSTER", "MEET", "127.0.0.1", ports[0], buses[0])
+        time.sleep(4 * (shards > 1))
+        yield [f"redis://127.0.0.1:{port}/0" for port in ports]
 
 
 def harvest(url: str, folder: Path, recording: Path, tasks: Path) -> None:
-    port, asked = free_port(), []
-    pages = {unquote(row["url"]).replace(":00000", ""): row for row in read_rows(recording / "pages.tsv")}
-
-    async def answer(request: web.BaseRequest) -> web.Response:
-        row = pages.get(f"http://{request.url.host}{unquote(request.raw_path)}")
-        if request.path != "/robots.txt":
-            asked.append(row["labels"].split("|") if row else [])
-        await asyncio.sleep(LATENCY)
-        if row is None:
-            return web.Response(status=404)
-        body = (recording / row["file"]).read_bytes().replace(b":00000", b":%d" % port)
-        return web.Response(body=body, headers={"Content-Type": "text/html"})
-
-    serve({"127.1.0.1", *(urlsplit(page).hostname or "" for page in pages)}, port, answer)
+    port, asked = serve_recording(recording, LATENCY)
     rates: dict[int, list[float]] = {1: [], 2: []}
-    cpu, fetched = -Redis.from_url(url).info()["used_cpu_user"] - Redis.from_url(url).info()["used_cpu_sys"], 0
     for task in (row for row in read_rows(tasks) if row["web"] == recording.name):
         seed = "http://{}:{}/{}".format(task["seed"].partition("/")[0], port, task["seed"].partition("/")[2])
         given = {"seed": seed, "keywords": task["keywords"], "scope": "web", "max_pages": task["budget"]}
@@ -153,11 +163,10 @@ def harvest(url: str, folder: Path, recording: Path, tasks: Path) -> None:
                 cost_of(start_crawl(db=folder / f"{task['name']}.db", CONCURRENT_REQUESTS=4, **given))
             else:
                 run_workers(url, 2, CONCURRENT_REQUESTS=2, **given)
-                fetched += len(asked)
-            found.append(sum(is_under(labels, task["label"]) for labels in asked) / int(task["budget"]))
-    cpu += Redis.from_url(url).info()["used_cpu_user"] + Redis.from_url(url).info()["used_cpu_sys"]
+            found.append(
+                sum(is_under(row["labels"].split("|"), task["label"]) for row in asked if row) / int(task["budget"])
+            )
     print(f"harvest rate at four requests at once: one process {mean(rates[1]):.2f}, two workers {mean(rates[2]):.2f}")
-    print(f"Redis CPU ms a page: {1000 * cpu / fetched:.1f}")
 
 
 def main() -> None:
@@ -165,23 +174,17 @@ def main() -> None:
     parser.add_argument("parts", nargs="+", choices=("speed", "memory", "capacity", "harvest"))
     parser.add_argument("--web", type=Path, help="a recorded web, as for simulate.py; the folder's name is the web's")
     parser.add_argument("--tasks", type=Path, default=Path(__file__).with_name("simulate_tasks.tsv"))
-    options, port = parser.parse_args(), free_port()
-    with tempfile.TemporaryDirectory() as folder:
-        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--dir", folder]
-        with subprocess.Popen([*command, "--appendonly", "yes", "--save", ""], stdout=subprocess.DEVNULL) as server:
-            try:
-                url = f"redis://127.0.0.1:{port}/0"
-                time.sleep(1)
-                if "speed" in options.parts:
-                    speed(url)
-                if "harvest" in options.parts:
-                    harvest(url, Path(folder), options.web, options.tasks)
-                if "capacity" in options.parts:
-                    capacity(url)
-                if "memory" in options.parts:
-                    memory(url, Path(folder))
-            finally:
-                server.kill()
+    parser.add_argument("--shards", type=int, default=1, help="for capacity and harvest")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, servers(Path(folder), options.shards) as urls:
+        if "speed" in options.parts:
+            speed(urls[0])
+        if "harvest" in options.parts:
+            harvest(urls[0], Path(folder), options.web, options.tasks)
+        if "capacity" in options.parts:
+            capacity(urls)
+        if "memory" in options.parts:
+            memory(urls[0], Path(folder))
 
 
 if __name__ == "__main__":

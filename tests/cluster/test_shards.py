@@ -61,3 +61,12 @@ def test_workers_that_lease_at_once_spend_the_budget_exactly(redis, budget):
         return sum(counts)
 
     assert asyncio.run(run()) == budget
+
+
+def test_a_job_that_has_lost_a_partition_can_be_deleted(site, crawler, redis):
+    site.articles("volcano", ["/"])
+    given = {"job": "j", "REDIS_URL": redis.url, "TOPICCRAWL_PARTITIONS": 2}
+    crawler.crawl(seed=site.url(), keywords="volcano", **given).succeeded()
+    redis.client.delete("topiccrawl:{j#0}:job")
+    crawler.command("delete", "--redis", redis.url, "--job", "j", "--force").succeeded()
+    assert not redis.client.keys()

@@ -145,6 +145,13 @@ def test_the_open_web_is_never_surely_covered(offline):
 
 def test_a_question_finds_passages_in_the_other_language(offline):
     site = chinese_site(offline)
-    offline.crawl(seed=site.url(), keywords="growing fruit and vegetables, orchard", scorer="semantic")
+    offline.crawl(seed=site.url(), keywords="growing fruit and vegetables, orchard", scorer="semantic", require="果")
     hit = Crawl(offline.db).search("How should apple trees be pruned in winter?", any=True).hits[0]
     assert (hit.url, "苹果树" in hit.passage.markdown) == (site.url("/apples"), True)
+
+
+def test_until_found_ends_while_another_host_rests(offline):
+    site, slow = mixed_site(offline, 10, 200), offline.site()
+    slow["/robots.txt"], slow["/"] = "User-agent: *\nCrawl-delay: 300", page("Home")
+    offline.crawl(seed=f"{site.url()} {slow.url()}", keywords="volcano", until_found=0.5)
+    assert "50%" in Crawl(offline.db).status().stopped

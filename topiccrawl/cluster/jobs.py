@@ -68,11 +68,13 @@ async def job_status(job: Job) -> JobStatus:
 
 async def delete_job(job: Job, *, force: bool) -> int:
     """Deletes a job's keys, and returns how many. Unless forced, it must be over and collected."""
+    if force and not await job.has_workers():  # a job that has lost a partition has no status
+        return await job.delete()
     status = await job_status(job)
     if status.workers:
         raise CrawlError(f"{job} still has {len(status.workers)} workers; stop them first")
-    if status.backlog and not force:
+    if status.backlog:
         raise CrawlError(f"{job} has {status.backlog} results that are in no database; collect them, or add --force")
-    if not (status.over or force):
+    if not status.over:
         raise CrawlError(f"{job} is not over: {status.waiting} URLs wait; finish it, or add --force")
     return await job.delete()

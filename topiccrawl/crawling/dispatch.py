@@ -74,14 +74,14 @@ class Dispatcher:
         """Seconds until a visit that is resting may be requested."""
         return max(min(self._resting.values()) - self._context.clock(), 0.0) if self._resting else None
 
-    async def lease(self) -> list[Visit]:
+    async def lease(self, *, only_rested: bool = False) -> list[Visit]:
         """New visits, each for a page or for its origin's robots.txt. Those that may not be requested are ended."""
         now = self._context.clock()
         rested = [visit for visit, until in self._resting.items() if until <= now][: max(self._leases.room, 0)]
         for visit in rested:
             del self._resting[visit]
             visit.stage = Stage.LEASED
-        return rested + await self._lease_new()
+        return rested if only_rested else rested + await self._lease_new()
 
     async def _lease_new(self) -> list[Visit]:
         backend, room = self._context.backend, self._leases.room

@@ -8,14 +8,6 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from topiccrawl.crawling import ending
-from topiccrawl.crawling.advice import (
-    failed_seeds,
-    host_warnings,
-    rendering_warnings,
-    unchecked,
-    why_nothing_kept,
-    with_lapsed_logins,
-)
 from topiccrawl.crawling.asking import Asking
 from topiccrawl.crawling.context import Context
 from topiccrawl.crawling.coverage import CoverageMeter
@@ -30,6 +22,7 @@ from topiccrawl.crawling.refresh import Refresh
 from topiccrawl.crawling.replaying import Replayer
 from topiccrawl.crawling.seeds import AskEngines, add_hits, add_pushed_seeds
 from topiccrawl.crawling.steering import Steering
+from topiccrawl.crawling.trouble import Trouble
 from topiccrawl.crawling.visit import IN_FLIGHT, FetchResult, Stage, Visit
 from topiccrawl.errors import ArgumentError, Code, CrawlError, Message, as_message
 from topiccrawl.extraction.files.ocr import can_read_scans
@@ -45,10 +38,8 @@ from topiccrawl.records import Document, Outcome, Reason, Role
 from topiccrawl.relevance.encoder import chosen_model, encoder_of
 from topiccrawl.run_warnings import RunWarning
 from topiccrawl.store.database import storage_error
-from topiccrawl.urls import host_of
 
 POLL_SECONDS = 0.05
-FRUITLESS_PAGES = 100  # a run that keeps none of so many says why, and goes on
 PROGRESS_SECONDS = 3.0  # between two writes of the progress, which `status` and the web page read
 
 P = ParamSpec("P")
@@ -113,9 +104,8 @@ class Run:
         self.order = order
         self._proxy_outage = ProxyOutage(context.clock)
         self._progress_stored_at = context.clock()
-        self._begun = self._new_refresh = self._had_pages = False
-        self._spent_before = 0
-        self._stored_warnings: list[RunWarning] = []
+        self._begun = self._new_refresh = False
+        self._trouble = Trouble(context, leases=self.leases, politeness=self.politeness, dispatcher=self._dispatcher)
 
     @property
     def is_over(self) -> bool:
@@ -125,26 +115,7 @@ class Run:
     @property
     def warnings(self) -> list[RunWarning]:
         """What has gone badly in this run."""
-        lapsed = self._refusals.logged_out() | (self._lapses.hosts if self.context.logged_in else {})
-        failed_queries = self.context.counts["failed_queries"] * self.context.refreshing
-        others = with_lapsed_logins(self._other_warnings(), lapsed)
-        named = {host for warning in others for host in warning.hosts}
-        failed = {url: status for url, status in self.leases.unchecked.items() if host_of(url) not in named}
-        dead = {url: status for url, status in self.leases.dead_seeds.items() if host_of(url) not in named}
-        return others + unchecked(failed, failed_queries) + (failed_seeds(dead) if self.leases.has_read else [])
-
-    @property
-    def _is_alone(self) -> bool:
-        """Whether no other worker has spent any of the budget since this run began."""
-        return not self.context.shared or self.status.spent <= self._spent_before + self.context.counts["fetched"]
-
-    def _other_warnings(self) -> list[RunWarning]:
-        counts = self.context.counts
-        is_complete = self.is_over and self._is_alone and not (self.error or self._had_pages)
-        is_fruitless = counts["fetched"] >= FRUITLESS_PAGES and not (self._had_pages or self.context.shared)
-        if (is_complete or is_fruitless) and not (counts["kept"] or (counts["on_topic"] and is_complete)):
-            return why_nothing_kept(counts, self._refusals.refusing(1) | self.politeness.set_aside)
-        return host_warnings(self._failing_hosts()) + rendering_warnings(counts)
+        return self._trouble.warnings(self.status, is_complete=bool(self.stopped and not self.error))
 
     @property
     def wait_seconds(self) -> float | None:
@@ -152,6 +123,8 @@ class Run:
         if self.leases.room <= 0:
             return None
         ready_in = min((s for s in (self.status.ready_in, self._dispatcher.rested_in) if s is not None), default=None)
+        if self.coverage.is_reached and self.leases:  # what is ready in the queue is not wanted
+            return self._dispatcher.rested_in
         if self.context.shared:  # other workers add and take work at any time
             return POLL_SECONDS if ready_in is None else min(max(ready_in, POLL_SECONDS / 10), 5 * POLL_SECONDS)
         return ready_in
@@ -218,7 +191,7 @@ class Run:
         await self.enqueuer.apply_limits(revive_postponed=current is Round.CRAWL)
         await self.leases.commit()
         self.status = replace(await backend.frontier.status(options.max_pages), revision=0)
-        self._begun, self._had_pages, self._spent_before = True, self.status.has_pages, self.status.spent
+        self._begun, self._trouble.at_start = True, self.status
 
     @_stops_the_run_on_error
     async def add_seeds(self, ask: AskEngines) -> None:
@@ -236,19 +209,19 @@ class Run:
         """Commits if it is time, and returns new visits. `blocked` says that no more pages can arrive just now."""
         if self.leases.commit_due:
             await self.order.exchange()
-            await self._store_trouble()
+            await self._trouble.store(self.warnings)
             await self._dispatcher.trap_retries.note()
             await self.leases.commit()
             await add_pushed_seeds(self.context, self.enqueuer)
         if self.coverage.is_due(self.status.spent):
             await self.leases.commit()
             await self.coverage.measure(self.status.spent)
-        may_lease &= not self.coverage.is_reached
         await self._steering.poll()
         await self._asking.step(self.judge.topic, self.judge.profile)
         await self.judge.judge_previews_again()
         visits = await self._replayer.step() if may_lease else []
-        visits += await self._dispatcher.lease() if may_lease and not self.politeness.outage else []
+        if may_lease and not self.politeness.outage:
+            visits += await self._dispatcher.lease(only_rested=self.coverage.is_reached)
         frontier, budget = self.context.backend.frontier, self.context.options.max_pages
         before, self.status = self.status, await frontier.status(budget, self._dispatcher.floor)
         await self._measure_progress()
@@ -385,11 +358,17 @@ class Run:
             await self.context.backend.job.update(JobState(round=Round.NONE))  # first, so that one worker does the rest
             await self._refresh.end(is_spent=0 < budget <= self.status.spent)
         await self.context.backend.job.update(JobState(round=Round.NONE))
-        if self.context.options.refresh and not self.leases.has_read and (hosts := self._failing_hosts()):
+        if (
+            self.context.options.refresh
+            and not self.leases.has_read
+            and (hosts := self._trouble.failing_hosts(self.status))
+        ):
             error = ending.failed_refresh(hosts)  # its round has ended, so the next refresh revisits everything
             await self._record_stop(error.message, failed=True)
             raise error
-        self.stopped = ending.why_over(self.status, self._failing_hosts(), budget, refresh=self.context.refreshing)
+        self.stopped = ending.why_over(
+            self.status, self._trouble.failing_hosts(self.status), budget, refresh=self.context.refreshing
+        )
         if self.coverage.is_reached and self.status.waiting:
             self.stopped = ending.found_enough(self.context.options.until_found or 0, self.status)
 
@@ -397,7 +376,7 @@ class Run:
         await self.order.exchange()
         await self.judge.revise()
         await self._steering.poll(now=True)
-        await self._store_trouble()
+        await self._trouble.store(self.warnings)
         await self._dispatcher.trap_retries.note()
         if self.status.has_pages:
             await self.leases.commit()
@@ -406,19 +385,3 @@ class Run:
             JobState(stopped=as_message(why), ended=self.context.timestamp(), failed=failed)
         )
         await self.leases.commit()
-
-    def _failing_hosts(self) -> dict[str, FetchFailure]:
-        """With nothing else to show, a single refusal is worth a warning, unless other workers may have had pages."""
-        refusing = (
-            self._refusals.refusing() if self.leases.has_read or not self._is_alone else self._refusals.refusing(1)
-        )
-        return refusing | ({} if self.context.logged_in else self._lapses.hosts) | self.politeness.set_aside
-
-    async def _store_trouble(self) -> None:
-        """Stores the URLs to retry, and the warnings, beside those of other workers."""
-        await self._refusals.store()
-        if (warnings := self.warnings) != self._stored_warnings:
-            job, ours = self.context.backend.job, {warning.kind for warning in (*warnings, *self._stored_warnings)}
-            others = [warning for warning in (await job.load()).warnings if warning.kind not in ours]
-            await job.update(JobState(warnings=(*warnings, *others)))
-            self._stored_warnings = warnings

@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
 from topiccrawl.crawling.advice import NAMED_HOSTS
-from topiccrawl.crawling.lifecycle import FRUITLESS_PAGES
+from topiccrawl.crawling.trouble import FRUITLESS_PAGES
 from topiccrawl.errors import CrawlError
 from topiccrawl.job import Round
 from topiccrawl.records import Reason

@@ -15,6 +15,8 @@ from topiccrawl.text.normalize import has_han
 
 READ_BYTES = 450  # about what the model's 96 tokens hold
 MOST_TITLES = 3000  # of one response
+NEARNESS_WORTH = 3.0  # of a title, against the root of its preview's score
+SPARE_SAMPLES = 10  # as some turn out to be on the topic
 READ_SHARE, FEWEST_READ = 0.15, 10  # of its previews, those whose text is read as well
 
 
@@ -52,8 +54,8 @@ class Embedder:
         titles = dict(zip(titled, await self._read([pages[at].title for at in titled]), strict=True))
         nearness = dict(zip(titled, unpacked(titles.values()) @ self.subject if titles else (), strict=True))
         with_text = [at for at in by_words if pages[at].text != pages[at].title]
-        best = sorted(with_text, key=lambda at: -strengths[at] - 3 * nearness.get(at, 0.0))
-        sample = sorted(with_text)[:: max(len(with_text) // MOST_USUAL, 1)][: MOST_USUAL + 10] * needs_usual
+        best = sorted(with_text, key=lambda at: -strengths[at] - NEARNESS_WORTH * nearness.get(at, 0.0))
+        sample = sorted(with_text)[:: max(len(with_text) // MOST_USUAL, 1)][: MOST_USUAL + SPARE_SAMPLES] * needs_usual
         read = list(dict.fromkeys(sample + best[: max(int(READ_SHARE * len(best)), FEWEST_READ)]))
         await self._read([_opening(pages[at]) for at in read])
         senses = {at: self.sense(pages[at]) for at in read}

@@ -12,7 +12,8 @@ MOST_BEST, MOST_USUAL = 12, 64  # pages
 # Cosines with the subject. A nearer page than NEAR is not usual, and one at SURE is wanted, whatever is usual.
 FAR, LIKELY, NEAR, SURE = 0.15, 0.3, 0.42, 0.5
 ASSUMED_MEAN, ASSUMED_SPREAD, ASSUMED_PAGES = 0.1, 0.09, 6  # of the usual pages' cosines, until some are known
-STRONG, WEAK = 0.7, 0.5  # strengths of a page's keywords
+STRONGEST, STRONG, WEAK = 2.0, 0.7, 0.5  # strengths of a page's keywords
+NEARNESS_WORTH = 5.0  # against those, in choosing the best pages
 # Standard scores: where meaning begins to count, and where it is worth a strength of 1, beside the words or alone.
 LEAST, BESIDE, ALONE, WITHOUT_WORDS = 1.0, 2.1, 3.1, 2.4
 WORTH, WORTH_OF_WHOLE = 0.2, 0.15  # its share of a strength, and what is added if the model has read the whole page
@@ -63,7 +64,10 @@ def with_page(meaning: Meaning, url: str, sense: Sense, keywords: float, *, may_
         return replace(meaning, usual=(*meaning.usual, sense.vector))
     if may_be_best and (keywords >= STRONG or nearness >= NEAR):
         return merged(
-            meaning, replace(meaning, best=((round(2 * min(keywords, 2) + 10 * nearness, 2), url, sense.vector),))
+            meaning,
+            replace(
+                meaning, best=((round(min(keywords, STRONGEST) + NEARNESS_WORTH * nearness, 2), url, sense.vector),)
+            ),
         )
     return meaning
 

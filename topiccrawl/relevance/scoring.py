@@ -142,4 +142,4 @@ class Scoring:
             return verdict
         matches = self._required_matcher.find(normalize(f"{page.title}\n{page.text}"))
         found = Counter(self._required[number] for number, _, _ in matches)
-        return Verdict(verdict.score if found else 0.0, verdict.terms | found)
+        return replace(verdict, score=verdict.score if found else 0.0, terms=verdict.terms | found)

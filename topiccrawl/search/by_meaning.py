@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from cachetools import LRUCache, cached
 
-from topiccrawl.relevance.encoder import Vectors, encoder_of, is_installed, unpacked
+from topiccrawl.errors import ArgumentError
+from topiccrawl.relevance.encoder import Vectors, encoder_of, unpacked
 from topiccrawl.store.job_state import read_job
 from topiccrawl.store.passages import Cut
 
@@ -40,10 +41,13 @@ class Question:
 
 
 def question_of(connection: sqlite3.Connection, text: str) -> Question | None:
-    """None unless the crawl has judged by meaning, and that is installed here."""
+    """None unless the crawl has judged by meaning, and its model can be loaded here."""
     job = read_job(connection)
     is_semantic = job.options and job.options.scorer == "semantic" and job.model
-    return Question(job.model, text) if is_semantic and is_installed() else None
+    try:
+        return Question(job.model, text) if is_semantic else None
+    except ArgumentError:
+        return None
 
 
 def _state(connection: sqlite3.Connection) -> tuple[object, ...]:

@@ -62,7 +62,8 @@ class Passages:
             )
             earlier = [{each.id: each.hash for each in self._cut(row, version)} for version in versions]
             # What it was is not known if only its boilerplate has changed, and a PDF's passages move between pages.
-            is_known = earlier and row["shown_at"] < time and '"page=' not in row["anchors"]
+            # With a query, it may not have been wanted before.
+            is_known = earlier and wanted is None and row["shown_at"] < time and '"page=' not in row["anchors"]
             for passage in now if is_shown else ():
                 if not is_known or any(hashes.get(passage.id) != passage.hash for hashes in earlier):
                     yield passage

@@ -58,10 +58,13 @@ def turned_by_marks(connection: sqlite3.Connection, threshold: float) -> set[str
 
 def with_relatives(connection: sqlite3.Connection, urls: Iterable[str]) -> set[str]:
     """These URLs and those whose fate is tied to theirs: copies, parts, a notice's files, and a file's notice."""
-    found = set(urls)
-    for _ in range(2):
-        found.update(row[0] for row in connection.execute(_WITH_NOTICE, among(found) * 2))
-    return {address for url in found for address in MarkTable(connection).addresses(url)}
+    found: set[str] = set()
+    new = set(urls)
+    while new:
+        found |= new
+        tied = {row[0] for row in connection.execute(_WITH_NOTICE, among(new) * 2)}
+        new = tied.union(*map(MarkTable(connection).addresses, new)) - found
+    return found
 
 
 def beginning_like(connection: sqlite3.Connection, start: str) -> list[str]:

@@ -197,7 +197,8 @@ class RedisFrontier:
             room = count - len(leases) - sum(list(shares.values())[place + 1 :])
             own = -(-allotted * share // sum(list(shares.values())[place:]))
             allotted -= own
-            limit = {"budget": budget, "elsewhere": budget - spending[partition][1] - own, "deadline": deadline}
+            elsewhere = budget - spending[partition][1] - own  # so that a script that runs twice takes no more
+            limit = {"budget": budget, "allotted": own, "elsewhere": elsewhere, "deadline": deadline}
             granted, spending[partition] = await self._lease(
                 partition, token, count=room, least=is_cut and best[-1][0] - 1e-6, **limit
             )

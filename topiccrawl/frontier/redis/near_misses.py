@@ -33,8 +33,14 @@ class RedisNearMisses:
             )
 
     async def trim(self, most: int, most_bytes: int) -> None:
-        count = len(self._job.partitions)
-        await self._job.run_all("near_miss_trim", most=-(-most // count), most_bytes=most_bytes // count)
+        """Each partition keeps the share of both bounds that it has of the near misses."""
+        shares = [1.0]
+        if len(self._job.partitions) > 1:
+            counts = await self._job.run_all("near_miss_trim", most=most, most_bytes=most_bytes)
+            shares = [count / (sum(counts) or 1) for count in counts]
+        for partition, share in enumerate(shares):
+            bounds = {"most": round(most * share), "most_bytes": most_bytes * share}
+            await self._job.run("near_miss_trim", partition=partition, **bounds)
 
     async def claim(self, url: str) -> Replay | None:
         if not (claimed := await self._job.run("near_miss_claim", **self._at(url), worker=self._worker)):

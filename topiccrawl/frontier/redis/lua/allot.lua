@@ -17,6 +17,7 @@ for i = 1, #flat, 2 do
 end
 local free = math.max(args.budget - spent, 0)
 -- Where there is plenty, a worker gets more than it needs, as others may lease from the same partition meanwhile.
-local size = args.count > 0 and math.min(free, math.max(args.count, math.floor(free / 8 / (#flat / 2 + 1)))) or 0
+local SPARE_SHARE = 1 / 8
+local size = args.count > 0 and math.min(free, math.max(args.count, math.floor(free * SPARE_SHARE / (#flat / 2 + 1)))) or 0
 if size > 0 then call('HSET', 'allotments', args.worker, cjson.encode({ size, now + args.lifetime })) end
 return cjson.encode({ size, now + args.lifetime / 2 })

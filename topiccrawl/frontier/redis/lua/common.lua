@@ -188,9 +188,11 @@ local function wake()
   for _, name in ipairs(call('ZRANGEBYSCORE', 'resting', '-inf', now)) do line_up(name) end
 end
 
--- What is left of the budget, with what other partitions have spent. Nothing if there is no budget.
+-- What is left of the budget, with what other partitions have spent, and of what was allotted.
+-- Nothing if there is no budget.
 local function remaining()
-  return args.budget > 0 and args.budget - (args.elsewhere or 0) - count('spent') or nil
+  local left = args.budget - (args.elsewhere or 0) - count('spent')
+  return args.budget > 0 and math.min(left, args.allotted or left) or nil
 end
 
 -- The ready host with the best URL that the budget allows, and that URL's id.

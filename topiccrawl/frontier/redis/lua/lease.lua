@@ -21,6 +21,7 @@ while #leases < args.count and call('XLEN', 'results') < args.max_backlog do
   leases[#leases + 1] = { entry(url), name, url.attempts, host.failures, url.charged, url.priority + host.bonus }
   dequeue(id, url)
   count('spent', 1 - url.charged)
+  args.allotted = args.allotted and args.allotted - 1 + url.charged
   url.state, url.charged, host.out = ACTIVE, 1, host.out + 1
   if host.interval > 0 then host.ready_at = now + host.interval end
   save(URL, 'urls', id, url)

@@ -6,3 +6,4 @@ while call('ZCARD', 'near_miss_scores') > args.most or count('near_miss_bytes') 
   if replaying_worker(id) then spared = spared + 1 else deleted[#deleted + 1] = delete_near_miss(id) end
 end
 if #deleted > 0 then call('XADD', 'results', '*', 'near_misses_deleted', cjson.encode(deleted)) end
+return call('ZCARD', 'near_miss_scores')
