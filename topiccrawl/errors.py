@@ -37,6 +37,7 @@ class Code(StrEnum):
     NO_SEED_FETCHED = "no-seed-fetched"
     ENGINE_FAILED = "engine-failed"
     UPLOAD_GONE = "upload-gone"
+    SHARE = "share"
     STALE = "stale"
     NO_HITS = "no-hits"
     NO_TOPIC = "no-topic"

@@ -40,6 +40,7 @@ _MISTAKES = {
     "fields": Code.FIELDS,
     "job": Code.NAME,
     "every": Code.SCHEDULE,
+    "until_found": Code.SHARE,
 }
 _MISTAKEN_NAMES = {"topic": "keywords", "url": "seed", "start_url": "seed", "start_urls": "seed", "depth": "max_depth"}
 
@@ -141,8 +142,11 @@ def _sentence(value: str) -> str:
 
 
 def _share(value: object) -> object:
-    percent = isinstance(value, str) and re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*[%％]\s*", value)
-    return float(percent[1]) / 100 if percent else _none_if_blank(value)
+    if not (typed := re.fullmatch(r"\s*(\d*\.?\d+)\s*([%％]?)\s*", str(value))):
+        return _none_if_blank(value)
+    if not 0 < (share := float(typed[1]) / (100 if typed[2] else 1)) <= 1:
+        raise ValueError("give a share up to 1 or 100%, such as 0.9 or 90%")
+    return share
 
 
 Urls = Annotated[tuple[str, ...], BeforeValidator(typed_urls), Trait.LIST]

@@ -132,7 +132,7 @@ def test_on_a_phone_the_results_are_on_the_first_screen(crawl, tab):
     expect(tab.locator(".hits h2").first).to_be_in_viewport()
     tab.goto(f"{PAGE}/review")
     press(tab, "n")
-    expect(tab.locator("#result")).to_contain_text("Went out")
+    expect(tab.locator("#answered")).to_contain_text("Went out")
     expect(tab.locator("#last")).to_be_in_viewport()
 
 

@@ -31,7 +31,7 @@ def _show_job(arguments: Namespace) -> None:
         return
     budget = f"{job.spent:,} of the budget of {job.budget:,} spent" if job.budget else "no budget"
     say(f"Job {arguments.job}: {'over' if job.over else 'running' if job.workers else 'without workers'}", "bold")
-    say(f"Fetched {job.fetched:,} pages, {job.on_topic:,} on topic; {budget}")
+    say(f"Fetched {job.fetched:,} pages, with revisits, and {job.on_topic:,} on topic; {budget}")
     _show_words("Learned words", job.learned)
     say(f"Waiting {job.waiting:,}, leased {job.leased:,}")
     _show_progress(job.progress)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from topiccrawl.cluster.jobs import JobStatus, job_status
+from topiccrawl.crawling.coverage import coverage_of
 from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
 from topiccrawl.frontier.redis.wire import unpack_entry, unpack_outcome
@@ -79,6 +80,7 @@ class Collector:
                     if apply_waiting_marks(connection):
                         await self._pass_on_edits(connection)
                     if last:
+                        self._estimate_coverage(connection)
                         await self._take(0, written)
                         return True
                     # After `done`, read one more batch: the last worker may have written results as it stopped.
@@ -102,6 +104,12 @@ class Collector:
                 return []
             batches.append(batch)
         return batches
+
+    def _estimate_coverage(self, connection: sqlite3.Connection) -> None:
+        """No worker may have had the file. A refresh leaves the estimate as it was."""
+        if (job := read_job(connection)).options and not (job.refreshed or self._worker):
+            update_job(connection, JobState(coverage=coverage_of(self._path, job.options)))
+            connection.commit()
 
     async def _pass_on_edits(self, connection: sqlite3.Connection) -> None:
         await self._job.update(read_job(connection).edits_for(await self._job.load()))

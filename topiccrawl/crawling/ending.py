@@ -45,6 +45,8 @@ def why_over(status: QueueStatus, failing: Mapping[str, FetchFailure], budget: i
         return f"the budget of {budget} pages is spent, with {status.waiting} URLs waiting; a higher max_pages goes on"
     if failing:
         return f"only hosts that fail or refuse are left, and their URLs wait for the next run: {_listed(failing)}"
+    if refresh:
+        return "the refresh is complete. Links that were waiting before it are left for a run without refresh"
     return "no URL is left within the scope, depth and tunnel"
 
 

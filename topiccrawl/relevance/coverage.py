@@ -14,6 +14,7 @@ RECENT, DOUBT = 20, 3.0  # the last documents correct the links' chances, agains
 # Wanted pages that no known link leads to, for each known one: always, and while the crawl still reads lists.
 UNSEEN, UNSEEN_IN_LISTS = 0.02, 2.5
 SPREAD = 1.2  # of the odds' logarithm, each way, beside the noise of small counts
+FEW_DOCUMENTS = 20  # with no more than these read, the interval is much wider
 MOST_SHIFT = 8.0
 
 
@@ -36,6 +37,7 @@ class Estimate:
     chances: Floats  # of the waiting links, the best first
     weight: float
     unseen: float
+    read: int  # documents
 
     @property
     def missing(self) -> float:
@@ -44,7 +46,7 @@ class Estimate:
     def shares(self) -> tuple[float, float, float]:
         """The share that was found, between the ends of its 80% interval."""
         missing = self.missing
-        spread = np.exp(np.sqrt(SPREAD**2 + 1 / (self.found + 1)))
+        spread = np.exp(np.sqrt(SPREAD**2 + 1 / (self.found + 1) + FEW_DOCUMENTS / self.read))
         low, share, high = (self.found / (self.found + missing * factor) for factor in (spread, 1, 1 / spread))
         return float(low), share, float(high)
 
@@ -64,7 +66,7 @@ def estimate(evidence: Evidence) -> Estimate:
     found = float(wanted.sum())
     known = found + float(chances.sum()) * evidence.weight
     unseen = known * (UNSEEN + UNSEEN_IN_LISTS * evidence.lists**2) if len(chances) else 0.0
-    return Estimate(found, chances, evidence.weight, unseen)
+    return Estimate(found, chances, evidence.weight, unseen, len(wanted))
 
 
 def _shift(promised: Floats, wanted: float) -> float:

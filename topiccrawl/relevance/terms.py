@@ -26,6 +26,10 @@ _HAN = re.compile("[\u4e00-\u9fff]")
 _PAIR = re.compile(f"[{UNSPACED}]{{2}}")
 _TERM = re.compile(rf"{_PAIR.pattern}|[^\W\d_{UNSPACED}]{{1,30}}|.", re.DOTALL)
 _PARTICLES = frozenset("的了是和也在与及或被把将这那")  # a pair with one of these mostly spans two words
+_NUMERALS, _UNITS = (
+    frozenset("一二两三四五六七八九十百千万亿"),
+    frozenset(("公里", "分钟", "小时", "年", "元", "米", "天")),
+)
 _BOUND = frozenset("不者来们个就都而从用其之么")  # real words have these too, so such pairs are learned, but not shown
 
 Hashes = NDArray[np.uint32]
@@ -129,6 +133,8 @@ def whole_words(terms: Iterable[str], holders: Mapping[str, int]) -> dict[str, l
 
 def _is_fragment(word: str, holders: Mapping[str, int]) -> bool:
     """Whether an end of it belongs to a word beside it, as in 律规 of 法律规定. An unknown name is none."""
+    if word[0] in _NUMERALS and (word[1] in _NUMERALS or word[1:] in _UNITS):
+        return True
     if not _PAIR.match(word) or is_word(word):
         return False
     first, last = word[:2], word[-2:]

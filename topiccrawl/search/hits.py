@@ -213,7 +213,7 @@ def _hit(
         url=url,
         host=host,
         title=mark(title, phrases),
-        snippet=snippet(text, summary, phrases),
+        snippet=snippet(best.text if best and len(passages) > 1 else text, summary, phrases),
         score=score,
         published=published,
         new=bool(new),

@@ -19,6 +19,7 @@ _FENCE = re.compile(rf"({_MARKERS})(`{{3,}}(?!.*`)|~{{3,}})")
 _RULE = re.compile(r"[ >]*\|(?: *:?-+:? *\|)+ *")
 _ITEM = re.compile(r"[ >]*(?:[-*+]|\d{1,9}[.)]) ")
 _INLINE = re.compile(r"(`+)(.+?)\1|\\([!-/:-@\[-`{-~])|!?\[(?=[^\[\]]*\]\()|\]\([^()\s]*\)")
+_NO_WORDS = re.compile(rf"^(?:#{{1,6}} |{_MARKERS}\|?)|(?<= )\|(?: |$)|~~[^~]{{1,500}}~~")
 _BREAKS = tuple(map(re.compile, (r"[.!?] |[。！？]", r"[,;|] |[，；、]", r"\s", r"\W")))  # the best first
 
 
@@ -31,6 +32,12 @@ class Cut:
     headings: list[str]  # the outermost first
     markdown: str
     line: int  # of the document's Markdown, at which it begins
+
+    @property
+    def text(self) -> str:
+        """Its words, without most of their markup."""
+        lines = (line for line in self.markdown.split("\n") if not (_RULE.fullmatch(line) or _FENCE.match(line)))
+        return "\n".join(_words(_NO_WORDS.sub("", line)).strip() for line in lines)
 
     def url_in(self, page_url: str) -> str:
         """An address with a route has no room for an anchor."""
@@ -83,6 +90,10 @@ def section_at(markdown: str, anchors: str, anchor: str) -> str:
     return "" if start is None else "\n".join(lines[start:])
 
 
+def _words(inline: str) -> str:
+    return _INLINE.sub(lambda found: found[2] or found[3] or "", inline)
+
+
 def _by_key(anchors: str) -> dict[str, deque[str]]:
     waiting: defaultdict[str, deque[str]] = defaultdict(deque)
     for key, fragment in json.loads(anchors or "[]"):
@@ -121,7 +132,7 @@ def _sections(markdown: str) -> Iterator[tuple[tuple[str, ...], list[_Block], bo
             level = len(heading[1])
             if blocks:
                 yield tuple(text for _, text in above), blocks, bool(above) and level > above[-1][0]
-            words = _INLINE.sub(lambda found: found[2] or found[3] or "", heading[2]).strip()
+            words = _words(heading[2]).strip()
             above, blocks = [*(each for each in above if each[0] < level), (level, words)], []
         blocks.append(block)
     if blocks:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from topiccrawl.frontier.redis.frontier import BATCH, MAX_BACKLOG, RedisFrontier
-from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
+from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name, together
 from topiccrawl.frontier.redis.near_misses import RedisNearMisses
 
 
@@ -17,25 +17,32 @@ class RedisCounters:
         self._job = job
         self._worker = worker
         self._exchanges = 0  # numbers the calls, so that one that is sent twice counts once
-        self._read_to: dict[str, Any] = {}
+        self._read_to: dict[int, str] = {}  # by partition, among which the counters are divided by name
 
     async def learned(self) -> dict[str, float]:
         self._read_to = {}
         return await self.exchange({})
 
     async def forget(self) -> None:
-        await self._job.run("forget")
+        await self._job.run_all("forget")
 
     async def exchange(self, increments: Mapping[str, float]) -> dict[str, float]:
         self._exchanges += 1
-        flat = [text for name, value in increments.items() for text in (name, repr(float(value)))]
-        last, others = await self._job.run(
-            "exchange", increments=flat, number=str(self._exchanges), worker=self._worker, **self._read_to
+        parts: defaultdict[int, list[str]] = defaultdict(list)
+        for name, value in increments.items():
+            parts[self._job.partition_of(name)] += (name, repr(float(value)))
+        me: dict[str, Any] = {"number": str(self._exchanges), "worker": self._worker}
+        replies = await together(
+            self._job.run(
+                "exchange", partition=each, increments=parts[each], after=self._read_to.get(each, False), **me
+            )
+            for each in self._job.partitions
         )
-        self._read_to = {"after": last}
         unseen: defaultdict[str, float] = defaultdict(float)
-        for at in range(0, len(others), 2):
-            unseen[others[at]] += float(others[at + 1])
+        for partition, (last, others) in enumerate(replies):
+            self._read_to[partition] = last
+            for at in range(0, len(others), 2):
+                unseen[others[at]] += float(others[at + 1])
         return dict(unseen)
 
     async def record_content(self, pattern: str, fingerprints: Collection[int], least_new: int, page: int) -> int:

@@ -60,7 +60,7 @@ def pack_new(
         key, host, depth, tunnel, reason, priority, body, evidence, parent = pack_entry(entry)
         state = _SKIPPED if reason else _WAITING
         record = (state, reason, 0, 0, 0, order, priority, depth, tunnel, host, body, evidence, parents[parent])
-        news.append((reason, 0, body, "", parent))
+        news.append((reason, round(priority, 2), body, "", parent))
         records += (key.encode(), msgpack.packb(record))
         if not reason:
             queues[host].append((-float(priority), order.to_bytes(5) + key.encode()))

@@ -1,4 +1,5 @@
 -- Inserts or replaces entries, and tells the collector of those that are new to it.
+local NOTABLE = 1 -- a change of priority, which the estimate of coverage is to know
 local hosts, news = {}, {}
 local arrived = count('arrivals', #args.entries) - #args.entries
 for i, given in ipairs(args.entries) do
@@ -9,8 +10,8 @@ for i, given in ipairs(args.entries) do
   if not url or (url.state == WAITING or url.state == SKIPPED) and not overtaken then
     local is_new, number = not url, parent_number(parent)
     url = url or { charged = 0, attempts = 0, deaths = 0, order = arrived + i, host = host }
-    if url.reason ~= reason or url.body ~= body or url.parent ~= number then
-      news[#news + 1] = { reason, 0, body, '', parent }
+    if url.reason ~= reason or url.body ~= body or url.parent ~= number or math.abs(url.priority - priority) > NOTABLE then
+      news[#news + 1] = { reason, priority, body, '', parent }
     end
     url.parent = number
     url.depth, url.tunnel, url.priority, url.body, url.evidence = depth, tunnel, priority, body, evidence
