@@ -26,7 +26,7 @@ SUREST = 0.002  # a score counts as no nearer than this to 0 or 1
 HALF_TRUSTED_BYTES = 200  # of an excerpt
 FIRST_ANCHORS, ANCHORS_A_PAGE, MOST_ANCHORS = 1500, 4, 250  # whose meaning is read: at the start, more, of one page
 HEADLINE_BYTES, PROMISING = 12, -0.3  # the least size of such an anchor, and its least log odds
-ANCHOR_TRUST = 0.6
+FOREIGN_TRUST = 0.6  # of an anchor in another script than the keywords, of which the ranker knows nothing else
 _OF_HEADLINES = frozenset(Place) - {Place.NAVIGATION, Place.PAGER, Place.SCRIPT, Place.FEED}
 TRUST = {Extent.TITLE: 0.3, Extent.SNIPPET: 0.4, Extent.WORDS: 0.6, Extent.EXCERPT: 0.9, Extent.WHOLE: 0.95}
 
@@ -95,7 +95,8 @@ class Previews:
         analyses = [each for page in pages if isinstance(each := self._scorer.prepare(page, observe=False), Analysis)]
         scores = {}
         for page, analysis in zip(pages, await self._scorer.with_meanings(pages, analyses), strict=True):
-            score = self._score(_Held(analysis, PreviewScore(math.nan, ANCHOR_TRUST)), lessons)
+            trust = FOREIGN_TRUST if analysis.sense and analysis.sense.is_foreign else TRUST[Extent.TITLE]
+            score = self._score(_Held(analysis, PreviewScore(math.nan, trust)), lessons)
             if score.log_odds > PROMISING and not analysis.mentions.strength:  # the ranker knows of keywords already
                 scores[page.url] = score
         return scores

@@ -119,7 +119,8 @@ class Scoring:
         if not self._embedder or page.feed:
             return analysis
         self._collected()
-        return replace(analysis, sense=self._embedder.sense(page))
+        sense = self._embedder.sense(page)  # of a list, only the title is read, and its words say more than that
+        return replace(analysis, sense=sense) if page.kind is Kind.DOCUMENT or sense.is_foreign else analysis
 
     def _observe_meaning(self, page: Page, analysis: Analysis, *, may_be_kept: bool) -> None:
         if analysis.sense and page.kind is Kind.DOCUMENT:
