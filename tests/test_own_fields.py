@@ -150,7 +150,7 @@ def test_each_field_is_a_further_column_and_stays_inert(store, tmp_path):
     assert [cell.value.strip() for cell in head] == list(fields)
     assert "".join(cell.data_type for cell in head + first) == "sssss" + "snsss"
     line = json.loads((tmp_path / "out.jsonl").read_text().splitlines()[0])
-    assert list(line.items())[-5:] == list(fields.items())
+    assert list(line.items())[-6:-1] == list(fields.items())
     with zipfile.ZipFile(tmp_path / "out.zip") as files:
         lines = files.read("Notes-1.md").decode().split("---\n")[1].splitlines()
     assert lines[-5:-1] == ['"=name": "=1+1"', '"no": -1.5', '"<r>a: b</r>": ["x", 0.0000001]', "sold: true"]
