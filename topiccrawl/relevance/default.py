@@ -28,7 +28,7 @@ HINTED_WORTH = 0.5
 # A learned word that begins as a keyword does is a form of it that no stemmer finds: acquire for acquisition.
 FORM_LETTERS, FORM_PLACES, FORM_WORTH = 5, 25, 0.8
 HINT_IN_TITLE, FULL_HINT, MOST_HINT, HINT_WORTH = 2.0, 3.0, 0.69, 0.4
-FEWEST_DOCUMENTS, FAILING_SHARE = 300, 0.01  # if a smaller share of so many says the keywords, meaning decides alone
+FEWEST_STRONG = 5  # pages that say the keywords. With fewer, meaning decides alone
 NAMED_WORDS = 8  # learned words in a verdict
 
 
@@ -98,7 +98,7 @@ class DefaultScorer:
         ]
         self._forms = np.setdiff1d(hashes_of(forms), terms_in(topic.keywords))
         self._midpoint = midpoint_of(topic)
-        words_fail = profile.documents >= FEWEST_DOCUMENTS and profile.strong < FAILING_SHARE * profile.documents
+        words_fail = profile.strong < FEWEST_STRONG
         self._meaning = MeaningScorer(profile.meaning, words_fail=words_fail) if profile.meaning else None
 
     def score(self, page: Page) -> Verdict:

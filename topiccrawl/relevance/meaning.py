@@ -16,7 +16,6 @@ STRONGEST, STRONG, WEAK = 2.0, 0.7, 0.5  # strengths of a page's keywords
 NEARNESS_WORTH = 5.0  # against those, in choosing the best pages
 # Standard scores: where meaning begins to count, and where it is worth a strength of 1, beside the words or alone.
 LEAST, BESIDE, ALONE, WITHOUT_WORDS = 1.0, 2.1, 3.1, 2.4
-TRUSTED_READ, MOST_BESIDE = 0.5, 2.0  # the share of a page that must be read for meaning to count in full
 WORTH, WORTH_OF_WHOLE = 0.2, 0.15  # its share of a strength, and what is added if the model has read the whole page
 
 
@@ -54,9 +53,6 @@ class MeaningScorer:
         alone = max(is_likely * lead / (needed - LEAST), (nearness - FAR) / (SURE - FAR) * (nearness >= NEAR))
         worth = WORTH + WORTH_OF_WHOLE * sense.read
         beside = lead / (BESIDE - LEAST) * max(is_likely, min(of_words, 1.0))
-        if needed == ALONE:  # the words work, and of a long page they have read far more
-            trust = min(sense.read / TRUSTED_READ, 1.0)
-            alone, beside = alone * trust, min(beside, 1 + MOST_BESIDE * trust)
         return max((1 - worth) * of_words + worth * unexcluded * beside, unexcluded * alone)
 
 
