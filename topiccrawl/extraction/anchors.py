@@ -11,7 +11,8 @@ from topiccrawl.extraction.blocks import Block, to_markdown
 KEY_CHARACTERS = 40
 OUTER_ELEMENTS = 5  # around a heading, that may begin with it
 
-_NOT_WORDS = re.compile(r"^(?:[ >]|[-*+] |\d{1,9}[.)] )*|[\W_]+")
+MARKERS = r"(?:[ >]|[-*+] |\d{1,9}[.)] )*"  # of the lists and quotes that a line stands in
+_NOT_WORDS = re.compile(rf"^{MARKERS}|[\W_]+")
 
 
 def anchors_of(blocks: Iterable[Block]) -> str:

@@ -33,11 +33,9 @@ class Question:
         """The nearest of the first passages of a document's first sections."""
         firsts = [each for at, each in enumerate(passages) if not at or each.headings != passages[at - 1].headings]
         read = (passages if len(passages) <= MOST_PASSAGES else firsts)[:MOST_PASSAGES]
-        return (
-            read[int(np.argmax(self._encoder.encode([each.markdown for each in read]) @ self._vector))]
-            if read[1:]
-            else read[0]
-        )
+        if len(read) == 1:
+            return read[0]
+        return read[int(np.argmax(self._encoder.encode([each.markdown for each in read]) @ self._vector))]
 
 
 def question_of(connection: sqlite3.Connection, text: str) -> Question | None:
@@ -52,7 +50,8 @@ def question_of(connection: sqlite3.Connection, text: str) -> Question | None:
 
 def _state(connection: sqlite3.Connection) -> tuple[object, ...]:
     counts = connection.execute("SELECT max(at), (SELECT max(id) FROM documents) FROM touched").fetchone()
-    return (read_job(connection).stamp, read_job(connection).topic_version, *counts)
+    job = read_job(connection)
+    return (job.stamp, job.topic_version, *counts)
 
 
 @cached(LRUCache(1), key=_state, lock=threading.Lock())

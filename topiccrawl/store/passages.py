@@ -8,18 +8,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import quote
 
-from topiccrawl.extraction.anchors import line_key
+from topiccrawl.extraction.anchors import MARKERS, line_key
 
 SIZE, SMALLEST_SIZE, LARGEST_SIZE = 1500, 200, 100_000  # characters
 
 # The label of a box is no heading: the section goes on after it.
 _HEADING = re.compile(r"(#{1,6}) +(?!(?i:note|tip|hint|warning|caution|important|danger|注意|提示|警告)[:：]?$)(.*)")
-_MARKERS = r"(?:[ >]|[-*+] |\d{1,9}[.)] )*"  # of the lists and quotes that a line stands in
-_FENCE = re.compile(rf"({_MARKERS})(`{{3,}}(?!.*`)|~{{3,}})")
+_FENCE = re.compile(rf"({MARKERS})(`{{3,}}(?!.*`)|~{{3,}})")
 _RULE = re.compile(r"[ >]*\|(?: *:?-+:? *\|)+ *")
 _ITEM = re.compile(r"[ >]*(?:[-*+]|\d{1,9}[.)]) ")
 _INLINE = re.compile(r"(`+)(.+?)\1|\\([!-/:-@\[-`{-~])|!?\[(?=[^\[\]]*\]\()|\]\([^()\s]*\)")
-_NO_WORDS = re.compile(rf"^(?:#{{1,6}} |{_MARKERS}\|?)|(?<= )\|(?: |$)|~~[^~]{{1,500}}~~")
+_NO_WORDS = re.compile(rf"^(?:#{{1,6}} |{MARKERS}\|?)|(?<= )\|(?: |$)|~~[^~]{{1,500}}~~")
 _BREAKS = tuple(map(re.compile, (r"[.!?] |[。！？]", r"[,;|] |[，；、]", r"\s", r"\W")))  # the best first
 
 

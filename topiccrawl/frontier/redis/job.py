@@ -187,7 +187,8 @@ class Job:
             if (kind := await client.type(key := self._seeds_key)) == b"none":
                 return []
             if kind == b"set":
-                await (client.srem(key, *entered) if entered else asyncio.sleep(0))
+                if entered:
+                    await client.srem(key, *entered)
                 return list(await client.srandmember(key, count))
             for seed in entered:
                 await (client.zrem(key, seed) if kind == b"zset" else client.lrem(key, 1, seed))
