@@ -1,5 +1,7 @@
 import re
 import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -31,6 +33,26 @@ def test_a_reader_sees_commits_while_a_second_writer_is_refused(tmp_path):
         with closing(open_readonly(path)) as reader:
             assert read_job(reader).stopped == "committed"
     assert not is_running(path)
+
+
+@pytest.mark.parametrize("steps_done", range(len(MIGRATIONS) + 1))
+def test_a_reader_waits_for_a_writer_that_is_still_creating_the_file(tmp_path, monkeypatch, steps_done):
+    path, reading, waits = tmp_path / "crawl.db", [], threading.Event()
+
+    def read():
+        with closing(open_readonly(path)) as reader:
+            return reader.execute("PRAGMA user_version").fetchone()[0]
+
+    def migrate_with_a_pause(connection):
+        migrate(connection, MIGRATIONS[:steps_done])
+        reading.append(threads.submit(read))
+        assert waits.wait(30)
+        migrate(connection)
+
+    monkeypatch.setattr(database, "migrate", migrate_with_a_pause)
+    monkeypatch.setattr(database, "is_running", lambda path: is_running(path) and not waits.set())
+    with ThreadPoolExecutor() as threads, open_for_writing(path):
+        assert reading[0].result() == len(MIGRATIONS)
 
 
 def test_run_settings_are_stored_as_format_1_has_them():

@@ -5,6 +5,7 @@ import os
 import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -20,6 +21,7 @@ from topiccrawl.store.schema import APPLICATION_ID
 
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 BUSY_SECONDS = 10
+POLL_SECONDS = 0.05
 CACHE_KIB = 24_000
 CHECKPOINT_PAGES = 8_000  # about 32 MB of log: a page that changes often is copied back once
 LOG_BYTES = 48_000_000  # a log that has grown during a long read is cut back to this
@@ -45,17 +47,21 @@ def open_readonly(path: Path) -> sqlite3.Connection:
     if not path.is_file():
         raise CrawlError(Message(f"there is no crawl at {path}", Code.NO_CRAWL))
     with storage_errors(path):
-        version = _format_of(path)
-        if not version:
-            raise CrawlError(Message(f"{path} is empty: no crawl has been written to it", Code.DAMAGED))
-        connection = _connect_readonly(path)
-        if version < len(MIGRATIONS) or not index.is_current(connection):
-            connection.close()
-            if _is_writable(path):
-                with open_for_writing(path):
-                    connection = _connect_readonly(path)
+        give_up_at = time.monotonic() + BUSY_SECONDS
+        while not (connection := _connect_if_current(path)):
+            if is_running(path) and time.monotonic() < give_up_at:  # its writer is creating or migrating it
+                time.sleep(POLL_SECONDS)
+            elif not _format_of(path):
+                raise CrawlError(Message(f"{path} is empty: no crawl has been written to it", Code.DAMAGED))
+            elif not _is_writable(path):
+                path = _migrated_copy(path)
             else:
-                connection = _connect_readonly(_migrated_copy(path))
+                try:
+                    with open_for_writing(path):
+                        pass
+                except InUseError:
+                    if time.monotonic() >= give_up_at:
+                        raise
     connection.row_factory = sqlite3.Row
     return connection
 
@@ -168,6 +174,15 @@ def _has_log_index(path: Path) -> bool:
 
 def _is_writable(path: Path) -> bool:
     return os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
+
+
+def _connect_if_current(path: Path) -> sqlite3.Connection | None:
+    if _format_of(path) == len(MIGRATIONS):
+        connection = _connect_readonly(path)
+        if index.is_current(connection):
+            return connection
+        connection.close()
+    return None
 
 
 def _connect_readonly(path: Path) -> sqlite3.Connection:
