@@ -6,7 +6,7 @@ from topiccrawl.credentials import login_of, without_keys, without_login
 from topiccrawl.errors import Code, Message
 from topiccrawl.urls import host_of, origin_of, resolve, resolve_route
 
-_BETWEEN_URLS = re.compile(r"\s+|[,，;；、](?=\s|$|[a-z]{2,10}://)", re.IGNORECASE)
+_BETWEEN_URLS = re.compile(r"\s+|(?<![,，;；、])[,，;；、]++(?=\s|$|[a-z]{2,10}://)", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _DOMAIN = re.compile(r"[a-z0-9_.:-]+")
 _ADDRESS = re.compile(r".*://|localhost\b|[^/]*:\d|\[[0-9a-f:]+\]|[^/]+\.[^/.]|[^/]+/", re.IGNORECASE)
