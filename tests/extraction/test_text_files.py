@@ -101,3 +101,10 @@ def test_wrapped_korean_keeps_the_space_between_its_words():
 
 def test_rtf_loses_its_control_characters():
     assert article_of(b"{\\rtf1 \x1b[32mOld\x1b[0m packs\x00 go\\'07 back}").text == "Old packs go back"
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ";"])
+def test_a_date_in_a_row_of_cells_is_not_the_files_date(separator):
+    rows = f"Name{separator}Date\nLead{separator}2024-03-15\n"
+    assert article_of(rows.encode()).published is None
+    assert article_of(f"{rows}\nApril 16, 2024\n".encode()).published == "2024-04-16"

@@ -1,5 +1,7 @@
 """Extracts the article of an attachment. Parsers of files can hang or crash, so this runs in the process pool."""
 
+import re
+
 from topiccrawl.errors import UnreadableError
 from topiccrawl.extraction.anchors import anchors_of
 from topiccrawl.extraction.blocks import Heading, Paragraph, numbered_text, to_markdown, to_text
@@ -20,6 +22,7 @@ from topiccrawl.text.normalize import without_radicals
 
 _DATE_LINE = 24  # characters
 _EDGE_LINES = 4  # lines at the start and at the end of a file that are searched for a date
+_BETWEEN_CELLS = re.compile(r"\t|[,;](?! |\d{4}$)")  # a date in a table's row is data, and not the file's own
 
 
 def read_attachment(response: HttpResponse, found: Format, anchor: str) -> Article:
@@ -34,7 +37,7 @@ def read_attachment(response: HttpResponse, found: Format, anchor: str) -> Artic
     if not (lines := [line.strip() for line in text.split("\n") if line.strip()]):
         raise UnreadableError(Reason.NO_TEXT, "the file has no text")
     edges = [*lines[:_EDGE_LINES], *lines[-_EDGE_LINES:]]
-    dates = (parse_date(line) for line in edges if len(line) <= _DATE_LINE and "\t" not in line)  # a row's is data
+    dates = (parse_date(line) for line in edges if len(line) <= _DATE_LINE and not _BETWEEN_CELLS.search(line))
     stated_title = without_radicals(stated_title)
     title = choose_title(stated_title, anchor, [without_radicals(caption), *lines] if caption else lines)
     # A first line that only stands in for a missing title is still a part of the body.
