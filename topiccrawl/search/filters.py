@@ -1,5 +1,6 @@
 """Which documents a search, an export or a feed is about. Every front end takes its options from here."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime
@@ -18,6 +19,7 @@ from topiccrawl.urls import host_of, resolve
 from topiccrawl.watching.changes import Period
 
 IS_NEW = f"added_at >= {job_value('began')}"
+SHOWN_DECIMALS = 2  # of a score, in the terminal and the web app
 
 
 class Order(StrEnum):
@@ -85,7 +87,7 @@ class Filters(BaseModel):
             "instr(substr(url, 1, instr(substr(url, 9), '/') + 8), ?)": port and f":{port}/",
             f"(published >= ?{or_undated})": self.after and self.after.isoformat(),
             f"(substr(published, 1, 10) <= ?{or_undated})": self.before and self.before.isoformat(),
-            "score >= ?": self.min_score,
+            "score >= ?": self.min_score and _least_shown_as(self.min_score),
             "added_at >= ?": not self.change and period.since,
             "added_at <= ?": not self.change and period.until,
             f"({IS_NEW}) = ?": self.new,
@@ -132,6 +134,14 @@ class Selection(Criteria):
     def criteria(self) -> dict[str, Any]:
         """All but the query and the page."""
         return self.model_dump(include=set(Criteria.model_fields))
+
+
+def _least_shown_as(score: float) -> float:
+    """The least score that is rounded to this one. One with more decimals than are shown is meant exactly."""
+    if round(score, SHOWN_DECIMALS) != score:
+        return score
+    halfway = round(score - 0.5 / 10**SHOWN_DECIMALS, SHOWN_DECIMALS + 1)
+    return halfway if round(halfway, SHOWN_DECIMALS) == score else math.nextafter(halfway, 1)
 
 
 def _host_and_port(typed: str) -> tuple[str, int | None]:
