@@ -1,4 +1,14 @@
-"""Reads cookies from a Netscape cookies.txt or a Set-Cookie header, and says which URLs each is for (RFC 6265)."""
+"""Reads cookies from a Netscape cookies.txt or a Set-Cookie header, and says which URLs each is for (RFC 6265).
+
+A library's jar would need more code around it than it replaces:
+
+- `http.cookiejar` does not delete a cookie whose `Expires` is in 1969, has the year 70, or is in asctime form. It
+  accepts `Domain=co.uk`. It drops an expired cookie, whose name we need in order to know that a host has a login.
+- Its `MozillaCookieJar` needs the header line and exact tabs, takes a session cookie's expiry of 0 for the past, and
+  quotes a bad line, with its secret, in the error.
+- Scrapy's wrapper of that jar replaces the bytes of a value that is not UTF-8, such as one in GBK.
+- aiohttp's jar holds a host's cookie and its domain's cookie of one name as one.
+"""
 
 import re
 import time

@@ -40,7 +40,9 @@ def read_office(body: bytes, url: str) -> Content:
             if _TOO_DEEP in check_length(document.plain_text()):
                 raise UnreadableError(Reason.TOO_LARGE, "its tables are nested too deeply")
             html = with_spelled_markup(_with_code(document.to_html()))
-            if kind == "doc" and html.count("<ol") > 1:  # office-oxide counts each from 1, also one that goes on
+            # office-oxide counts each list of a DOC file from 1, also one that goes on after a paragraph, and it
+            # numbers the bullets within a numbered list. A bullet is better than a wrong number.
+            if kind == "doc" and html.count("<ol") > 1:
                 html = html.replace("<ol", "<ul").replace("</ol>", "</ul>")
             blocks = html_blocks(html, url)
     except OfficeOxideError as error:
