@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from topiccrawl.extraction.anchors import MARKERS, line_key
+from topiccrawl.urls import ROUTE_MARKS
 
 SIZE, SMALLEST_SIZE, LARGEST_SIZE = 1500, 200, 100_000  # characters
 
@@ -39,9 +40,10 @@ class Cut:
         return "\n".join(_words(_NO_WORDS.sub("", line)).strip() for line in lines)
 
     def url_in(self, page_url: str) -> str:
-        """An address with a route has no room for an anchor."""
+        """An address with a route has no room for an anchor, unless the anchor is a whole route itself."""
         fragment = quote(self.anchor, safe="!$&'()*+,/:;=?@")
-        return f"{page_url}#{fragment}" if fragment and "#" not in page_url else page_url
+        address, _, route = page_url.partition("#")
+        return f"{address}#{fragment}" if fragment and (not route or fragment.startswith(ROUTE_MARKS)) else page_url
 
 
 class _Block(NamedTuple):
@@ -80,13 +82,18 @@ def section_at(markdown: str, anchors: str, anchor: str) -> str:
     for block in _blocks(lines):
         own = queue.popleft() if (queue := waiting.get(line_key(block.lines[0]))) else ""
         is_page, heading = anchor.startswith("page="), _HEADING.fullmatch(block.lines[0])
-        if start is None and (own == anchor or anchor == "page=1"):
+        if start is None and (_is_named(own, anchor) or anchor == "page=1"):
             start, level = block.line, len(heading[1]) if heading and not is_page else 0
         elif start is not None and (
             heading and len(heading[1]) <= level if level else own or (heading and not is_page)
         ):
             return "\n".join(lines[start : block.line]).rstrip()
     return "" if start is None else "\n".join(lines[start:])
+
+
+def _is_named(anchor: str, name: str) -> bool:
+    """An anchor that is a route, such as `/guide?id=install`, is also known as `install`."""
+    return anchor == name or (anchor.startswith(ROUTE_MARKS) and anchor.endswith(f"={name}"))
 
 
 def _words(inline: str) -> str:

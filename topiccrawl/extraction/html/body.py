@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, islice, takewhile
 
-from topiccrawl.extraction.html.layout import Box, Layout, Line
+from topiccrawl.extraction.html.layout import FOLD_HEAD, Box, Layout, Line
 from topiccrawl.records import TITLE_ANCHOR_BYTES
 
 SENTENCE_MARK = re.compile(r"[。！？，；]|[.!?,;][\"”’)]?(?:\s|$)")
@@ -27,6 +27,7 @@ _FRAGMENT_LINKS = 2  # the same, where they have more text than the best box, as
 _SEE_ALSO = re.compile(r"(?:see also|参见|另请?参[见阅]|另见) ?[:：]?", re.IGNORECASE)
 _MOST_CITED = 10  # lines of links: more are a table of contents
 _OWN_WORDS = 12  # bytes: fewer are the separators between links
+_FOLDS = 2  # so many folds are a list of questions or of operations
 _TEXT_TAGS = frozenset(("p", "pre", "li", "dt", "dd", "tr", "blockquote"))
 
 
@@ -78,6 +79,26 @@ def _line_scores(lines: list[Line], headline: int | None) -> Iterator[float]:
 
 
 def main_range(layout: Layout, headline: int | None) -> range:
+    """Returns the lines of the main text."""
+    return _with_folds(layout, _best_range(layout, headline))
+
+
+def _with_folds(layout: Layout, span: range) -> range:
+    """Widens a text to the folds under its `h1`. Their heads are short and seldom sentences, so they score badly."""
+    lines = layout.lines
+    heads = [number for number in layout.folds if not lines[number].boilerplate]
+    if len(heads) < _FOLDS:
+        return span
+    top = next((n for n in reversed(range(heads[0])) if lines[n].tag == "h1" and not lines[n].boilerplate), None)
+    around = next((box for box in layout.boxes if box.start <= heads[0] and heads[-1] < box.end), None)
+    if top is None or around is None:
+        return span
+    whole = range(min(top, span.start), max(around.end, span.stop))
+    added = [lines[number] for number in whole if number not in span and not lines[number].boilerplate]
+    return whole if sum(line.linked for line in added) <= _SECTION_LINKS * sum(line.size for line in added) else span
+
+
+def _best_range(layout: Layout, headline: int | None) -> range:
     """Returns the lines of the box with the best score: the most prose, and the fewest anchors and labels."""
     totals = [0.0, *accumulate(_line_scores(layout.lines, headline))]
     scores = [totals[box.end] - totals[box.start] for box in layout.boxes]
@@ -129,7 +150,8 @@ def _is_main(box: Box) -> bool:
 
 def _manual_page(layout: Layout, best: Box, headline: int | None) -> Box | None:
     """Returns the page's main element, if that begins with the headline, shows code, and lists no links."""
-    main = next((box for box in layout.boxes if box.start == headline and _is_main(box)), None)
+    mains = filter(_is_main, layout.boxes)
+    main = next((box for box in mains if box.start == headline or layout.lines[box.start].tag == "h1"), None)
     if not (main and main.start <= best.start and best.end <= main.end):
         return None
     lines = [line for line in layout.lines[main.start : main.end] if not line.boilerplate]
@@ -200,7 +222,7 @@ def _was_missed(lines: list[Line], declared: Box, best: Box) -> bool:
 
 
 def _with_neighbours(lines: list[Line], number: int) -> range:
-    """Extends a single paragraph with the paragraphs next to it, for text that has no box of its own."""
+    """Extends a single paragraph with the paragraphs and tables next to it, for text that has no box of its own."""
     start, end = number, number + 1
     while start and _is_paragraph(lines[start - 1]):
         start -= 1
@@ -210,7 +232,7 @@ def _with_neighbours(lines: list[Line], number: int) -> range:
 
 
 def _is_paragraph(line: Line) -> bool:
-    return not line.boilerplate and not is_mostly_links(line) and (line.tag == "p" or is_prose(line))
+    return not line.boilerplate and not is_mostly_links(line) and (line.tag in ("p", "tr") or is_prose(line))
 
 
 def main_lines(layout: Layout, span: range, title: str) -> list[Line]:
@@ -232,6 +254,7 @@ def main_lines(layout: Layout, span: range, title: str) -> list[Line]:
             or _is_cited_url(line)
             or _is_entry(line)
             or number in cited
+            or (line.tag[0] == "h" and any(below.tag == FOLD_HEAD for below in lines[number + 1 : number + 3]))
             or (span.start + number + 1 in definitions and _is_term(lines, number))
             or (is_manual and (_is_whole_section(lines, number) or _has_own_words(line)))
         )

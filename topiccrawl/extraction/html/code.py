@@ -81,6 +81,11 @@ def _is_decoration(element: LexborNode, name: str) -> bool:
     return len(name) > 1 and (name == _TOOLTIP or is_line_numbers(element, name))
 
 
+def names_language(label: str, block: LexborNode) -> bool:
+    """Whether a label only repeats the language that the block's markup names."""
+    return label.lower() in _NO_LANGUAGE or label.lower() == code_language(block)
+
+
 def code_language(block: LexborNode) -> str:
     """The language that the block, its `code` element or its wrappers name, or ""."""
     elements = [block.css_first("code"), block]

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from topiccrawl.extraction.dates import byline
 from topiccrawl.extraction.html.body import is_mostly_links, is_prose
 from topiccrawl.extraction.html.boilerplate import is_notice
-from topiccrawl.extraction.html.layout import Line
+from topiccrawl.extraction.html.layout import FOLD_HEAD, Line
 from topiccrawl.extraction.html.markup import Markup
 from topiccrawl.extraction.written_dates import parse_date
 from topiccrawl.records import TITLE_ANCHOR_BYTES
@@ -68,7 +68,7 @@ def is_front_page(url: str, markup: Markup) -> bool:
 def is_document(markup: Markup, body: list[Line]) -> bool:
     """Whether the main text is the page's own content, and not the teasers or the introduction of a list."""
     lines, span, headline = markup.layout.lines, markup.span, markup.headline
-    if markup.layout.fields:
+    if markup.layout.fields or (markup.layout.folds and 2 * sum(line.tag == FOLD_HEAD for line in body) > len(body)):
         return True
     if len(body) <= _FEW_LINES:
         body = [line for line in body if not is_notice(line)]

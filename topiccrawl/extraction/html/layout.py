@@ -27,6 +27,7 @@ _PICTURES = (".jpg", ".jpeg", ".png", ".gif", ".webp")
 _HIDDEN = re.compile(r"display\s{0,3}:\s{0,3}none", re.IGNORECASE)
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\xad"))
 _LONGEST_NAME = 200  # characters: the rest of a longer class list is styling and feature flags
+FOLD_HEAD = "button"  # the tag of a line that opens a folded part of the text
 DECLARED_BODY = "articleBody"  # the schema.org property
 
 
@@ -72,6 +73,7 @@ class Layout:
     pictures: list[tuple[int, LexborNode]] = field(default_factory=list)  # those before a line, with its number
     formulas: dict[int, str] = field(default_factory=dict)  # as `find_formulas` gives them
     suspects: list[Box] = field(default_factory=list)  # boilerplate by their name, or as hidden or aside; outer first
+    folds: list[int] = field(default_factory=list)  # the numbers of the lines that are a `FOLD_HEAD`
     fields: list[int] = field(default_factory=list)  # as `reference_fields` gives them
 
 
@@ -132,6 +134,8 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
             elif tag in ("td", "th") and pieces:
                 pieces.append(" ")
                 nodes.append(node)
+            elif tag == "label" and pieces and "for" in node.attrs:
+                pieces.append(" ")  # the labels of tabs stand apart, with no space in the source
         elif not pieces and node.is_empty_text_node:
             pass  # indentation in the HTML source, which need not be decoded
         elif (tag := node.tag or "") == "-text":
@@ -154,9 +158,14 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
                 nodes.append(node)
             else:
                 layout.pictures.append((picture, node))
-        elif (
-            tag not in SKIPPED_TAGS or (block_tag in _LABELS and tag == "button" and "aria-expanded" in node.attrs)
-        ) and not (tag == "a" and block_tag in _LABELS and _is_permalink(node)):
+        elif tag == "button" and block_tag not in _LABELS:
+            if head := _fold_head(node):
+                end_line()
+                layout.folds.append(len(lines))
+                lines.append(head)
+        elif (tag not in SKIPPED_TAGS or (tag == "button" and _opens_fold(node))) and not (
+            tag == "a" and block_tag in _LABELS and _is_permalink(node)
+        ):
             is_block = tag in _BLOCKS
             if is_block and pieces:
                 end_line()
@@ -178,6 +187,28 @@ def lay_out(tree: LexborHTMLParser) -> Layout:
             continue
         node = node.next
     return layout
+
+
+def _opens_fold(button: LexborNode) -> bool:
+    return "aria-expanded" in button.attrs and "aria-haspopup" not in button.attrs
+
+
+def _fold_head(button: LexborNode) -> Line | None:
+    """The text of a button that opens a fold, if it is a question or has several parts. Other buttons are controls."""
+    if not _opens_fold(button):
+        return None
+    parts, nodes = [""], []
+    stack = [button]
+    while stack:
+        if (node := stack.pop()).is_text_node:
+            parts[-1] += node.text_content or ""
+            nodes.append(node)
+        elif node is button or node.tag not in SKIPPED_TAGS:
+            parts += [""] * (node.tag in _BLOCKS)
+            stack += reversed(list(node.iter(include_text=True)))
+    text = tidy(" ".join(parts))
+    is_text = text.endswith(("?", "？")) or sum(any(map(str.isalpha, part)) or "/" in part for part in parts) > 1
+    return Line(text, len(text.encode()), 0, FOLD_HEAD, nodes=nodes) if is_text and len(text) > 1 else None
 
 
 def _name(attributes: dict[str, str | None]) -> str:

@@ -9,16 +9,16 @@ from itertools import accumulate, chain
 from string import digits
 
 from topiccrawl.extraction.html.body import is_prose
-from topiccrawl.extraction.html.layout import DECLARED_BODY, Box, Layout, Line
+from topiccrawl.extraction.html.layout import DECLARED_BODY, FOLD_HEAD, Box, Layout, Line
 from topiccrawl.extraction.html.reference import reference_fields
 
 _BOILERPLATE_TAGS = frozenset(("aside", "dialog", "figcaption", "footer", "menu", "nav"))
 _BOILERPLATE_ROLES = frozenset(("navigation", "complementary", "dialog", "alertdialog", "contentinfo"))
 _BOILERPLATE_NAME = re.compile(
-    r"(?<![a-z])(?:nav|navbar|navigation|menu|side|aside|ads?|tags?|meta|toc|bio|author|byline|credits?"
+    r"(?<![a-z])(?:nav|navbar|navigation|menu|side|aside|ads?|tags|meta|toc|bio|author|byline|credits?"
     r"|alert|toast)(?![a-z])|footer|sidebar|breadcrumb|crumbs|related|recommend|share|sharing|social"
     r"|newsletter|subscri|promo|advert|login|disclaimer|caption|toolbar|nav(?:box|header)|reflist"
-    r"|signature"
+    r"|signature|tag[-_]?(?:list|cloud)"
 )
 _STRONG_NAME = re.compile(r"footer(?![a-z])|(?<![a-z])foot(?![a-z])|copyright|cookie|consent|popup|modal")
 _HEADER_NAME = re.compile(r"(?<!\S)(?:top|(?:site-)?header|masthead)(?!\S)")
@@ -155,6 +155,8 @@ class _Evidence:
 
     def outweighs(self, box: Box, sign: _Sign) -> bool:
         """Whether the box is content after all, like a wrapper named `content-sidebar` or a section on cookies."""
+        if box.end - box.start == 1 and self._lines[box.start].tag == FOLD_HEAD:
+            return not _sign(box._replace(name=_classes(box)))  # its id is made from its words
         size = self._prose[box.end] - self._prose[box.start]
         if not size:
             return False

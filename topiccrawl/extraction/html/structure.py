@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from selectolax.lexbor import LexborNode
 
 from topiccrawl.extraction.anchors import anchor_at
 from topiccrawl.extraction.blocks import Block, Code, Heading, Inline, Paragraph, Span, Style, Table, plain
-from topiccrawl.extraction.html.code import code_language, code_text
+from topiccrawl.extraction.html.code import code_language, code_text, names_language
 from topiccrawl.extraction.html.contexts import Context, Contexts
 from topiccrawl.extraction.html.inline import SPACE, InlineReader, may_have_tex, tidied, with_tex
 from topiccrawl.extraction.html.layout import Layout, Line, tidy
@@ -38,7 +38,7 @@ class _BlockReader:
         self._layout, self._chosen, self._inline = layout, chosen, inline
         self._contexts = Contexts()
         self._numbers = {id(line.nodes): number for number, line in enumerate(layout.lines)}
-        self._placed = [(line, self._context(line)) for line in chosen]
+        self._placed = _without_language_labels([(line, self._context(line)) for line in chosen])
         self._pictures = self._body_pictures()
         root = next((line.nodes[0].parser for line in chosen if line.nodes), None)
         self._has_terms = bool(root and root.css_first("dt"))
@@ -174,6 +174,17 @@ class _BlockReader:
             span = self._inline.span(self._pictures.pop()[1], context)
             if span.url or span.style is Style.FORMULA:
                 yield Paragraph((span,), context.within)
+
+
+def _without_language_labels(placed: list[tuple[Line, Context]]) -> list[tuple[Line, Context]]:
+    """Leaves out a label such as `sh` above a block of code, because the fence names the language."""
+    labels = {
+        id(line)
+        for (line, own), (_, below) in pairwise(placed)
+        if below.listing is not None and own.listing is None and line.tag == "div"
+        if names_language(line.text, below.listing)
+    }
+    return [each for each in placed if id(each[0]) not in labels] if labels else placed
 
 
 def _cell_content(spans: list[Span]) -> Inline:

@@ -4,7 +4,7 @@ import re
 
 from topiccrawl.extraction.html.body import is_mostly_links, is_prose
 from topiccrawl.extraction.html.boilerplate import is_notice
-from topiccrawl.extraction.html.layout import Box, Layout, Line
+from topiccrawl.extraction.html.layout import FOLD_HEAD, Box, Layout, Line
 from topiccrawl.extraction.html.regions import RELATED_HEADING
 
 MOST_LINKED = 0.3  # of a box's text
@@ -57,4 +57,6 @@ def _has_second_sign(box: Box, lines: list[Line]) -> bool:
 
 def _is_question(line: Line) -> bool:
     """Whether a line is the visible head of a fold."""
-    return not line.boilerplate and (line.tag[0] == "h" or line.tag in ("dt", "summary") or line.text[-1] in "?？")
+    return not line.boilerplate and (
+        line.tag[0] == "h" or line.tag in ("dt", "summary", FOLD_HEAD) or line.text[-1] in "?？"
+    )
