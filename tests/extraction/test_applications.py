@@ -82,3 +82,15 @@ def test_a_lone_paragraph_keeps_the_table_and_the_lead_above_it():
     others = "".join(f"<li><a href=/{n}>Another story about a pump, number {n}</a>" for n in range(20))
     found = read(f"<div><h1>Pump prices</h1><p>{LEAD}</p>{table}<p>Also: {LEAD * 3}</p><ul>{others}</ul></div>")
     assert found.article().text.startswith(f"{LEAD}\nPump\tPrice\nSmall\t120\nLarge\t480\nAlso:")
+
+
+def test_a_heading_with_an_id_stays_whatever_its_class():
+    sections = f"<h2 id=care class=belowNavbar>Care</h2><p>Oil it. {LEAD}</p><h2 class=share>Tell a friend</h2>"
+    found = read(f"<main><h1>Pump guide</h1><p>{LEAD}</p>{sections}<p>Dry it. {LEAD}</p></main>")
+    assert found.article().text.split("\n") == [LEAD, "Care", f"Oil it. {LEAD}", f"Dry it. {LEAD}"]
+
+
+def test_a_short_manual_page_is_whole_below_its_breadcrumbs():
+    steps = "".join(f"<h2>Step {n}</h2><div>Type</div><pre>pump {n}</pre>" for n in range(3))
+    found = read(f"<main><nav><a href=/>Home</a></nav><div><h1>Pump guide</h1><p>{LEAD}</p>{steps}</div></main>")
+    assert found.article().text.endswith("Step 2\nType\npump 2")

@@ -150,11 +150,14 @@ def _is_main(box: Box) -> bool:
 
 def _manual_page(layout: Layout, best: Box, headline: int | None) -> Box | None:
     """Returns the page's main element, if that begins with the headline, shows code, and lists no links."""
-    mains = filter(_is_main, layout.boxes)
-    main = next((box for box in mains if box.start == headline or layout.lines[box.start].tag == "h1"), None)
-    if not (main and main.start <= best.start and best.end <= main.end):
+    main = next(
+        (box for box in layout.boxes if box.start <= best.start and best.end <= box.end and _is_main(box)), None
+    )
+    if not main:
         return None
     lines = [line for line in layout.lines[main.start : main.end] if not line.boilerplate]
+    if not (main.start == headline or (lines and lines[0].tag == "h1")):
+        return None
     return main if any(line.tag == "pre" for line in lines) and not any(map(is_mostly_links, lines)) else None
 
 

@@ -60,7 +60,8 @@ _LONG_TEXT = 1_000  # bytes
 _FEW_LINKS = 0.15  # bytes of anchors for each byte of prose
 _PROSE_LINE = 60  # bytes: a shorter line is usually a label
 _NO_TEXT = 100  # bytes: a page that shows less prose has its text somewhere else
-_NAMED_BY_TEXT = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "dt", "pre"))  # their ids are made from their words
+_SECTION_HEADINGS = frozenset(("h2", "h3", "h4", "h5", "h6"))
+_NAMED_BY_TEXT = _SECTION_HEADINGS | {"h1", "dt", "pre"}  # their ids are made from their words
 
 
 class _Sign(IntEnum):
@@ -103,6 +104,8 @@ def _sign(box: Box) -> _Sign:
     if box.tag in _BOILERPLATE_TAGS or box.role in _BOILERPLATE_ROLES:
         return _Sign.NONE if box.tag == "aside" and _NOTE_NAME.search(box.name) else _Sign.PURPOSE
     named = _name_sign(_classes(box) if box.tag in _NAMED_BY_TEXT else box.name)
+    if named is _Sign.NAME and box.tag in _SECTION_HEADINGS and box.name[-1:].strip():
+        named = _Sign.NONE  # a heading with an id is there to be linked to, and its class only styles it
     return max(named, _Sign.HIDDEN) if box.hidden and not _FOLDED_NAME.search(box.name) else named
 
 
