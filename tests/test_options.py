@@ -31,6 +31,7 @@ def test_seeds_are_split_at_spaces_and_at_commas_before_a_scheme():
         ("scope", "sitee", "site, host, web"),
         ("deny", "(", "not a regular expression"),
         ("job", "../up", "letters, digits"),
+        ("job", "火" * 81, "240 bytes"),
         ("topic", "owls", "did you mean keywords?"),
         ("max_page", "3", "did you mean max_pages?"),
         ("seed_file", "no such file", "cannot read"),

@@ -24,6 +24,7 @@ from topiccrawl.typed_urls import joined, logins_in, search_urls, typed_url, typ
 from topiccrawl.urls import host_of
 
 JOB_NAME = re.compile(r"[\w-][\w.-]{0,99}")
+MAX_NAME_BYTES = 240  # a file's name may have 255, and the longest ending of a crawl's files is ".db.cookies"
 NAMED_SCOPES = ("site", "host", "web")
 SEARCH_URL = "TOPICCRAWL_SEARCH_URL"
 NO_ENGINE = Message(
@@ -124,6 +125,8 @@ def _pattern(value: str) -> str:
 def _job(value: str | None) -> str | None:
     if value is not None and not JOB_NAME.fullmatch(value):
         raise ValueError("use up to 100 letters, digits, '_', '-' and '.', and do not start with '.'")
+    if value and len(value.encode()) > MAX_NAME_BYTES:
+        raise ValueError(Message(f"a name may have up to {MAX_NAME_BYTES} bytes in UTF-8", Code.NAME_TOO_LONG))
     return value
 
 
@@ -346,8 +349,9 @@ def arguments_with(trait: Trait) -> list[str]:
 def _problem(entry: Mapping[str, Any]) -> str:
     if entry["type"] == "value_error":
         error = entry["ctx"]["error"]
+        message = as_message(error.args[0] if len(error.args) == 1 else error)
         code = _MISTAKES.get(entry["loc"][0])
-        return Message(str(error), code) if code else as_message(error.args[0] if len(error.args) == 1 else error)
+        return Message(str(error), code) if code and not message.code else message
     if entry["type"] != "extra_forbidden":
         return validation_message(entry, f"{entry['msg'].removeprefix('Input ')}, not {entry['input']!r:.200}")
     name = str(entry["loc"][0]).lower()

@@ -148,3 +148,8 @@ def test_a_term_stays_with_its_definition_and_a_box_does_not_end_a_section():
         ("memory", ["Memory"]),
     ]
     assert passages[1].markdown.startswith("- `work_mem`\n\n  b")
+
+
+def test_a_passage_address_with_a_route_finds_its_document(store):
+    store.keep("site.test/#/guide", ["Oil the pump every week."])
+    assert Crawl(store.path).document("http://site.test/#/guide?id=care")["url"] == "http://site.test/#/guide"

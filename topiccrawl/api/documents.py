@@ -12,6 +12,7 @@ from topiccrawl.records import HttpResponse
 from topiccrawl.search.listings import part_urls, read_document
 from topiccrawl.store.archive import Archive
 from topiccrawl.store.url_history import attachments_of, id_of
+from topiccrawl.urls import route_of
 
 __all__ = ["NEVER_SEEN", "Case", "Explanation", "document_of", "extension_of", "originals_of"]
 
@@ -45,5 +46,7 @@ def extension_of(response: HttpResponse) -> str:
 def _id_at(connection: sqlite3.Connection, url: str) -> int:
     why = explain(connection, url).end
     if (found := id_of(connection, why.url)) is None:
+        if "?" in route_of(url):  # the parameter may name a section of the route's page
+            return _id_at(connection, url.rpartition("?")[0])
         raise NotFoundError(f"{why.url} is not a stored document. {why.message.removesuffix('.')}")
     return found

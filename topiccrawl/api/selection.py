@@ -22,7 +22,9 @@ __all__ = [
 class ExportSelection(Selection):
     """What an export is asked for."""
 
-    language: Language | None = Field(default=None, description="of a brief; by default that of most headlines")
+    language: Language | None = Field(
+        default=None, description="of labels and headers; by default that of most headlines"
+    )
     title: str = Field(default="", max_length=200, description="of a brief")
 
 

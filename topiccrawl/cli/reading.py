@@ -72,7 +72,7 @@ def why(arguments: Namespace) -> None:
     DB,
     *CRITERIA,
     option("--query", dest="named_query", default="", metavar="QUERY", help="the query, as an option"),
-    option("--language", choices=get_args(Language), help="of a brief; by default that of most headlines"),
+    option("--language", choices=get_args(Language), help="of labels and headers; by default that of most headlines"),
     option("--title", default="", help="of a brief"),
     option("--passages", action="store_true", help="a line for each passage; with --since, only what has changed"),
     option("--size", type=int, default=SIZE, metavar="N", help=f"the most characters of a passage; {SIZE} by default"),

@@ -1,15 +1,13 @@
 """Splits a long document into parts that a model can take."""
 
+import re
+
+from topiccrawl.text.breaks import split_at_breaks
+
 PART_CHARACTERS = 12_000
-_BREAKS = ("\n\n#", "\n\n", "\n", "。", ". ", " ")  # the best first
+_BREAKS = tuple(map(re.compile, (r"\n\n(?=#)", r"\n\n", r"\n", r"。|\. ", " ")))
 
 
 def split_markdown(markdown: str, size: int = PART_CHARACTERS) -> list[str]:
-    """Parts of up to `size` characters, which make up the whole. Each ends at the best break in its second half."""
-    parts, start = [], 0
-    while len(markdown) - start > size:
-        breaks = ((markdown.rfind(mark, start + size // 2, start + size), mark) for mark in _BREAKS)
-        end = next((at + len(mark.rstrip("#")) for at, mark in breaks if at >= 0), start + size)
-        parts.append(markdown[start:end])
-        start = end
-    return [*parts, markdown[start:]]
+    """Parts of up to `size` characters, which end before a heading if they can."""
+    return list(split_at_breaks(markdown, size, _BREAKS))

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from datetime import date
 from inspect import Parameter, signature
@@ -121,7 +121,7 @@ class Tools:
                 try:
                     await _wait(crawl, LONGEST_WAIT)
                     document = crawl.document(url)
-                    if (fragment := url.partition("#")[2]) and "#" not in document["url"]:
+                    if fragment := _section_in(url, document):
                         document["markdown"] = crawl.section(document["id"], fragment)
                     document = self._read[url] = document | {"id": None}
                 finally:
@@ -204,8 +204,7 @@ class Tools:
             raise ArgumentError({"id": "give a hit's id from search, or a url"})
         found = self._folder.crawl(crawl)
         document = found.document(url if id is None else id)
-        if not fragment and "#" not in document["url"]:
-            fragment = url.partition("#")[2]
+        fragment = fragment or _section_in(url, document)
         return _part_of(document, found.section(document["id"], fragment) if fragment else document["markdown"], part)
 
     def changes(
@@ -273,6 +272,12 @@ async def _wait(crawl: ServedCrawl, seconds: float) -> None:
     deadline = time.monotonic() + seconds
     while crawl.phase in (Phase.RUNNING, Phase.PAUSING) and time.monotonic() < deadline:  # noqa: ASYNC110
         await asyncio.sleep(0.2)
+
+
+def _section_in(url: str, document: Mapping[str, Any]) -> str:
+    """The URL's fragment, unless that is only the document's route."""
+    fragment, route = url.partition("#")[2], document["url"].partition("#")[2]
+    return fragment if not route or fragment.startswith(f"{route}?") else ""
 
 
 def _part_of(document: Json, markdown: str, part: int) -> Json:

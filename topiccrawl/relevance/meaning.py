@@ -15,10 +15,12 @@ ASSUMED_MEAN, ASSUMED_SPREAD, ASSUMED_PAGES = 0.1, 0.09, 6  # of the usual pages
 STRONGEST, STRONG, WEAK = 2.0, 0.7, 0.5  # strengths of a page's keywords
 NEARNESS_WORTH = 5.0  # against those, in choosing the best pages
 # Standard scores: where meaning begins to count, and where it is worth a strength of 1, beside the words or alone.
-LEAST, BESIDE, ALONE, WITHOUT_WORDS = 1.0, 2.1, 3.1, 2.4
-WORTH, WORTH_OF_WHOLE = 0.2, 0.15  # its share of a strength, and what is added if the model has read the whole page
-
-
+LEAST, BESIDE, ALONE, WITHOUT_WORDS = 1.0, 2.1, 3.7, 2.8
+WORTH, WORTH_OF_WHOLE = 0.25, 0.1  # its share of a strength, and what is added if the model has read the whole page
+# A short page may lack the keywords by chance. A long one that lacks them is mostly only near the subject. So meaning
+# alone is trusted by the share of the page that was read: least at the first of these, and fully at the second.
+LONG, SHORT = 0.3, 0.6
+LEAST_TRUST, TRUST_WITHOUT_WORDS = 0.4, 0.6
 class Sense(NamedTuple):
     """What the model has made of a page."""
 
@@ -51,9 +53,11 @@ class MeaningScorer:
         is_likely = min(max((nearness - FAR) / (LIKELY - FAR), 0.0), 1.0)  # on a site without the subject, none is
         needed = WITHOUT_WORDS if sense.is_foreign or self._words_fail else ALONE
         alone = max(is_likely * lead / (needed - LEAST), (nearness - FAR) / (SURE - FAR) * (nearness >= NEAR))
-        worth = WORTH + WORTH_OF_WHOLE * sense.read
-        beside = lead / (BESIDE - LEAST) * max(is_likely, min(of_words, 1.0))
-        return max((1 - worth) * of_words + worth * unexcluded * beside, unexcluded * alone)
+        is_short = 1.0 if sense.is_foreign else min(max((sense.read - LONG) / (SHORT - LONG), 0.0), 1.0)
+        trust = max(is_short, TRUST_WITHOUT_WORDS if self._words_fail else LEAST_TRUST)
+        worth = WORTH + WORTH_OF_WHOLE * is_short
+        beside = lead / (BESIDE - LEAST) * max(is_likely * is_short, min(of_words, 1.0))
+        return max((1 - worth) * of_words + worth * unexcluded * beside, unexcluded * trust * alone)
 
 
 def with_page(meaning: Meaning, url: str, sense: Sense, keywords: float, *, may_be_best: bool) -> Meaning:

@@ -20,7 +20,6 @@ from topiccrawl.relevance.scorers import BUILT_IN
 from topiccrawl.urls import host_of
 
 NOT_OFFERED = (*arguments_with(Trait.LOCAL), "refresh")  # files, and what no new crawl can do
-MAX_NAME_BYTES = 240  # a file's name may have 255, and the longest ending of a crawl's files is ".db.cookies"
 
 
 class RunSettingsForm(BaseModel):
@@ -55,8 +54,6 @@ def checked_crawl(given: Mapping[str, object], *, allow_private: bool) -> tuple[
     barred = [*NOT_OFFERED, *["search_url"] * (not allow_private)]
     problems = {name: "it cannot be given here" for name in barred if name in given}
     problems |= _scorer_problems(given)
-    if len(str(given.get("job", "")).encode(errors="replace")) > MAX_NAME_BYTES:
-        problems["job"] = Message(f"a name may have up to {MAX_NAME_BYTES} bytes in UTF-8", Code.NAME_TOO_LONG)
     try:
         form = RunSettingsForm.model_validate(
             {name: given[name] for name in RunSettingsForm.model_fields if name in given}

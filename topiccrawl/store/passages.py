@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from topiccrawl.extraction.anchors import MARKERS, line_key
+from topiccrawl.text.breaks import split_at_breaks
 from topiccrawl.urls import ROUTE_MARKS
 
 SIZE, SMALLEST_SIZE, LARGEST_SIZE = 1500, 200, 100_000  # characters
@@ -187,21 +188,10 @@ def _parts(block: _Block, size: int) -> Iterator[str]:
         head, foot, body, room = [], [], block.lines[bool(foot) :], size
     rows: list[str] = []
     used = 0
-    for row in (piece for line in body for piece in _sentences(line, room)):
+    for row in (piece for line in body for piece in split_at_breaks(line, room, _BREAKS)):
         if rows and used + len(row) > room:
             yield "\n".join(head + rows + foot)
             rows, used = [], 0
         rows.append(row)
         used += len(row) + 1
     yield "\n".join(head + rows + foot)
-
-
-def _sentences(line: str, size: int) -> Iterator[str]:
-    """Pieces of up to `size` characters. Each ends at the best break in its second half."""
-    start = 0
-    while len(line) - start > size:
-        ends = ([found.end() for found in mark.finditer(line, start + size // 2, start + size)] for mark in _BREAKS)
-        end = next((each[-1] for each in ends if each), start + size)
-        yield line[start:end]
-        start = end
-    yield line[start:]

@@ -30,7 +30,10 @@ def show_topic(crawl: Crawl) -> Json:
 
 @api_router.patch("/crawls/{name}/topic")
 def edit_topic(crawl: Crawl, given: Annotated[Json, Body()]) -> Json:
-    """Changes `keywords`, `require`, `exclude`, `ignore`, `threshold`, `scorer` or `scope`, or adds to `seed`."""
+    """Changes `about`, `keywords`, `require`, `exclude`, `ignore`, `threshold`, `keep`, `scorer` or `scope`.
+
+    A `seed` is added to the others.
+    """
     return _edited(crawl, given)
 
 
