@@ -65,6 +65,7 @@ class Previews:
             except ScorerError as error:
                 logger.error("%s", error, exc_info=error.__cause__)
                 break
+            self._scorer.count(url)
             if extent is Extent.WHOLE and not self._scorer.has_required(page):
                 prepared = Verdict(0.0)
             self._held[url] = _Held(prepared, PreviewScore(math.nan, trust))

@@ -31,7 +31,7 @@ HALF_CONFIDENT_EXEMPLARS, HALF_CONFIDENT_BACKGROUND = 2, 5  # pages
 SHOWN_SHARE = 0.3  # of the exemplars must hold a word, for it to be shown
 BUCKET_BITS = 16
 MOST_BACKGROUND = 255  # pages, as a count is one byte. Then all counts are halved, so old pages fade
-MOST_SENTENCES = 50_000  # that are remembered, to know boilerplate and copies
+MOST_REMEMBERED = 50_000  # sentences, to know boilerplate and copies, and as many URLs
 
 _SENTENCE_END = re.compile(r"[\n。!?;]|\. ")
 
@@ -46,6 +46,7 @@ class Learner:
         self._background = np.zeros(1 << BUCKET_BITS, np.uint8)
         self._sentences: set[int] = set()
         self._documents = self._strong = 0
+        self._counted: dict[int, bool] = {}  # by the hash of a document's URL, whether it is strong
         self._characters = sorted(
             term for term in spell_terms(normalize(" ".join(topic.keywords))).values() if len(term) == 1
         )
@@ -58,8 +59,8 @@ class Learner:
         hint = (
             hint_of(analysis, self._character_hashes, self._hint_weights()) if is_document and self._characters else 0.0
         )
-        self._documents += is_document
-        self._strong += is_document and strength >= LEAST_STRENGTH
+        if is_document:
+            self.count(page.url, is_strong=strength >= LEAST_STRENGTH)
         is_candidate = strength >= LEAST_STRENGTH or (hint >= LEAST_HINT and not analysis.mentions.excluded)
         if strength < BACKGROUND_STRENGTH and not is_candidate:
             self._add_background(analysis.hashes)
@@ -77,9 +78,18 @@ class Learner:
                     sketch=sketch,
                 )
             )
-        if len(self._sentences) > MOST_SENTENCES:
+        if len(self._sentences) > MOST_REMEMBERED:
             self._sentences.clear()
         self._sentences.update(map(hash, sentences))
+
+    def count(self, url: str, *, is_strong: bool = False) -> None:
+        """Counts a document toward the share of strong ones: once, though it is seen as a preview and as a page."""
+        if len(self._counted) > MOST_REMEMBERED:
+            self._counted.clear()
+        was_strong = self._counted.get(key := hash(url))
+        self._documents += was_strong is None
+        self._strong += is_strong and not was_strong
+        self._counted[key] = is_strong or bool(was_strong)
 
     def absorb(self, profile: Profile) -> None:
         """Takes what an earlier run or another worker has collected. Taking it twice changes nothing."""

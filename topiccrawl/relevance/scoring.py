@@ -63,6 +63,11 @@ class Scoring:
         self._observe_meaning(page, analysis, may_be_kept=may_be_kept)
         return verdict
 
+    def count(self, url: str) -> None:
+        """Takes note of a document that a site has, of which too little is known to learn from."""
+        if self._learner:
+            self._learner.count(url)
+
     def prepare(self, page: Page, *, observe: bool) -> Analysis | Verdict:
         """What `score_prepared` needs of a page. For a scorer that does not learn, that is the verdict itself."""
         if not (self._learner and isinstance(self._scorer, DefaultScorer)):
