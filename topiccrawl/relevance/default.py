@@ -21,7 +21,8 @@ OPENING_BYTES = 3000  # likeness is measured on this much of a text; more is slo
 PADDING_TERMS = 20  # added to every page's size, so that one term does not make a short page alike
 SIZE_POWER = 0.65  # above a cosine's 0.5, because a long page meets more learned terms by chance
 # With full confidence, a page's strength is the sum of these two shares of its keywords' strength and its likeness.
-KEYWORDS_WORTH, LIKENESS_WORTH = 0.9, 1.6
+KEYWORDS_WORTH, LIKENESS_WORTH = 0.8, 1.4
+TITLE_SHARE = 0.45  # of the title's own likeness, which is added to that of the opening
 USUAL_STRENGTH = 2.0  # where exemplars are stronger than this, keywords are cheap, and count for less
 LEAST_STRENGTH = 0.7  # of an exemplar. If the mean is lower, they were chosen by a hint, and can only rank pages
 HINTED_WORTH = 0.5
@@ -67,7 +68,9 @@ def _counts_of(page: Analysis, hashes: Hashes) -> NDArray[np.intp]:
 
 
 def _in_title(page: Analysis, hashes: Hashes) -> NDArray[np.bool_]:
-    return np.asarray((hashes[:, None] == page.title_hashes).any(axis=1))
+    if not len(page.title_hashes):
+        return np.zeros(len(hashes), np.bool_)
+    return np.asarray(page.title_hashes.take(page.title_hashes.searchsorted(hashes), mode="clip") == hashes)
 
 
 def opening_terms(page: Page) -> Hashes:
@@ -119,7 +122,8 @@ class DefaultScorer:
         if profile.confidence and len(page.hashes):
             counts = _counts_of(page, self._hashes)
             likeness = float(self._weights @ (counts > 0)) * term_worth(len(page.hashes)) - profile.baseline
-            likeness = max(likeness, 0.0)
+            in_title = float(self._weights @ _in_title(page, self._hashes)) * term_worth(len(page.title_hashes))
+            likeness = max(likeness, 0.0) + TITLE_SHARE * in_title
             if mentions.excluded:  # they take the same share of the likeness as of the keywords
                 likeness *= strength / (strength + mentions.excluded)
             forms = 0.0 if mentions.excluded else self._strength_of_forms(page)
