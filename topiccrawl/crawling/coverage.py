@@ -17,7 +17,6 @@ from topiccrawl.watching.status import count_kept
 FEWEST_REQUESTS = 20  # between two estimates
 GROWTH, GROWTH_UNTIL_FOUND = 0.3, 0.1  # of the requests, between two estimates. Each reads every known URL
 FEWEST_DOCUMENTS = 3
-FLAT_PRIORITY = -2.0  # for a strategy whose priorities are no chances
 
 
 class CoverageMeter:
@@ -57,8 +56,7 @@ def coverage_of(file: Path, options: Options) -> Coverage | None:
     if options.keep is Keep.ALL:
         evidence = replace(evidence, scores=np.ones_like(evidence.scores))
     if options.strategy is not Strategy.BEST or options.keep is Keep.ALL:
-        flat = {name: np.full_like(getattr(evidence, name), FLAT_PRIORITY) for name in ("priorities", "waiting")}
-        evidence = replace(evidence, **flat)
+        evidence = replace(evidence, is_ranked=False)
     counts, is_open = estimate(evidence), options.scope == "web" and waiting > 0
     low, share, high = (round(each, 2) for each in counts.shares())
     requests = min(waiting, max(options.max_pages, 100))

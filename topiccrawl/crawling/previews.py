@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from cachetools import LRUCache
 
 from topiccrawl.crawling.link_order import LinkOrder
-from topiccrawl.ranking.evidence import PreviewScore
+from topiccrawl.ranking.evidence import MOST_EXCERPT_TRUST, PreviewScore
 from topiccrawl.records import Extent, Kind, Link, Page, Place, Preview, Verdict
 from topiccrawl.relevance.default import Analysis
+from topiccrawl.relevance.keywords import log_odds_of
 from topiccrawl.relevance.lessons import Lessons
 from topiccrawl.relevance.scorers import ScorerError
 from topiccrawl.relevance.scoring import Scoring
@@ -22,13 +23,18 @@ logger = logging.getLogger(__name__)
 MOST_HELD = 10_000  # previews that can be judged again, at about 4 kB each. The others keep their last score
 SLICE = 50  # previews between two turns of the event loop
 LEAST_CHANGE = 0.2  # in log-odds, for a link to be ranked again
-SUREST = 0.002  # a score counts as no nearer than this to 0 or 1
 HALF_TRUSTED_BYTES = 200  # of an excerpt
 FIRST_ANCHORS, ANCHORS_A_PAGE, MOST_ANCHORS = 1500, 4, 250  # whose meaning is read: at the start, more, of one page
 HEADLINE_BYTES, PROMISING = 12, -0.3  # the least size of such an anchor, and its least log odds
 FOREIGN_TRUST = 0.6  # of an anchor in another script than the keywords, of which the ranker knows nothing else
 _OF_HEADLINES = frozenset(Place) - {Place.NAVIGATION, Place.PAGER, Place.SCRIPT, Place.FEED}
-TRUST = {Extent.TITLE: 0.3, Extent.SNIPPET: 0.4, Extent.WORDS: 0.6, Extent.EXCERPT: 0.9, Extent.WHOLE: 0.95}
+TRUST = {
+    Extent.TITLE: 0.3,
+    Extent.SNIPPET: 0.4,
+    Extent.WORDS: 0.6,
+    Extent.EXCERPT: MOST_EXCERPT_TRUST,
+    Extent.WHOLE: 0.95,
+}
 
 
 @dataclass(slots=True)
@@ -124,7 +130,7 @@ class Previews:
         verdict = self._scorer.score_prepared(held.prepared)
         if isinstance(held.prepared, Analysis):
             verdict = lessons.corrected(verdict, held.prepared.hashes)
-        return PreviewScore(math.log((verdict.score + SUREST) / (1 - verdict.score + SUREST)), held.score.trust)
+        return PreviewScore(log_odds_of(verdict.score), held.score.trust)
 
 
 def _trust(text: str, extent: Extent) -> float:

@@ -41,6 +41,8 @@ MOST_CHARACTERS = 300  # of an anchor, a context or a URL
 NEARBY_LINKS = 3  # on each side
 EARLY_FEEDS = 20  # of one page: few enough for one update of priorities to take their head start back
 
+MOST_EXCERPT_TRUST = 0.9  # only a preview of a whole text is trusted more
+
 _BLANK = bytes(RECORD.itemsize)
 
 
@@ -167,6 +169,12 @@ def columns_of(records: Records) -> dict[str, Floats]:
     odds, trust = records["preview"].T.astype(np.float32)
     previews = {"trust": trust, "preview": trust * odds, "hits": np.sqrt(records["hits"].astype(np.float32))}
     return dict(zip(MEANS + BESTS + OF_URL, table, strict=True)) | previews
+
+
+def count_whole_previews(evidence: Sequence[bytes]) -> int:
+    """How many of these links have a preview that is their page's whole text."""
+    records = np.frombuffer(b"".join(each for each in evidence if len(each) == len(_BLANK)), RECORD)
+    return int(np.count_nonzero(records["preview"][:, 1] > MOST_EXCERPT_TRUST))
 
 
 def pack(records: Records) -> list[bytes]:

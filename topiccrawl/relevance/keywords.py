@@ -14,6 +14,7 @@ PADDING_WORDS = 100  # added to every text's length, so that one match in a shor
 LEAD_WORDS = 60  # a text names its subject at the start
 IN_TITLE, IN_LEAD, IN_SECTION = 16, 3, 3  # a match there counts like this many matches per thousand words
 MIDPOINT = 2.85  # the strength that scores 0.5, for a topic of one keyword
+SUREST = 0.002  # a score counts as no nearer than this to 0 or 1
 BREADTH_POWER = 0.15  # more keywords give more matches by chance, so the midpoint rises slowly with their number
 
 
@@ -34,6 +35,11 @@ class KeywordScorer:
             terms[in_section] += 1
         odds = (max(strength, 0.0) / self._midpoint) ** 2
         return Verdict(odds / (1 + odds), {topic.names[number]: count for number, count in terms.most_common()})
+
+
+def log_odds_of(score: float) -> float:
+    """A score as log odds, which are finite even at 0 and 1."""
+    return math.log((score + SUREST) / (1 - score + SUREST))
 
 
 def midpoint_of(topic: Topic) -> float:

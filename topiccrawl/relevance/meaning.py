@@ -21,6 +21,8 @@ WORTH, WORTH_OF_WHOLE = 0.25, 0.1  # its share of a strength, and what is added 
 # alone is trusted by the share of the page that was read: least at the first of these, and fully at the second.
 LONG, SHORT = 0.3, 0.6
 LEAST_TRUST, TRUST_WITHOUT_WORDS = 0.4, 0.6
+
+
 class Sense(NamedTuple):
     """What the model has made of a page."""
 
