@@ -87,7 +87,9 @@ def estimate(evidence: Evidence, correction: Mapping[str, float] = CORRECTION) -
             "last_priority": float(recent.clip(LOWEST_PRIORITY, HIGHEST_PRIORITY).mean()),
         }
         odds = math.exp(sum(weight * features[name] for name, weight in correction.items()))
-        missing = min(found / odds, len(waiting) * evidence.weight + unseen)
+        # The best links are fetched first, so those that wait are wanted no more often than the last ones were.
+        most = len(waiting) * evidence.weight * float(wanted[-RECENT:].mean()) + unseen
+        missing = min(found / odds, max(most, missing))
     return Estimate(found, missing, chances, evidence.weight, len(wanted), features)
 
 

@@ -21,8 +21,8 @@ OPENING_BYTES = 3000  # likeness is measured on this much of a text; more is slo
 PADDING_TERMS = 20  # added to every page's size, so that one term does not make a short page alike
 SIZE_POWER = 0.65  # above a cosine's 0.5, because a long page meets more learned terms by chance
 # With full confidence, a page's strength is the sum of these two shares of its keywords' strength and its likeness.
-KEYWORDS_WORTH, LIKENESS_WORTH = 0.8, 1.4
-TITLE_SHARE = 0.45  # of the title's own likeness, which is added to that of the opening
+KEYWORDS_WORTH, LIKENESS_WORTH = 0.8, 1.5
+TITLE_SHARE = 0.4  # of the title's own likeness, which is added to that of the opening
 USUAL_STRENGTH = 2.0  # where exemplars are stronger than this, keywords are cheap, and count for less
 LEAST_STRENGTH = 0.7  # of an exemplar. If the mean is lower, they were chosen by a hint, and can only rank pages
 HINTED_WORTH = 0.5
