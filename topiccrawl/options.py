@@ -24,7 +24,7 @@ from topiccrawl.typed_urls import joined, logins_in, search_urls, typed_url, typ
 from topiccrawl.urls import host_of
 
 JOB_NAME = re.compile(r"[\w-][\w.-]{0,99}")
-MAX_NAME_BYTES = 240  # a file's name may have 255, and the longest ending of a crawl's files is ".db.cookies"
+MAX_NAME_BYTES = 240  # a file's name may have 255, and the longest ending of a crawl's files is ".db.watch.lock"
 NAMED_SCOPES = ("site", "host", "web")
 SEARCH_URL = "TOPICCRAWL_SEARCH_URL"
 NO_ENGINE = Message(
@@ -168,7 +168,7 @@ class Options(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     seed: Annotated[Urls, Trait.LIMIT] = Field((), description="start URLs, separated by white space")
-    seed_file: Location = Field(None, description="a UTF-8 file with one start URL a line")
+    seed_file: Location = Field(None, description="a UTF-8 file with one start URL a line, or a CSV with a url column")
     keywords: Annotated[Terms, Trait.NAMES_JOB] = Field(
         "", description="the topic, such as 'battery^2, electric car'; inferred if left out"
     )

@@ -104,12 +104,23 @@ def test_refresh_archive_and_rescore_work_over_redis(site, crawler, cluster):
     assert crawler.kept(site) == {first}
 
 
+def test_the_last_coverage_counts_every_result_and_a_refresh_needs_them_all(site, crawler, cluster):
+    site["/"] = page("Home", links=site.articles("volcano", [f"/{n}" for n in range(8)]))
+    result = crawler.finish(cluster.worker(seed=site.url(), keywords="volcano", db=crawler.db)).succeeded()
+    assert Crawl(crawler.db).status().coverage.share == 1
+    assert "Every page that the crawl could reach has been read" in result.log
+    crawler.finish(cluster.worker(seed=site.url(*site.articles("volcano", ["/late"])))).succeeded()
+    crawler.finish(cluster.worker(refresh=1, db=crawler.db)).failed("topiccrawl collect")
+    cluster.command("collect", "--db", crawler.db).succeeded()
+    assert "Refreshing: 10 pages" in crawler.finish(cluster.worker(refresh=1, db=crawler.db)).succeeded().log
+
+
 def test_what_one_worker_has_learned_reaches_the_next_and_the_collected_file(site, crawler, cluster):
     subjects = ("volcano", "chess", "bakery")
     paths = [path for subject in subjects for path in site.articles(subject, [f"/{subject}{n}" for n in range(8)])]
     site["/"] = page("Home", links=paths)
     site["/unnamed"] = article("volcano", "/unnamed").replace("volcano", "mountain")
-    crawler.finish(cluster.worker(seed=site.url(), keywords="volcano")).succeeded()
+    crawler.finish(cluster.worker(seed=site.url(), keywords="volcano", threshold=0.3)).succeeded()
     assert "magma" in json.loads(cluster.command("status", "--json").stdout)["learned"]
     crawler.finish(cluster.worker(seed=site.url("/unnamed"), db=crawler.db)).succeeded()
     assert crawler.kept(site) == {*paths[:8], "/unnamed"}

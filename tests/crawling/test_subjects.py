@@ -41,6 +41,21 @@ def test_a_sentence_gives_keywords_and_a_name_stays_whole(typed, about, best):
     assert not keywords.keys() & {"how", "what", "work", "了解", "怎样"}
 
 
+@pytest.mark.parametrize(
+    ("about", "name", "is_setting"),
+    [
+        ("How does logging work in Python?", "python", True),
+        ("How does replication work in PostgreSQL 15.2?", "postgresql", True),
+        ("如何在Python中配置日志？", "python", True),
+        ("What is new in Django?", "django", False),
+        ("I am interested in Tesla, and in batteries.", "tesla", False),
+    ],
+)
+def test_a_name_that_is_only_the_setting_counts_little(about, name, is_setting):
+    keywords = topic_keywords("", about)
+    assert (keywords[name] < 0.2 * max(keywords.values())) == is_setting
+
+
 def test_a_sentence_is_the_topic_and_its_words_can_be_edited(offline):
     site = offline.site()
     site["/"] = page("Home", links=[*site.articles("volcano", ["/a"]), *site.articles("chess", ["/b"])])

@@ -153,3 +153,8 @@ def test_a_term_stays_with_its_definition_and_a_box_does_not_end_a_section():
 def test_a_passage_address_with_a_route_finds_its_document(store):
     store.keep("site.test/#/guide", ["Oil the pump every week."])
     assert Crawl(store.path).document("http://site.test/#/guide?id=care")["url"] == "http://site.test/#/guide"
+
+
+def test_a_term_stays_with_the_start_of_a_long_definition():
+    passages = cut(f"{'Intro. ' * 30}\n\n- `page_size` (`integer`)\n\n  {'It sets a size. ' * 40}", size=300)
+    assert [each.markdown.count("It sets") > 0 for each in passages if "page_size" in each.markdown] == [True]

@@ -19,7 +19,7 @@ from topiccrawl.api.exporting import export_documents, passages_in
 from topiccrawl.api.process import POLL_SECONDS, CrawlProcess
 from topiccrawl.api.progress_display import progress_display
 from topiccrawl.api.selection import Selection
-from topiccrawl.api.watching import Schedule, checked_targets, notify_variable, schedule_of
+from topiccrawl.api.watching import Schedule, checked_targets, schedule_of
 from topiccrawl.errors import ArgumentError, Code, CrawlError, Message
 from topiccrawl.export.formats import export_passages
 from topiccrawl.export.rows import Language
@@ -38,24 +38,15 @@ from topiccrawl.store.job_state import job_in, write_job
 from topiccrawl.store.marks import Mark, MarkInbox, MarkTable
 from topiccrawl.store.passages import SIZE
 from topiccrawl.watching.changes import DocumentChange, changes_in
-from topiccrawl.watching.messages import send_test
+from topiccrawl.watching.messages import notified_urls, send_test
 from topiccrawl.watching.status import Counts, Phase, Status, read_counts, read_status
 from topiccrawl.watching.watch_file import changing_watch
 from topiccrawl.words import warning_in_words
 
-_FILES: tuple[str, ...] = (
-    "",
-    "-wal",
-    "-shm",
-    ".lock",
-    ".leases",
-    ".log",
-    ".pause",
-    ".cookies",
-    ".marks",
-    ".marks.lock",
+_FILES = (
+    *("", "-wal", "-shm", ".lock", ".leases", ".log", ".pause", ".cookies"),
+    *(".marks", ".marks.lock", ".marks.new", ".watch", ".watch.lock", ".watch.new"),
 )
-_FILES += (".watch", ".watch.lock")
 __all__ = ["Crawl", "Phase", "Status", "checked_settings", "data_folder", "newest_crawl"]
 
 logger = logging.getLogger("topiccrawl")
@@ -308,7 +299,7 @@ class Crawl:
             return apply_edit(self.path, edit)
 
     def _notified(self) -> list[str]:
-        return str(self._settings.get("TOPICCRAWL_NOTIFY", "")).split() or notify_variable()
+        return notified_urls(self._settings.get("TOPICCRAWL_NOTIFY"))
 
     @contextmanager
     def _interrupted(self) -> Iterator[None]:

@@ -1,6 +1,5 @@
 """A crawl's schedule, and where its messages go."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,7 +14,7 @@ from topiccrawl.watching.redlines import redline
 from topiccrawl.watching.sending import service_of
 from topiccrawl.watching.watch_file import Watch, read_watch
 
-__all__ = ["DocumentChange", "Schedule", "checked_targets", "due_time", "notify_variable", "redline", "schedule_of"]
+__all__ = ["DocumentChange", "Schedule", "checked_targets", "due_time", "redline", "schedule_of"]
 
 MOST_TARGETS = 10
 
@@ -29,11 +28,6 @@ class Schedule:
     notify: list[str]  # the scheme of each URL that is set for this crawl
     sent_at: str | None  # when a message was last sent or tried
     unsent: str  # why that failed
-
-
-def notify_variable() -> list[str]:
-    """The URLs in the TOPICCRAWL_NOTIFY variable."""
-    return os.environ.get("TOPICCRAWL_NOTIFY", "").split()
 
 
 def due_time(job: JobState, watch: Watch) -> datetime | None:

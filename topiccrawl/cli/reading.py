@@ -112,7 +112,7 @@ def _show_search(results: Results, before: int) -> None:
         say(
             f"That page is past the {results.total:,} hits."
             if results.total
-            else "No document matches. --any asks for only one of the words."
+            else "No document matches. --any asks for only one of several words; `status` shows what is kept."
         )
     else:
         more = f"; --page {shown // PAGE_SIZE + 1} shows more" if shown < results.total else ""

@@ -16,7 +16,7 @@ from topiccrawl.crawling.coverage import coverage_of
 from topiccrawl.errors import CrawlError
 from topiccrawl.frontier.redis.job import LIFETIME, Job, process_name
 from topiccrawl.frontier.redis.wire import unpack_entry, unpack_outcome
-from topiccrawl.job import CollectedFile, JobState
+from topiccrawl.job import CollectedFile, Coverage, JobState
 from topiccrawl.judging.marking import apply_marks_unless_in_use, apply_waiting_marks, rejudge
 from topiccrawl.records import Outcome, Reason, State
 from topiccrawl.store.database import open_for_writing, open_readonly, storage_errors
@@ -35,6 +35,7 @@ class Collector:
 
     def __init__(self, job: Job, path: Path, worker: str = "") -> None:
         self.merged: Counter[Reason] = Counter()  # what the pages that this `worker` kept have turned out to be
+        self.coverage: Coverage | None = None  # as estimated at the end
         self._worker = worker.encode()
         self._job = job
         self._path = path
@@ -48,6 +49,7 @@ class Collector:
         while not await self._take(1) or not await self._collect(done):
             status = await job_status(self._job)
             if done(status):
+                await self._take(0)  # it may have got the first partitions as the other collector let go
                 break
             if not announced:
                 logger.info("Waiting for the collector %s to end", status.collector)
@@ -80,9 +82,8 @@ class Collector:
                     if apply_waiting_marks(connection):
                         await self._pass_on_edits(connection)
                     if last:
-                        self._estimate_coverage(connection)
-                        await self._take(0, written)
-                        return True
+                        await self._estimate_coverage(connection)
+                        break
                     # After `done`, read one more batch: the last worker may have written results as it stopped.
                     last = done(await job_status(self._job))
                     await asyncio.sleep(0 if results or last else POLL_SECONDS)
@@ -90,12 +91,14 @@ class Collector:
             with suppress(CrawlError):
                 await self._take(0)
             raise
-        return False
+        if batches:  # only now that the file is closed may the next collector begin
+            await self._take(0, written)
+        return bool(batches)
 
     async def _take(self, count: int, written: Sequence[str] = ()) -> list[Any]:
         """Each partition's next results, after those that are `written`. Nothing if another collector has a lock.
 
-        The locks are taken in one order, so two collectors never hold a part each. A count of 0 gives them up.
+        The locks are taken in one order, so two collectors never wait for each other. A count of 0 gives them up.
         """
         batches = []
         for partition, last in zip_longest(self._job.partitions, written):
@@ -105,11 +108,14 @@ class Collector:
             batches.append(batch)
         return batches
 
-    def _estimate_coverage(self, connection: sqlite3.Connection) -> None:
-        """No worker may have had the file. A refresh leaves the estimate as it was."""
-        if (job := read_job(connection)).options and not (job.refreshed or self._worker):
-            update_job(connection, JobState(coverage=coverage_of(self._path, job.options)))
+    async def _estimate_coverage(self, connection: sqlite3.Connection) -> None:
+        """The workers' estimates lack the last results. A refresh leaves the estimate as it was."""
+        if (job := read_job(connection)).options and not job.refreshed:
+            self.coverage = coverage_of(self._path, job.options)
+            update_job(connection, JobState(coverage=self.coverage))
             connection.commit()
+            with suppress(CrawlError):  # a full Redis can still be collected
+                await self._job.update(JobState(coverage=self.coverage))
 
     async def _pass_on_edits(self, connection: sqlite3.Connection) -> None:
         await self._job.update(read_job(connection).edits_for(await self._job.load()))

@@ -35,6 +35,8 @@ class Refresh:
         if (file := self._context.file) is None:
             advice = "give one worker the db that the job is collected into, and start the others after it"
             raise ArgumentError({"refresh": f"Redis does not hold what to revisit; {advice}"})
+        if (await self._frontier.status(0)).uncollected:
+            raise ArgumentError({"refresh": f"{file} lacks the job's last results; run `topiccrawl collect` first"})
         plan = await asyncio.to_thread(self._plan, file)
         if postpone:
             await self._enqueuer.postpone()

@@ -1,6 +1,7 @@
 """Lets a worker that is given `db` collect as well, on a thread of its own."""
 
 import asyncio
+import logging
 import threading
 from collections import Counter
 from concurrent.futures import Future
@@ -14,11 +15,13 @@ from scrapy.exceptions import NotConfigured
 from topiccrawl.backends import shared_job
 from topiccrawl.errors import CrawlError
 from topiccrawl.extensions.report import publish_counts
+from topiccrawl.job import Coverage
 from topiccrawl.records import Reason
 from topiccrawl.spiders.topic import TopicSpider, spider_of
 
 if TYPE_CHECKING:
     from topiccrawl.cluster.jobs import JobStatus
+logger = logging.getLogger(__name__)
 
 
 class CollectingWorker:
@@ -30,6 +33,7 @@ class CollectingWorker:
         self._collecting: asyncio.Future[None] | None = None
         self._closed_because = ""
         self._merged: Counter[Reason] = Counter()
+        self._coverage: Coverage | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -48,6 +52,8 @@ class CollectingWorker:
         self._closed_because = reason
         if self._collecting:
             await self._collecting
+        if self._coverage:
+            self._spider.run.coverage.coverage = self._coverage
         counts = self._spider.run.context.counts
         for reason, count in self._merged.items():  # only the collector knows a copy, or a part of an article
             counts.update({f"reason/{reason}": count, "kept": -count, f"reason/{Reason.KEPT}": -count})
@@ -68,6 +74,9 @@ class CollectingWorker:
             await asyncio.wrap_future(ended)
         except CrawlError as error:
             self._spider.run.fail(error)
+        except Exception as error:
+            logger.exception("The collector has failed")
+            self._spider.run.fail(CrawlError(f"the collector has failed: {error!r}"))
 
     async def _collect(self) -> None:
         from topiccrawl.cluster.collector import Collector
@@ -79,6 +88,7 @@ class CollectingWorker:
             collector = Collector(job, self._path, getattr(self._spider.run.context.backend, "worker", ""))
             self._merged = collector.merged
             await collector.run(self._done)
+            self._coverage = collector.coverage
         finally:
             await job.close()
 

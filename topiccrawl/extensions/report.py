@@ -1,7 +1,6 @@
 """Tells the user how the crawl goes: stats, a progress line now and then, and how it ended."""
 
 import logging
-import os
 import time
 from collections.abc import Mapping
 from itertools import islice
@@ -20,7 +19,7 @@ from topiccrawl.spiders.topic import TopicSpider, spider_of
 from topiccrawl.store.database import snapshot
 from topiccrawl.store.job_state import job_in, read_job
 from topiccrawl.watching.changes import read_changes
-from topiccrawl.watching.messages import tell_news
+from topiccrawl.watching.messages import notified_urls, tell_news
 from topiccrawl.words import coverage_in_words, progress_in_words, refresh_in_words, warning_in_words
 
 logger = logging.getLogger("topiccrawl")
@@ -142,15 +141,12 @@ class Report:
     def _notify(self) -> None:
         """A refresh that was only paused has its message when it ends."""
         run = self._spider.run
-        file, given = run.context.file, self._crawler.settings["TOPICCRAWL_NOTIFY"]
+        file, urls = run.context.file, notified_urls(self._crawler.settings["TOPICCRAWL_NOTIFY"])
         if not (file and (run.context.refreshing or self._spider.arguments.refresh)):
             return
-        urls = (" ".join(given) if isinstance(given, list | tuple) else given) or os.environ.get(
-            "TOPICCRAWL_NOTIFY", ""
-        )
         try:
             if run.error or job_in(file).round is Round.NONE:
-                tell_news(file, urls.split(), run.error.message if run.error else None)
+                tell_news(file, urls, run.error.message if run.error else None)
         except CrawlError as error:
             logger.warning("No message was sent: %s", error)
 

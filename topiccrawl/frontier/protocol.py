@@ -43,6 +43,7 @@ class QueueStatus:
     has_pages: bool  # whether any page has been fetched and read, in any run
     ready_in: float | None  # seconds until it is worth asking for a lease again; None if time alone brings none
     revision: int = 0  # changes when another worker changes one of the job's values
+    uncollected: int = 0  # results that the crawl's file lacks
     paused: bool = False  # nothing is leased until a collector catches up
     waiting_for: str = ""  # the host whose better links keep the ready ones below the floor
 

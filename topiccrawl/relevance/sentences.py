@@ -14,6 +14,7 @@ from topiccrawl.text.words import segment
 
 MOST_KEYWORDS = 12
 PART, ASPECT = 0.6, 0.3  # the weights of a phrase's word, and of a word that says what about the subject is asked
+SETTING = 0.15
 SENTENCE_WORDS, SENTENCE_CHARACTERS = 5, 9
 
 _CLAUSE = re.compile(rf"[{HAN}]+|[^\W{HAN}][^{HAN},;:!?。、()\"“”]*")
@@ -21,6 +22,10 @@ _CLAUSE = re.compile(rf"[{HAN}]+|[^\W{HAN}][^{HAN},;:!?。、()\"“”]*")
 _NAME = re.compile(
     r'["“「《]\s*(\w[^"“”「」《》,;^]{0,40}?)\s*["”」》]'
     r"|\b([A-Z]{2,}(?: [A-Z]{2,})+|(?:AND|OR|NOT|IN|WITH|IT|WHO|US))\b"
+)
+# A name that only says where the subject is looked for, as in "logging in Python". All pages of its site may hold it.
+_SETTING = re.compile(
+    r"(?<=\s)in ((?:[A-Z][\w+#]*+(?:\.\w++)* ?){1,3})[\d.]*+(?![\w -])|在 ?([A-Za-z][\w+# ]{0,30}?)[中里上]"
 )
 _HOW_IT_WORKS = re.compile(r"(\bhow\b[^.?!]{1,200}?) works?\b")
 _WORD = re.compile(r"\w(?:[\w+#]|[-.'’]\w)*")
@@ -53,6 +58,15 @@ def is_sentence(keyword: str) -> bool:
 
 
 def sentence_keywords(sentence: str) -> dict[str, float]:
+    """The words of the subject, and with a low weight the name of its setting."""
+    if setting := _SETTING.search(sentence):
+        before, after = sentence[: setting.start()], sentence[setting.end() :]
+        if not all(map(_is_everyday, _keywords_in(before if setting[1] else after))):
+            return _keywords_in(f"{before},{after}") | {normalize(setting[1] or setting[2]).strip(): SETTING}
+    return _keywords_in(sentence)
+
+
+def _keywords_in(sentence: str) -> dict[str, float]:
     """Words that stand side by side make a phrase. An everyday word counts only in one."""
     found: dict[str, float] = {}
     everyday: dict[str, float] = {}

@@ -38,7 +38,7 @@ def data_folder(setting: str | None = None) -> Path:
 
 def last_written(path: Path) -> float:
     """When a crawl last changed."""
-    return (_log(path) if _has_log(path) else path).stat().st_mtime
+    return (_log_status(path) or path.stat()).st_mtime
 
 
 def open_readonly(path: Path) -> sqlite3.Connection:
@@ -61,7 +61,8 @@ def open_readonly(path: Path) -> sqlite3.Connection:
                         pass
                 except InUseError:
                     if time.monotonic() >= give_up_at:
-                        raise
+                        advice = "Another process has it open, and may be upgrading it; try again when that has ended"
+                        raise InUseError(Message(f"{path} has an earlier format. {advice}", Code.IN_USE)) from None
     connection.row_factory = sqlite3.Row
     return connection
 
@@ -116,7 +117,7 @@ def is_running(path: Path) -> bool:
     if not Path(lock.lock_file).exists():
         return False
     try:
-        with lock.acquire(timeout=0):
+        with lock.acquire(timeout=POLL_SECONDS, poll_interval=0.002):  # another caller may hold it for an instant
             return False
     except OSError as error:
         return isinstance(error, Timeout)
@@ -164,8 +165,16 @@ def _log(path: Path) -> Path:
 
 
 def _has_log(path: Path) -> bool:
-    """Whether the write-ahead log has content. A reader leaves an empty one behind."""
-    return _log(path).exists() and _log(path).stat().st_size > 0
+    return _log_status(path) is not None
+
+
+def _log_status(path: Path) -> os.stat_result | None:
+    """That of the write-ahead log, if it has content. A reader leaves an empty one, and a writer deletes it."""
+    try:
+        status = _log(path).stat()
+    except OSError:
+        return None
+    return status if status.st_size else None
 
 
 def _has_log_index(path: Path) -> bool:

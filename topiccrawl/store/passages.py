@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -64,12 +65,13 @@ def cut(markdown: str, anchors: str = "", size: int = SIZE) -> Iterator[Cut]:
     for headings, blocks, has_children in _sections(markdown):
         seen[headings] += 1
         pieces = []
-        for block in blocks:
+        for before, block in pairwise([blocks[0], *blocks]):
             own = queue.popleft() if waiting and (queue := waiting.get(line_key(block.lines[0]))) else ""
             if own and (block is blocks[0] or own.startswith("page=")):
                 of_section = own
             anchor = own or (anchor if block.is_indented else of_section)  # a term's holds for its definition
-            pieces += [(block, anchor, part) for part in _parts(block, size - _room_for(blocks[0], block, size))]
+            room = size - _room_for(blocks[0], before, block, size)
+            pieces += [(block, anchor, part) for part in _parts(block, room)]
         if has_children and len(blocks) == 1 and "](" not in blocks[0].lines[0]:
             continue  # a bare heading stands in its children's headings
         for number, (first, start, text) in enumerate(_packed(pieces, size)):
@@ -108,10 +110,11 @@ def _by_key(anchors: str) -> dict[str, deque[str]]:
     return waiting
 
 
-def _room_for(first: _Block, block: _Block, size: int) -> int:
-    """What a section's heading takes of its first passage, so that it does not stand alone."""
-    follows = block is not first and block.line <= first.line + 2 and first.lines[0].startswith("#")
-    return min(len(first.lines[0]) + 2, size // 3) if follows else 0
+def _room_for(first: _Block, before: _Block, block: _Block, size: int) -> int:
+    """What a section's heading, or a term that this block defines, takes of its passage, so as not to stand alone."""
+    follows_heading = block is not first and block.line <= first.line + 2 and first.lines[0].startswith("#")
+    defines = block.is_indented and not before.is_indented and len(before.lines[0]) < size // 3
+    return min(len((before if defines else first).lines[0]) + 2, size // 3) if follows_heading or defines else 0
 
 
 def _packed(pieces: Sequence[tuple[_Block, str, str]], size: int) -> Iterator[tuple[_Block, str, str]]:

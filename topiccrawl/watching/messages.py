@@ -30,6 +30,12 @@ _SENTENCE = re.compile(r".+?(?:[。！？；]+|[.!?]+(?=\s)|$)")
 _CALLS = re.compile(r"<(?=[!@#/A-Za-z])|@(?=everyone|here|all|channel|所有人|&?\d{5})", re.IGNORECASE)
 
 
+def notified_urls(setting: object) -> list[str]:
+    """The URLs in the setting TOPICCRAWL_NOTIFY, which is a text or a list, or else in the variable of that name."""
+    text = " ".join(setting) if isinstance(setting, list | tuple) else str(setting or "")
+    return text.split() or os.environ.get("TOPICCRAWL_NOTIFY", "").split()
+
+
 def tell_news(path: Path, urls: Sequence[str], error: Message | None = None) -> None:
     """Sends what each URL has not been told yet. `urls` join those of the crawl's watch."""
     if not (urls or Path(f"{path}.watch").exists()):

@@ -164,6 +164,7 @@ class RedisFrontier:
             has_pages=total(reports, "read") > 0,
             ready_in=ready_in,
             revision=reports[0]["revision"],
+            uncollected=total(reports, "uncollected"),
             paused=bool(busy) and not free,
             waiting_for=waiting_for,
         )

@@ -57,7 +57,7 @@ def encode(value: object) -> bytes:
 class Job:
     """A named job. Once attached, every script checks that the server still holds this very job.
 
-    A new job gets so many `partitions`, or by default one for each primary.
+    A new job gets the given number of `partitions`, or by default one for each primary.
     """
 
     def __init__(

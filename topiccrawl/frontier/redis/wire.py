@@ -42,12 +42,12 @@ def pack_entry(entry: Entry) -> list[Any]:
 
 
 def _pack_evidence(evidence: bytes) -> str:
-    """Half of its bytes are zeros, so it is deflated. Jobs of format 2 hold it plain, with no `~`."""
+    """Half of its bytes are zeros, so it is deflated. What lacks the `~` counts as no evidence."""
     return f"~{b64encode(zlib.compress(evidence, 1, wbits=-9)).decode().rstrip('=')}" if evidence else ""
 
 
 def _unpack_evidence(packed: str) -> bytes:
-    return zlib.decompress(b64decode(f"{packed[1:]}=="), wbits=-9) if packed[:1] == "~" else b64decode(packed)
+    return zlib.decompress(b64decode(f"{packed[1:]}=="), wbits=-9) if packed[:1] == "~" else b""
 
 
 def pack_new(
