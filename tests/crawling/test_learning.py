@@ -11,7 +11,7 @@ from stored import run
 def magazine(web):
     """The first story is on the volcano but never says so, and comes before anything is learned."""
     web["/early"] = article("volcano", "/early").replace("volcano", "mountain").replace("end.", "end of a volcano.", 1)
-    web["/late"] = article("volcano", "/late").replace("volcano", "mountain")
+    web["/late"] = article("volcano", "/late").replace("volcano", "lava crater")
     wanted = web.articles("volcano", [f"/v{n}" for n in range(16)])
     rest = [
         path for subject in ("chess", "bakery") for path in web.articles(subject, [f"/{subject}{n}" for n in range(10)])
