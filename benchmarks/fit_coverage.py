@@ -6,16 +6,14 @@ the tasks of the set `held-out`. It shows the error, and how often the interval 
 Give it only sites with an end: with `scope=web` there is no whole to compare with.
 """
 
-import argparse
 import re
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
-from recorded_web import Task, key_of, load_tasks
-from simulate import simulate
+from recorded_web import Task, key_of
+from simulate import chosen_tasks, simulate, task_parser
 
 from topiccrawl.relevance.coverage import CORRECTION, Evidence, estimate
 from topiccrawl.store.coverage import read_evidence
@@ -60,16 +58,10 @@ def figures(cases: list[Case], correction: dict[str, float]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("webs", type=Path)
+    parser = task_parser(__doc__)
     parser.add_argument("crawls", type=Path)
-    parser.add_argument("--tasks", action="append", type=Path, help="default: those beside this script")
-    parser.add_argument("--only", default="", metavar="REGEX", help="the tasks whose 'web set name' matches")
-    parser.add_argument("--jobs", type=int, default=1, help="crawls at once")
     options = parser.parse_args()
-    files = options.tasks or sorted(Path(__file__).parent.glob("simulate_tasks.*"))
-    tasks = [task for file in files for task in load_tasks(file, options.webs, user_cache_path("topiccrawl"))]
-    tasks = [task for task in tasks if re.search(options.only, f"{task.group} {task.name}")]
+    tasks = chosen_tasks(options)
     sets: dict[bool, list[Case]] = {False: [], True: []}
     with ProcessPoolExecutor(options.jobs) as pool:
         for task, cases in zip(tasks, pool.map(partial(cases_of, folder=options.crawls), tasks), strict=True):

@@ -6,16 +6,12 @@ regression, in which each web counts the same. Only tasks of the set `tune` are 
 the others. The links that wait depend on the weights, so paste the result and run it again. Then run simulate.py.
 """
 
-import argparse
-import re
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
-from recorded_web import Task, key_of, load_tasks
-from simulate import simulate
+from recorded_web import Task, key_of
+from simulate import chosen_tasks, simulate, task_parser
 
 from topiccrawl.crawling.lifecycle import Run
 from topiccrawl.ranking.link_value import PREVIEW, WANTED
@@ -65,15 +61,8 @@ def loss(features: np.ndarray, wanted: np.ndarray, weights: np.ndarray) -> float
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("webs", type=Path)
-    parser.add_argument("--tasks", action="append", type=Path, help="default: those beside this script")
-    parser.add_argument("--only", default="", metavar="REGEX", help="the tasks whose 'web set name' matches")
-    parser.add_argument("--jobs", type=int, default=1, help="crawls at once")
-    options = parser.parse_args()
-    files = options.tasks or sorted(Path(__file__).parent.glob("simulate_tasks.*"))
-    tasks = [task for file in files for task in load_tasks(file, options.webs, user_cache_path("topiccrawl"))]
-    tasks = [task for task in tasks if re.search(options.only, f"{task.group} {task.name}")]
+    options = task_parser(__doc__).parse_args()
+    tasks = chosen_tasks(options)
     with ProcessPoolExecutor(options.jobs) as pool:
         found = [(task, *pair) for task, pair in zip(tasks, pool.map(examples, tasks), strict=True) if len(pair[1])]
     tuned = [each for each in found if each[0].group.endswith(" tune")]

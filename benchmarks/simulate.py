@@ -157,23 +157,34 @@ def print_row(name: str, results: Sequence[Result]) -> None:
     print(f"| {name:36} | {len(results):5} | {' | '.join(f'{value:7.3f}' for value in means)} |", flush=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+def task_parser(description: str | None) -> argparse.ArgumentParser:
+    """The options of every script that simulates tasks."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("webs", type=Path)
     parser.add_argument("--tasks", action="append", type=Path, help="default: those beside this script")
     parser.add_argument("--only", default="", metavar="REGEX", help="the tasks whose 'web set name' matches")
-    parser.add_argument("--each", action="store_true", help="show every task")
-    parser.add_argument("--marks", action="store_true", help="a user marks 21 pages")
     parser.add_argument("--jobs", type=int, default=1, help="crawls at once")
     parser.add_argument("--cache", type=Path, default=user_cache_path("topiccrawl"), help="for parsed pages")
+    return parser
+
+
+def chosen_tasks(options: argparse.Namespace) -> list[Task]:
+    """The tasks that the options of `task_parser` ask for."""
+    files = options.tasks or sorted(Path(__file__).parent.glob("simulate_tasks.*"))
+    tasks = [task for file in files for task in load_tasks(file, options.webs, options.cache)]
+    return [task for task in tasks if re.search(options.only, f"{task.group} {task.name}")]
+
+
+def main() -> None:
+    parser = task_parser(__doc__)
+    parser.add_argument("--each", action="store_true", help="show every task")
+    parser.add_argument("--marks", action="store_true", help="a user marks 21 pages")
     parser.add_argument("-a", action="append", default=[], metavar="NAME=VALUE", help="a spider argument")
     parser.add_argument("-s", action="append", default=[], metavar="NAME=VALUE", help="a Scrapy setting")
     parts = ["lists", *link_value.WANTED]
     parser.add_argument("--without", action="append", default=[], choices=parts, help="a part of the ranker")
     options = parser.parse_args()
-    files = options.tasks or sorted(Path(__file__).parent.glob("simulate_tasks.*"))
-    tasks = [task for file in files for task in load_tasks(file, options.webs, options.cache)]
-    tasks = sorted((t for t in tasks if re.search(options.only, f"{t.group} {t.name}")), key=lambda task: task.group)
+    tasks = sorted(chosen_tasks(options), key=lambda task: task.group)
     if not tasks:
         parser.error(f"no task is for a web in {options.webs}")
     arguments, settings = (dict(pair.split("=", 1) for pair in pairs) for pairs in (options.a, options.s))

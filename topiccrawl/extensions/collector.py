@@ -21,6 +21,7 @@ from topiccrawl.spiders.topic import TopicSpider, spider_of
 
 if TYPE_CHECKING:
     from topiccrawl.cluster.jobs import JobStatus
+
 logger = logging.getLogger(__name__)
 
 
